@@ -1,0 +1,117 @@
+{#-
+    The roles that a store's tables can play, in the order in which they are read: a save is never
+    seen as read before its memories are, nor a turn as ended before its receipt is.
+
+    tables, columns: the names that are recognised without a mapping. An empty list means that the
+    column has to be mapped by hand. values: what each value means; a trailing * matches any rest.
+-#}
+{% macro input_roles() %}
+    {{ return({
+        'events': {
+            'tables': ['turn_events', 'events', 'prompt_parts'],
+            'required': ['lane', 'at'],
+            'columns': {
+                'install_id': [],
+                'id': ['id'],
+                'lane': ['lane'],
+                'at': ['at', 'created_at'],
+                'turn_id': ['turn_id'],
+                'seq': ['seq'],
+                'kind': ['kind'],
+                'source': ['source', 'entry_path'],
+                'stack': ['stack'],
+                'chars': ['chars'],
+                'state': ['state'],
+                'meta': ['meta'],
+            },
+            'values': {
+                'kind': {'inject': ['inject'], 'start': ['turn/start'], 'end': ['turn/end']},
+                'state': {
+                    'failed': ['degraded*', 'failed*', 'error*', 'timeout*'],
+                    'evicted': ['evicted*'],
+                    'over_budget': ['over_budget*'],
+                },
+            },
+        },
+        'receipts': {
+            'tables': ['turn_receipts', 'receipts'],
+            'required': ['at'],
+            'columns': {
+                'install_id': [],
+                'id': ['id'],
+                'at': ['at', 'created_at'],
+                'turn_id': ['turn_id'],
+                'lanes': ['lanes'],
+            },
+            'values': {},
+        },
+        'saves': {
+            'tables': ['saved_items', 'saves'],
+            'required': ['id', 'saved_at'],
+            'columns': {
+                'install_id': [],
+                'id': ['id'],
+                'saved_at': ['saved_at', 'created_at'],
+                'source': ['source'],
+                'processed_at': ['processed_at'],
+                'deleted_at': ['deleted_at'],
+            },
+            'values': {},
+        },
+        'watermark': {
+            'tables': ['watermark'],
+            'required': ['last_id'],
+            'columns': {'install_id': [], 'last_id': ['last_id', 'value']},
+            'values': {},
+        },
+        'messages': {
+            'tables': ['gateway_messages', 'messages'],
+            'required': ['save_id'],
+            'columns': {
+                'install_id': [],
+                'id': ['id'],
+                'save_id': ['save_id', 'conversation_id'],
+                'role': ['role'],
+                'is_readable': [],
+                'is_placeholder': [],
+            },
+            'values': {
+                'role': {'prompt': ['user'], 'reply': ['assistant'], 'unread': ['system', 'tool']},
+            },
+        },
+        'extractions': {
+            'tables': ['extraction_queue', 'extractions'],
+            'required': ['save_id', 'state'],
+            'columns': {
+                'install_id': [],
+                'save_id': ['save_id', 'conversation_id'],
+                'state': ['state', 'status'],
+                'facts_written': ['facts_written'],
+                'span_end': ['span_end'],
+                'created_at': ['created_at'],
+                'updated_at': ['updated_at'],
+            },
+            'values': {
+                'state': {
+                    'done': ['done'],
+                    'failed': ['failed*'],
+                    'waiting': ['pending', 'extracting'],
+                    'deferred': ['skipped'],
+                },
+            },
+        },
+        'memories': {
+            'tables': ['derived_chunks', 'memory_chunks', 'memories'],
+            'required': ['created_at'],
+            'columns': {
+                'install_id': [],
+                'created_at': ['created_at'],
+                'save_id': ['save_id', 'source_id', 'source_ref'],
+                'scope': ['scope'],
+                'archived': ['archived'],
+                'invalid_at': ['invalid_at'],
+            },
+            'values': {'scope': {'from_save': ['*']}},
+        },
+    }) }}
+{% endmacro %}
