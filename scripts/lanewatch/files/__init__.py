@@ -1,0 +1,1 @@
+"""The one place that reads files as people save them."""
