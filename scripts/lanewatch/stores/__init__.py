@@ -1,0 +1,28 @@
+"""Read-only access to a SQLite file, a DuckDB file, or Parquet, CSV and JSON Lines files."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from lanewatch.stores.base import Store
+from lanewatch.stores.duck import DuckDBStore
+from lanewatch.stores.folder import FileStore
+from lanewatch.stores.formats import Format, detect_format
+from lanewatch.stores.sqlite import SQLiteStore
+
+__all__ = ["Store", "open_store"]
+
+
+@contextmanager
+def open_store(path: Path) -> Iterator[Store]:
+    """Open whichever kind of store `path` holds. Raises `MissingStoreError` if there is none."""
+    store: Store
+    match detect_format(path):
+        case Format.SQLITE:
+            store = SQLiteStore(path)
+        case Format.DUCKDB:
+            store = DuckDBStore(path)
+        case _:
+            store = FileStore(path)
+    with closing(store):
+        yield store
