@@ -12,7 +12,6 @@ from lanewatch.files.text import compose, open_text
 Cells = list[str | None]
 
 _SAMPLE_LINES = 200
-_WORKBOOK_STARTS = ("PK\x03\x04", "\xd0\xcf\x11\xe0")
 
 
 @contextmanager
@@ -25,8 +24,6 @@ def open_rows(path: Path, expected: Collection[str]) -> Iterator[tuple[list[str]
     with open_text(path) as file:
         lines = map(compose, file)
         sample = list(islice(lines, _SAMPLE_LINES))
-        if sample and sample[0].startswith(_WORKBOOK_STARTS):
-            raise LanewatchError(f"{path} is a workbook or an archive, not text. Save it as CSV.")
         layout = find_layout(sample, expected)
         records = _records(path, chain(sample, lines), layout.delimiter)
         yield layout.header, _rows(path, islice(records, layout.header_index + 1, None), layout)

@@ -20,6 +20,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
 _HEAD_BYTES = 4096
 _BLOCK_BYTES = 1 << 20
 _ENOUGH_EVIDENCE = 10_000
@@ -35,6 +36,8 @@ def open_text(path: Path) -> TextIO:
     """Open `path` for streaming, without its byte order mark and with every line end as `\\n`."""
     try:
         with path.open("rb") as raw:
+            if raw.peek().startswith(_WORKBOOK_STARTS):
+                raise LanewatchError(f"{path} is a workbook or an archive. Save it as CSV.")
             encoding = detect_encoding(raw)
         return path.open(encoding=encoding, errors="replace")
     except OSError as error:
@@ -45,6 +48,17 @@ def read_text(path: Path) -> str:
     """All of `path` as `open_text` reads it, with its accents composed."""
     with open_text(path) as file:
         return compose(file.read())
+
+
+def read_intact_text(path: Path) -> str:
+    """`read_text` for declarations, where a damaged byte would turn one name into another."""
+    text = read_text(path).rstrip("\0\x1a")
+    if damage := re.search(f"[{REPLACEMENT}\0]", text):
+        line = text.count("\n", 0, damage.start()) + 1
+        raise LanewatchError(
+            f"{path}, line {line}: a character is damaged. Retype it, and save the file as UTF-8."
+        )
+    return text
 
 
 def compose(text: str) -> str:

@@ -1,0 +1,1 @@
+"""Make a new dbt project that uses the package."""
