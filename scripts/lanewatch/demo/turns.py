@@ -77,10 +77,10 @@ class Turn:
 
 def turn_tables(rng: Random) -> Tables:
     gateway = [
-        _gateway_turn(Turn(rng, at, "gateway"))
+        gateway_turn(rng, at)
         for at in arrivals(rng, RECEIPTS_BORN, LAST_START, 45 * GATEWAY_TURNS_A_DAY)
     ]
-    receipts = [receipt for turn in gateway for receipt in _receipts(turn)]
+    receipts = [receipt for turn in gateway for receipt in receipts_of(turn)]
 
     # The gateway writes its batch when a turn ends, so this one has only the hook's row so far.
     in_flight = Turn(rng, AS_OF - 20 * SECOND, "gateway")
@@ -105,7 +105,8 @@ def turn_tables(rng: Random) -> Tables:
     }
 
 
-def _gateway_turn(turn: Turn) -> Turn:
+def gateway_turn(rng: Random, at: datetime) -> Turn:
+    turn = Turn(rng, at, "gateway")
     if turn.chance(0.06):
         turn.inject(HOOK_LANE, source="hook")
     turn.log("turn/start", {"headless": turn.chance(0.1)})
@@ -147,7 +148,7 @@ def _inject_with_state(turn: Turn, lane: Lane) -> None:
             turn.inject(lane)
 
 
-def _receipts(turn: Turn) -> list[Row]:
+def receipts_of(turn: Turn) -> list[Row]:
     sizes = {event["lane"]: event["chars"] for event in turn.events if event["kind"] == "inject"}
     sizes |= {lane.name: turn.size_of(lane) for lane in RECEIPT_LANES if turn.chance(lane.share)}
     if turn.chance(0.015):  # The hook's text reached the turn, and its row did not.
@@ -160,6 +161,14 @@ def _receipts(turn: Turn) -> list[Row]:
     return [turn.receipt(lanes)]
 
 
+def hook_turn(rng: Random, at: datetime) -> Turn:
+    turn = Turn(rng, at, "hook")
+    turn.log("turn/start")
+    turn.inject(HOOK_LANE)
+    turn.log("turn/end", {"outcome": "ok", "derive": "partial"})
+    return turn
+
+
 def _hook_turns(rng: Random, gateway: list[Turn]) -> list[Turn]:
     """The hook's own turns: as many as bring its rows in the last week to HOOK_ROWS_A_WEEK."""
     weekly = HOOK_ROWS_A_WEEK - sum(
@@ -169,12 +178,7 @@ def _hook_turns(rng: Random, gateway: list[Turn]) -> list[Turn]:
     )
     times = arrivals(rng, LOG_BORN, WEEK_START - MINUTE, weekly * 23 // 7)
     times += arrivals(rng, WEEK_START + MINUTE, LAST_START, weekly)
-    turns = [Turn(rng, at, "hook") for at in times]
-    for turn in turns:
-        turn.log("turn/start")
-        turn.inject(HOOK_LANE)
-        turn.log("turn/end", {"outcome": "ok", "derive": "partial"})
-    return turns
+    return [hook_turn(rng, at) for at in times]
 
 
 def _capture_turns(rng: Random) -> list[Turn]:

@@ -1,4 +1,4 @@
-"""The demo's stores hold the incident that the docs describe, and nothing else that is wrong."""
+"""The synthetic installs hold what the docs say of them, and nothing else that is wrong."""
 
 import json
 import shutil
@@ -8,8 +8,10 @@ from contextlib import closing
 
 import pytest
 
+from benchmark import baseline
+from benchmark.generate import append_day, generate
 from lanewatch.demo import STAMP, ensure_demo
-from lanewatch.demo.schema import PRIVATE, create_stores
+from lanewatch.demo.schema import PRIVATE, Stores, create_stores
 from lanewatch.errors import LanewatchError
 from lanewatch.package import package_dir
 
@@ -203,3 +205,61 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(LanewatchError, match="cannot be written to"):
         ensure_demo(tmp_path / "file" / "demo")
+
+
+@pytest.fixture(scope="module")
+def generated(tmp_path_factory):
+    return generate(tmp_path_factory.mktemp("generated"), 90_000)
+
+
+@pytest.fixture
+def install(generated, tmp_path):
+    return shutil.copytree(generated.core.parent, tmp_path / "install")
+
+
+@pytest.mark.parametrize(
+    ("table", "share"),
+    [
+        ("turn_events", 1),
+        ("turn_receipts", 0.07),
+        ("gateway_conversations", 0.01),
+        ("gateway_messages", 0.1),
+        ("memory_chunks", 0.04),
+    ],
+)
+def test_the_benchmark_has_a_busy_installs_proportions(generated, table, share):
+    with connect(generated) as db:
+        assert column(db, f"select count(*) from {table}") == [pytest.approx(90_000 * share, 0.05)]
+
+
+def test_an_appended_day_follows_the_others(generated, install):
+    assert str(append_day(install)) == "2026-08-31 12:00:00"
+    with connect(generated) as before, connect(Stores.under(install)) as after:
+        (last,) = column(before, "select max(id) from turn_events")
+        added = column(after, f"select at from turn_events where id > {last}")
+        watermark = column(after, "select value + 0 from metadata where key like '%last_id'")
+        assert watermark == column(after, "select max(id) from gateway_messages")
+    assert len(added) == pytest.approx(1000, 0.2)
+    assert "2026-08-30 12:00:00" <= min(added) <= max(added) <= "2026-08-31 12:00:00"
+
+
+def test_the_baseline_finds_a_planted_gap_each_way(install):
+    def answers():
+        return {answer.question: answer.rows for answer in baseline.ask(install)}
+
+    healthy = answers()
+    with connect(Stores.under(install)) as db, db:
+        db.execute("""
+            update turn_events set lane = 'renamed'
+            where id = (select min(id) from turn_events where lane = 'user_text')
+        """)
+    planted = answers()
+    assert healthy["silent lanes"] == 9
+    assert healthy["in the log, not on a receipt"] == 0
+    for question in ("in the log, not on a receipt", "on a receipt, not in the log"):
+        assert planted[question] == healthy[question] + 1
+
+
+def test_the_benchmark_refuses_a_folder_in_use(install):
+    with pytest.raises(LanewatchError, match="is not empty"):
+        generate(install, 1000)

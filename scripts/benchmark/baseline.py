@@ -1,0 +1,103 @@
+"""What a user would do instead: ask SQLite directly, with the stores' own indexes.
+
+A question about recent activity has the window that lanewatch gives it. Every result is fetched.
+"""
+
+import argparse
+import json
+import time
+import tomllib
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmark.generate import extent, reading
+from lanewatch.demo.clock import text
+from lanewatch.demo.schema import Stores
+
+QUERIES = {
+    "silent lanes": """
+        select value from json_each(:declared)
+        except
+        select lane from turn_events where kind = 'inject' and at > datetime(:now, '-30 days')
+    """,
+    "each lane's last row": """
+        select lane, max(at), count(*) from turn_events where kind = 'inject' group by lane
+    """,
+    "lanes by source": """
+        select source, lane, count(*) from turn_events
+        where kind = 'inject' and at > datetime(:now, '-7 days')
+        group by source, lane
+    """,
+    "on a receipt, not in the log": """
+        select distinct receipts.turn_id, json_extract(shown.value, '$.lane')
+        from turn_receipts as receipts, json_each(receipts.lanes) as shown
+        where json_valid(receipts.lanes)
+            and not exists (
+                select 1 from turn_events
+                where turn_id = receipts.turn_id and lane = json_extract(shown.value, '$.lane')
+            )
+            and exists (
+                select 1 from turn_events where turn_id = receipts.turn_id and kind = 'turn/end'
+            )
+    """,
+    # Receipts have no index on turn_id, so they drive the join and the log's index is used.
+    "in the log, not on a receipt": """
+        select events.turn_id, events.lane
+        from turn_receipts as receipts join turn_events as events using (turn_id)
+        where events.kind = 'inject' and json_valid(receipts.lanes)
+        except
+        select turn_id, json_extract(shown.value, '$.lane')
+        from turn_receipts, json_each(lanes) as shown
+        where json_valid(lanes)
+    """,
+    "the key by day": """
+        select date(created_at), count(nullif(source_ref, '')), count(*) from memory_chunks
+        where scope like 'capture:%'
+        group by 1
+    """,
+    "memories per save": """
+        select saves.id, coalesce(kept.memories, 0)
+        from gateway_conversations as saves
+        left join (
+            select source_ref, count(*) as memories from memory_chunks
+            where not archived and invalid_at is null
+            group by source_ref
+        ) as kept on kept.source_ref = saves.id
+        where (saves.source like 'capture:%' or saves.source = 'openai-compat')
+            and saves.deleted_at is null
+    """,
+}
+
+
+class Answer(NamedTuple):
+    question: str
+    rows: int
+    seconds: float
+    cpu_seconds: float
+
+
+def ask(root: Path) -> list[Answer]:
+    """Run each query once on a generated install."""
+    registry = tomllib.loads((root / "lanes.toml").read_text(encoding="utf-8"))
+    declared = json.dumps([lane["name"] for lane in registry["lane"]])
+    parameters = {"declared": declared, "now": text(extent(root)[0])}
+    answers = []
+    with reading(Stores.under(root)) as stores:
+        for question, query in QUERIES.items():
+            wall, cpu = time.perf_counter(), time.process_time()
+            rows = len(stores.execute(query, parameters).fetchall())
+            answers.append(
+                Answer(question, rows, time.perf_counter() - wall, time.process_time() - cpu)
+            )
+    return answers
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmark.baseline", description=__doc__)
+    parser.add_argument("dir", type=Path, help="a generated install")
+    for question, rows, seconds, cpu_seconds in ask(parser.parse_args().dir):
+        print(f"{question:30} {rows:9,} rows {seconds:7.2f} s {cpu_seconds:7.2f} s of CPU")
+
+
+if __name__ == "__main__":
+    main()
