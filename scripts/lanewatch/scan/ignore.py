@@ -1,12 +1,12 @@
 """What a scan leaves out: tests, vendored and built files, `.gitignore` and the user's list."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-from pathspec.patterns import GitWildMatchPattern
+from pathspec.patterns.gitwildmatch import GitWildMatchPattern
 
 # Below a `src` folder these are ordinary words: src/build/prompt.ts is source.
 _OUTPUT_FOLDERS = "build out target obj coverage spec"
@@ -34,57 +34,57 @@ _IS_SKIPPED_FOLDER = _any_of(_FOLDERS).fullmatch
 _IS_SKIPPED_FILE = _any_of(_FILES).fullmatch
 
 
+class Rule:
+    """One line of a `.gitignore`."""
+
+    def __init__(self, line: str) -> None:
+        self._folders_only = line.rstrip().endswith("/")
+        self._pattern = GitWildMatchPattern(line.rstrip()[:-1] if self._folders_only else line)
+
+    def verdict(self, path: str, is_folder: bool) -> bool | None:
+        """True to skip the entry, False to keep it, None if the rule does not name it."""
+        found = None if self._folders_only and not is_folder else self._pattern.match_file(path)
+        # A group marks a match by way of a parent folder, which the walk has already settled.
+        return self._pattern.include if found and not found.match.lastindex else None
+
+
 @dataclass(frozen=True)
 class Ignore:
-    """The rules in force in one folder. Paths are relative to the tree; a folder's ends in `/`."""
+    """The rules in force in one folder. Paths are relative to the tree."""
 
-    exclude: GitIgnoreSpec
-    gitignores: tuple[tuple[str, GitIgnoreSpec], ...] = ()
+    exclude: Sequence[Rule]
+    gitignores: tuple[tuple[str, Sequence[Rule]], ...] = ()
 
     def entering(self, folder: Path, relative: str) -> "Ignore":
-        try:
-            lines = (folder / ".gitignore").read_text("utf-8-sig", "replace").splitlines()
-        except OSError:
-            return self
-        patterns = []
-        for line in lines:
-            with suppress(ValueError, re.error):  # Git passes over a malformed line too.
-                patterns.append(GitWildMatchPattern(line))
-        return replace(self, gitignores=((relative, GitIgnoreSpec(patterns)), *self.gitignores))
+        file = folder / ".gitignore"
+        rules = []
+        with suppress(OSError):
+            for line in (
+                file.read_text("utf-8-sig", "replace").split("\n") if file.is_file() else ()
+            ):
+                with suppress(ValueError, re.error):  # Git passes over a malformed line too.
+                    rules.append(Rule(line))
+        return replace(self, gitignores=((relative, rules), *self.gitignores)) if rules else self
 
-    def skips(self, relative: str) -> bool:
+    def skips(self, path: str, is_folder: bool) -> bool:
         """The user's list wins, so that `!dist/` brings a folder back; a `.gitignore` cannot."""
-        if (verdict := _verdict(self.exclude, relative)) is not None:
+        if (verdict := _last_verdict(self.exclude, path, is_folder)) is not None:
             return verdict
-        if _is_skipped_by_name(relative):
+        if _is_skipped_by_name(path, is_folder):
             return True
-        for base, spec in self.gitignores:
-            if (verdict := _verdict(spec, relative.removeprefix(base))) is not None:
+        for base, rules in self.gitignores:
+            if (verdict := _last_verdict(rules, path.removeprefix(base), is_folder)) is not None:
                 return verdict
         return False
 
 
-def _is_skipped_by_name(relative: str) -> bool:
-    *parents, name = relative.rstrip("/").split("/")
-    if not relative.endswith("/"):
+def _is_skipped_by_name(path: str, is_folder: bool) -> bool:
+    *parents, name = path.split("/")
+    if not is_folder:
         return bool(_IS_SKIPPED_FILE(name))
     return bool(_IS_SKIPPED_FOLDER(name) or ("src" not in parents and _IS_OUTPUT_FOLDER(name)))
 
 
-def _verdict(spec: GitIgnoreSpec, relative: str) -> bool | None:
-    """What the last pattern that names this very entry says.
-
-    pathspec also matches whatever lies below a matched folder, which a walk has already settled.
-    """
-    for pattern in reversed(list(spec.patterns)):
-        if pattern.include is not None and _names(pattern.regex, relative):
-            return bool(pattern.include)
-    return None
-
-
-def _names(regex: re.Pattern[str], relative: str) -> bool:
-    match = regex.match(relative)
-    if match is None:
-        return False
-    # The pattern's only group is the slash that ends a matched folder.
-    return match.lastindex is None or match.end(match.lastindex) == len(relative)
+def _last_verdict(rules: Sequence[Rule], path: str, is_folder: bool) -> bool | None:
+    verdicts = (rule.verdict(path, is_folder) for rule in reversed(rules))
+    return next((verdict for verdict in verdicts if verdict is not None), None)

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ast_grep_py import SgRoot
-from pathspec import GitIgnoreSpec
+from ast_grep_py import SgNode, SgRoot
 
 from lanewatch.errors import LanewatchError
+from lanewatch.scan.ignore import Rule
 from lanewatch.scan.languages import PARSED, Language
 
 _KEYS = ("trees", "exclude", "patterns", "ignore_lanes", "stack_variable")
@@ -33,11 +33,20 @@ class Pattern:
     def could_match(self, text: str) -> bool:
         return all(word in text for word in re.findall(r"(?<![$\w])\w+", self.source))
 
+    def matches(self, root: SgNode) -> list[SgNode]:
+        if self.language == "go" and re.fullmatch(r"[\w$.]+\(.*\)", self.source):
+            # Outside a function, Go's grammar reads `a.B(c)` as a conversion.
+            context = f"func f() {{ {self.source} }}"
+            return root.find_all(
+                pattern={"context": context, "selector": "call_expression", "strictness": "smart"}
+            )
+        return root.find_all(pattern=self.source)
+
 
 @dataclass(frozen=True)
 class Options:
     trees: tuple[str, ...]
-    exclude: GitIgnoreSpec
+    exclude: tuple[Rule, ...]
     patterns: tuple[Pattern, ...]
     ignore_lanes: frozenset[str]
     stack_variable: str
@@ -78,9 +87,9 @@ def _texts(written: Mapping[str, Any], key: str) -> tuple[str, ...]:
     return tuple(values)
 
 
-def _exclusions(lines: tuple[str, ...]) -> GitIgnoreSpec:
+def _exclusions(lines: tuple[str, ...]) -> tuple[Rule, ...]:
     try:
-        return GitIgnoreSpec.from_lines(lines)
+        return tuple(map(Rule, lines))
     except (ValueError, re.error) as error:
         fix = "Write each as a line of a .gitignore file."
         raise _bad("exclude", f"has a bad pattern ({error})", fix) from error
@@ -104,19 +113,20 @@ def _pattern(entry: Any) -> Pattern:
         raise _bad("patterns", f"names an unknown language, {entry['language']!r}", fix)
     if not re.search(r"(?<!\$)\$LANE\b", source):
         raise _bad("patterns", f"has no $LANE in {source!r}", example)
-    if not any(_parses(source, Language(language, end)) for end in PARSED[language].split()):
+    pattern = Pattern(language, source)
+    if not any(_parses(pattern, Language(language, end)) for end in PARSED[language].split()):
         fix = "Write one whole expression or statement."
         raise _bad("patterns", f"has {source!r}, which is not valid {language}", fix)
-    return Pattern(language, source)
+    return pattern
 
 
-def _parses(source: str, language: Language) -> bool:
+def _parses(pattern: Pattern, language: Language) -> bool:
     """ast-grep takes broken patterns and matches nothing, so each must match its own example."""
-    example = re.sub(r"\$+[A-Z_][A-Z_0-9]*|\$\$\$", "x", source)
+    example = re.sub(r"\$+[A-Z_][A-Z_0-9]*|\$\$\$", "x", pattern.source)
     try:
-        for text in (example, f"{example};", f"class X {{ void x() {{ {example}; }} }}"):
-            root = SgRoot(text, str(language.grammar)).root()
-            if not root.find(kind="ERROR") and root.find(pattern=source):
+        for frame in ("%s", "%s;", "func f() { %s }", "class X { void x() { %s; } }"):
+            root = SgRoot(frame % example, str(language.grammar)).root()
+            if not root.find(kind="ERROR") and pattern.matches(root):
                 return True
     except RuntimeError:
         pass

@@ -30,7 +30,7 @@ class Written(NamedTuple):
 
 def written_names(syntax: Syntax, patterns: Iterable[Pattern]) -> Iterator[Written]:
     for pattern in patterns:
-        for match in syntax.root.find_all(pattern=pattern.source):
+        for match in pattern.matches(syntax.root):
             if lane := match.get_match("LANE"):
                 yield from _written(syntax, [lane], is_explicit=True)
     yield from _in_shell(syntax) if syntax.name == "bash" else _in_code(syntax)
@@ -82,7 +82,7 @@ def _is_condition(binding: Binding) -> bool:
 
 def _in_shell(syntax: Syntax) -> Iterator[Written]:
     def written(value: str, node: SgNode, *, is_explicit: bool) -> Iterator[Written]:
-        if syntax.is_sound(node):
+        if syntax.is_sound(node) and not shell.is_misread_prose(node, syntax):
             for name in shell.expand(value, {}):
                 yield Written(name, line_of(node), is_explicit)
 

@@ -87,7 +87,7 @@ class Reader:
         if has_sites:
             facts.sites += self._finder.in_syntax(syntax, language)
         if has_launch:
-            facts.launch = min(shapes.launches(syntax), default=None)
+            facts.launch = shapes.first_launch(syntax)
         if (facts.launch or is_listed) and self._variable in text:
             facts.stacks = exports.exported(syntax, self._variable)
             if syntax.has_errors and not facts.stacks:
@@ -99,6 +99,6 @@ class Reader:
     def _of_manifest(self, manifest: Manifest) -> Facts:
         facts = Facts(is_executable=True, stacks=manifest.values_of(self._variable))
         for line, script in manifest.commands:
-            facts.launch = facts.launch or next(shapes.in_script(script, line), None)
+            facts.launch = facts.launch or shapes.in_script(script, line)
             facts.stacks |= exports.in_script(script, self._variable)
         return facts

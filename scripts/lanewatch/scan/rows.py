@@ -26,8 +26,8 @@ def launcher_rows(launchers: Mapping[str, Sequence[Facts]]) -> list[Row]:
     for path, copies in sorted(launchers.items()):
         is_executable = str(any(facts.is_executable for facts in copies)).lower()
         line, shape = next((facts.launch for facts in copies if facts.launch), (None, None))
-        stacks = sorted({stack for facts in copies for stack in facts.stacks})
-        rows += [(path, is_executable, shape, line, stack) for stack in [*stacks] or [None]]
+        stacks: Sequence[str | None] = sorted({stack for facts in copies for stack in facts.stacks})
+        rows += [(path, is_executable, shape, line, stack) for stack in stacks or [None]]
     return _rows("scan_launchers", rows)
 
 

@@ -53,10 +53,21 @@ def could_launch(text: str) -> bool:
     return any(hint in text for hint in _HINTS)
 
 
-def launches(syntax: Syntax) -> Iterator[Launch]:
+def first_launch(syntax: Syntax) -> Launch | None:
+    return min(_launches(syntax), key=lambda launch: launch.line, default=None)
+
+
+def in_script(script: str, line: int) -> Launch | None:
+    """The first launch in a command that a file holds as text, on that line of the file."""
+    launch = first_launch(Syntax(script, "bash")) if could_launch(script) else None
+    return launch and Launch(line, launch.shape)
+
+
+def _launches(syntax: Syntax) -> Iterator[Launch]:
     if syntax.name == "bash":
         for command in syntax.nodes("command"):
-            if could_launch(command.text()) and (shape := _shape(shell.command_words(command))):
+            shape = could_launch(command.text()) and _shape(shell.command_words(command))
+            if shape and not shell.is_misread_prose(command, syntax):
                 yield Launch(line_of(command), shape)
         return
     for flag, shape in _FLAGS.items():
@@ -72,14 +83,8 @@ def launches(syntax: Syntax) -> Iterator[Launch]:
             if call.name.lower() == name:
                 yield Launch(line_of(call.node), name)
     for line, script in scripts(syntax):
-        yield from in_script(script, line)
-
-
-def in_script(script: str, line: int) -> Iterator[Launch]:
-    """The launches in a command that a file holds as text, all given that one line."""
-    if could_launch(script):
-        for launch in sorted(launches(Syntax(script, "bash"))):
-            yield Launch(line, launch.shape)
+        if launch := in_script(script, line):
+            yield launch
 
 
 def scripts(syntax: Syntax) -> Iterator[tuple[int, str]]:
@@ -125,7 +130,8 @@ def _words(value: SgNode, syntax: Syntax | None) -> list[str]:
 
 def _shape(words: Sequence[str]) -> str | None:
     if script := shell.inner_script(words):
-        return next((launch.shape for launch in in_script(script, 0)), None)
+        launch = in_script(script, 1)
+        return launch.shape if launch else None
     program, *arguments = shell.unwrap(words) or [""]
     if program in _DETACHERS:
         return None if arguments[:1] in (["--help"], ["--version"]) else program

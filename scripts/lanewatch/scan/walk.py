@@ -73,7 +73,7 @@ class Walker:
             for child in children:
                 path = relative + child.name
                 is_folder = os.path.isdir(child)  # noqa: PTH112 - never raises
-                if ignore.skips(f"{path}/" if is_folder else path):
+                if ignore.skips(path, is_folder):
                     continue
                 real = self._first_visit(child)
                 if real is None:

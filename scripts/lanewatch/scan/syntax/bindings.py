@@ -96,8 +96,6 @@ def _targets(node: SgNode, before: list[SgNode]) -> list[SgNode]:
     """What stands left of `=`, without its modifiers and its type."""
     if node.kind() in ("var_spec", "const_spec"):
         return [token for token in before if token.kind() == "identifier"]
-    if node.kind() == "assignment_pattern" and parent_kind(node) == "pair_pattern":
-        return [pair for pair in node.ancestors()[:1] for pair in parts(pair)[:1]]
     if node.kind() == "property_declaration" and before[-1].kind() == "pattern":
         return before[-1:]
     for field in ("left", "pattern", "name"):

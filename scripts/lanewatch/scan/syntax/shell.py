@@ -103,6 +103,15 @@ def printer_of(node: SgNode) -> SgNode | None:
     return None
 
 
+def is_misread_prose(node: SgNode, syntax: Syntax) -> bool:
+    """After a quote that the parser misreads, the text of a later `echo` looks like commands."""
+    if not syntax.has_errors:
+        return False
+    start = node.range().start.index
+    before = syntax.text[syntax.text.rfind("\n", 0, start) + 1 : start]
+    return bool(re.match(r"\s*(#|echo\s|printf\s)", before))
+
+
 def is_captured(command: SgNode) -> bool:
     """Whether what it prints goes to a file or another program, and not to a person."""
     holder = command.parent()

@@ -19,7 +19,7 @@ _LAST_PART = word_set("""
     block statements body_statement block_body function_body control_structure_body
     arrow_expression_clause computed_property computed_getter annotated_lambda lambda_literal
     then else else_clause when in_clause when_entry match_arm switch_entry switch_rule
-    switch_expression_arm switch_block_statement_group yield_statement
+    switch_expression_arm switch_block_statement_group yield_statement argument value_argument
 """)
 _EVERY_PART = word_set("""
     match_block switch_block when_expression elvis_expression nil_coalescing_expression
