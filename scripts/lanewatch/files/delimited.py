@@ -12,6 +12,7 @@ from lanewatch.files.text import compose, open_text
 Cells = list[str | None]
 
 _SAMPLE_LINES = 200
+_CLOSING_FENCE = "```"
 
 
 @contextmanager
@@ -56,7 +57,7 @@ def _rows(path: Path, records: Iterable[tuple[int, Row]], layout: Layout) -> Ite
     width = len(layout.header)
     keys = [column_key(name) for name in layout.header]
     for line, row in records:
-        if not "".join(row).strip(BLANK):
+        if "".join(row).strip(BLANK) in ("", _CLOSING_FENCE):
             continue
         if len(row) > width and filled(row[width:]):
             raise LanewatchError(

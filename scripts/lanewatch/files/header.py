@@ -50,7 +50,14 @@ def find_layout(lines: Sequence[str], expected: Collection[str]) -> Layout:
         for delimiter in (declared[1] if declared else DELIMITERS)
     }
     named = {delimiter: _header_by_name(rows, names) for delimiter, rows in readings.items()}
-    delimiter = max(readings, key=lambda d: (named[d][0], _regularity(readings[d])))
+
+    def fit(delimiter: str) -> tuple[int, int, int]:
+        matches, index = named[delimiter]
+        rows = readings[delimiter]
+        is_one_column = matches and len(rows[index]) == 1
+        return (matches, 0, 1) if is_one_column else (matches, *_regularity(rows))
+
+    delimiter = max(readings, key=fit)
     rows = readings[delimiter]
     matches, index = named[delimiter]
     if not matches:

@@ -1,5 +1,6 @@
 """Read a registry of lanes, stacks or processes as the rows of its seeds."""
 
+import re
 from pathlib import Path
 
 from lanewatch.errors import LanewatchError
@@ -16,6 +17,7 @@ __all__ = ["KINDS", "read_registry"]
 MAX_BYTES = 1_000_000
 
 _PARSERS = {".toml": parse_toml, ".yaml": parse_yaml, ".yml": parse_yaml, ".json": parse_json}
+_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _FLAT_ENDINGS = (".csv", ".tsv", ".txt", ".list", "")
 
 
@@ -42,7 +44,8 @@ def _parse(kind: Kind, path: Path) -> Node:
         raise RegistryError(
             f"it is over {MAX_BYTES:,} bytes, which is the limit. Check that it is the right file."
         )
-    text = read_intact_text(path)
+    # Text pasted from a page or a chat brings no-break spaces and code fences with it.
+    text = _FENCE.sub("", read_intact_text(path).replace("\xa0", " "))
     ending = path.suffix.lower()
     if ending in _PARSERS:
         return _PARSERS[ending](text)

@@ -3,11 +3,12 @@
 import re
 from pathlib import Path
 
-from lanewatch.files.delimited import open_rows
+from lanewatch.files.delimited import Cells, open_rows
 from lanewatch.files.header import BLANK, DELIMITERS, find_layout, parse
 from lanewatch.registry.entries import Kind, field_key
 from lanewatch.registry.tree import Node, RegistryError, Table
 
+_TOTALS = ("Total", "TOTAL", "Totals", "Grand Total", "Sum")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _BULLET = re.compile(r"^[-*•]\s+")
 _MARKUP = re.compile(r"^[\[{]|\s=\s|:$")
@@ -20,11 +21,16 @@ def parse_flat(kind: Kind, path: Path, text: str) -> Node:
     if not any(field_key(column) in kind.name_keys for column in header):
         return _names(kind, text)
     with open_rows(path, expected) as (header, rows):
-        return [
-            Table([(key, _cell(cell)) for key, cell in zip(header, row, strict=True)])
-            for row in rows
-            if not (row[0] or "").startswith("# ")
-        ]
+        body = [list(map(_cell, row)) for row in rows if not (row[0] or "").startswith("# ")]
+    if len(body) > 1 and _is_total(body[-1]):
+        del body[-1]
+    return [Table(list(zip(header, row, strict=True))) for row in body]
+
+
+def _is_total(row: Cells) -> bool:
+    """A spreadsheet's closing row of sums. A lane named `total` is in lower case, and stays."""
+    label, *sums = filter(None, row)
+    return label in _TOTALS and bool(sums) and not any(map(str.isalpha, "".join(sums)))
 
 
 def _cell(cell: str | None) -> str | None:

@@ -71,8 +71,9 @@ def _text(entry: Entry, key: str) -> str | None:
 def _count(entry: Entry, key: str) -> str | None:
     """A whole number loses a spreadsheet's formatting: `2,000` and `2000.0` are both `2000`."""
     text = _text(entry, key)
-    number = _WHOLE_NUMBER.fullmatch(text or "")
-    return re.sub(r"\D", "", number[1]) if number else text
+    if number := _WHOLE_NUMBER.fullmatch(text or ""):
+        return "".join(str(int(digit)) for digit in number[1] if digit.isdecimal())
+    return text
 
 
 def _flag(entry: Entry, key: str) -> str:

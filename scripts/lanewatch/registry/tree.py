@@ -3,9 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
 from typing import Any, TypeAlias
 
 import yaml
@@ -14,6 +12,7 @@ from lanewatch.files.text import compose
 
 MAX_DEPTH = 32
 MAX_VALUES = 200_000
+MAX_CHARACTERS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,6 @@ class RegistryError(Exception):
 
 
 _TOO_DEEP = f"it nests more than {MAX_DEPTH} levels deep, which is the limit. Flatten it."
-_TOO_MANY = f"it expands to more than {MAX_VALUES:,} values, which is the limit. Shorten it."
 # tomllib takes quadratic time over the parts of one key.
 _KEY_PART = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
 _DEEP_TOML_KEY = re.compile(rf"(?m)(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}){{{MAX_DEPTH}}}")
@@ -38,11 +36,28 @@ _YAML_NULL = "tag:yaml.org,2002:null"
 _YAML_MERGE = "tag:yaml.org,2002:merge"
 
 
+@dataclass
+class _Allowance:
+    """What a tree may still grow by. YAML's aliases can make a small file a huge one."""
+
+    values: int = MAX_VALUES
+    characters: int = MAX_CHARACTERS
+
+    def spend(self, value: object) -> None:
+        self.values -= 1
+        self.characters -= len(value.value) if isinstance(value, yaml.ScalarNode) else 0
+        if self.values < 0 or self.characters < 0:
+            raise RegistryError(
+                f"it expands to more than {MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters, "
+                "which is the limit. Shorten it."
+            )
+
+
 def parse_toml(text: str) -> Node:
     if _DEEP_TOML_KEY.search(text):
         raise RegistryError(_TOO_DEEP)
     try:
-        return _tree(tomllib.loads(text), count())
+        return _tree(tomllib.loads(text), _Allowance())
     except RecursionError as error:
         raise RegistryError(_TOO_DEEP) from error
     except ValueError as error:
@@ -58,14 +73,14 @@ def parse_json(text: str) -> Node:
         raise RegistryError(_TOO_DEEP) from error
     except ValueError as error:
         raise RegistryError(f"it is not valid JSON: {error}. Mend that line.") from error
-    return _tree(value, count())
+    return _tree(value, _Allowance())
 
 
 def parse_yaml(text: str) -> Node:
     """Stops at YAML's nodes, before `no` becomes false, `007` seven, or a repeated key is lost."""
     try:
         _check_yaml_depth(text)
-        return _tree(yaml.compose(text, _YAML_LOADER), count())
+        return _tree(yaml.compose(text, _YAML_LOADER), _Allowance())
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f" (at line {mark.line + 1}, column {mark.column + 1})" if mark else ""
@@ -83,14 +98,17 @@ def _check_yaml_depth(text: str) -> None:
             raise RegistryError(_TOO_DEEP)
 
 
-def _tree(value: Any, visits: Iterator[int], depth: int = 0) -> Node:
+def _tree(value: Any, allowance: _Allowance, depth: int = 0) -> Node:
     if depth > MAX_DEPTH:
         raise RegistryError(_TOO_DEEP)
-    if next(visits) > MAX_VALUES:
-        raise RegistryError(_TOO_MANY)
+    allowance.spend(value)
 
     def child(item: Any) -> Node:
-        return _tree(item, visits, depth + 1)
+        return _tree(item, allowance, depth + 1)
+
+    def name(key: yaml.Node) -> str:
+        allowance.spend(key)
+        return _yaml_key(key)
 
     match value:
         case None:
@@ -106,7 +124,7 @@ def _tree(value: Any, visits: Iterator[int], depth: int = 0) -> Node:
         case Table(pairs):
             return Table([(_text(key), child(item)) for key, item in pairs])
         case yaml.MappingNode(value=pairs):
-            own = [(_yaml_key(key), child(item)) for key, item in pairs if key.tag != _YAML_MERGE]
+            own = [(name(key), child(item)) for key, item in pairs if key.tag != _YAML_MERGE]
             return _merged(own, [child(item) for key, item in pairs if key.tag == _YAML_MERGE])
         case _:
             return _text(value)
@@ -126,8 +144,9 @@ def _yaml_key(key: yaml.Node) -> str:
 def _merged(own: list[tuple[str, Node]], bases: list[Node]) -> Table:
     """YAML's `<<`: a mapping's own keys win, then those of the earlier base."""
     pairs = list(own)
+    taken = {key for key, _ in own}
     for base in (b for item in bases for b in (item if isinstance(item, list) else [item])):
         if isinstance(base, Table):
-            taken = {key for key, _ in pairs}
             pairs += [(key, item) for key, item in base.pairs if key not in taken]
+            taken.update(key for key, _ in base.pairs)
     return Table(pairs)

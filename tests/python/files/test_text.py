@@ -1,0 +1,66 @@
+import codecs
+
+import pytest
+
+from lanewatch.errors import LanewatchError
+from lanewatch.files.atomic import write_files
+from lanewatch.files.text import read_intact_text, read_text
+from support.projects import write
+
+TEXT = "lane\ncafé – €\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(TEXT.encode(codec) for codec in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")),
+        TEXT.encode("utf-16-le"),
+        TEXT.encode("utf-16-be"),
+        codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
+        TEXT.replace("\n", "\r\n").encode(),
+        TEXT.replace("\n", "\r").encode(),
+        TEXT.replace("é", "e\u0301").encode(),
+    ],
+)
+def test_every_saved_form_reads_alike(tmp_path, content):
+    assert read_text(write(tmp_path / "f", content)) == TEXT
+
+
+def test_corrupt_bytes_do_not_make_utf8_windows_1252(tmp_path):
+    path = write(tmp_path / "f", "café\n".encode() + b"a\xe9b\xc3(\xa0\n")
+    assert read_text(path) == "café\na\ufffdb\ufffd(\ufffd\n"
+
+
+def test_damage_in_ascii_is_not_read_as_letters(tmp_path):
+    assert read_text(write(tmp_path / "f", b"mem\xff\xfeory")) == "mem\ufffd\ufffdory"
+
+
+def test_windows_1252_is_found_far_into_a_file(tmp_path):
+    assert read_text(write(tmp_path / "f", b"a" * 3_000_000 + b"caf\xe9")).endswith("café")
+
+
+def test_nul_padding_is_not_utf16(tmp_path):
+    assert read_intact_text(write(tmp_path / "f", b"lane\n" + b"\0" * 500)) == "lane\n"
+
+
+@pytest.mark.parametrize("content", [b"lane\nmem\xffory", b"lane\nmem\0ory"])
+def test_damage_in_a_declaration_names_its_line(tmp_path, content):
+    with pytest.raises(LanewatchError, match="line 2: a character is damaged"):
+        read_intact_text(write(tmp_path / "f", content))
+
+
+def test_what_is_no_text_file_says_why(tmp_path):
+    with pytest.raises(LanewatchError, match="absent does not exist"):
+        read_text(tmp_path / "absent")
+    with pytest.raises(LanewatchError, match="is a folder"):
+        read_text(tmp_path)
+    with pytest.raises(LanewatchError, match="workbook"):
+        read_text(write(tmp_path / "f.csv", b"PK\x03\x04rest"))
+
+
+def test_one_unwritable_file_leaves_the_others_unchanged(tmp_path):
+    first = write(tmp_path / "first", "old")
+    with pytest.raises(LanewatchError, match="cannot be written"):
+        write_files({first: b"new", first / "below_a_file": b"new"})
+    assert list(tmp_path.iterdir()) == [first]
+    assert first.read_text() == "old"

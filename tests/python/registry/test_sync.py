@@ -1,0 +1,142 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from lanewatch.errors import LanewatchError
+from lanewatch.package import package_dir
+from lanewatch.project import Project
+from lanewatch.sync import check_seeds, sync
+from support.projects import snapshot, write
+
+UNTIDY = "Waivers\nRule;Subject;Owner\nr;café, b;ops\n".encode("cp1252")
+
+
+def make(root, name="audit", **settings):
+    settings = {f"lanewatch_{key}": value for key, value in settings.items()}
+    write(root / "dbt_project.yml", yaml.safe_dump({"name": name, "vars": settings}))
+    return Project(root)
+
+
+@pytest.fixture
+def project(tmp_path, capsys):
+    write(tmp_path / "lanes.txt", "a\n")
+    write(tmp_path / "stacks.txt", "web\n")
+    project = make(tmp_path, registries={"lanes": "lanes.txt", "stacks": "stacks.txt"})
+    sync(project, check=False)
+    capsys.readouterr()
+    return project
+
+
+def test_check_names_a_change_and_only_sync_makes_it(project, capsys):
+    assert sync(project, check=True) == 0
+    write(project.root / "lanes.txt", "b\n")
+    before = snapshot(project.root)
+    assert sync(project, check=True) == 1
+    assert "lanes.csv: to match lanes.txt" in capsys.readouterr().out
+    assert snapshot(project.root) == before
+    assert sync(project, check=False) == 0
+    assert (project.seeds / "lanes.csv").read_text().splitlines()[1:] == ["b,log,,,,"]
+
+
+def test_one_broken_registry_changes_nothing(project):
+    write(project.root / "lanes.txt", "b\n")
+    (project.root / "stacks.txt").unlink()
+    before = snapshot(project.root)
+    with pytest.raises(LanewatchError, match=r"stacks\.txt does not exist"):
+        sync(project, check=False)
+    assert snapshot(project.root) == before
+
+
+def test_seeds_that_dbt_takes_are_left_alone(project):
+    lanes = project.seeds / "lanes.csv"
+    write(lanes, lanes.read_text().replace("\n", "\r\n"))
+    write(project.seeds / "processes.csv", "process\nkept_by_hand\n")
+    write(project.seeds / "waivers.csv", "\ufeffRule, Subject\r\n\r\nr,s\r\n")
+    write(project.seeds / "someone_elses.csv", UNTIDY)
+    check_seeds(project)
+    assert sync(project, check=True) == 0
+
+
+def test_a_hand_kept_seed_is_mended_where_it_lies_and_each_original_is_kept(project):
+    (project.seeds / "waivers.csv").unlink()
+    path = write(project.seeds / "kept" / "waivers.csv", UNTIDY)
+    with pytest.raises(LanewatchError, match=r"waivers\.csv: .*UTF-8.*`lanewatch sync`"):
+        check_seeds(project)
+    sync(project, check=False)
+    check_seeds(project)
+    assert path.read_bytes() == 'rule,subject,owner\nr,"café, b",ops\n'.encode()
+    write(path, "rule;subject\n")
+    sync(project, check=False)
+    assert path.with_suffix(".csv.bak").read_bytes() == UNTIDY
+    assert path.with_suffix(".csv.2.bak").read_text() == "rule;subject\n"
+    assert not (project.seeds / "waivers.csv").exists()
+
+
+@pytest.mark.parametrize(("seed", "sync_mends_it"), [("lanes", True), ("waivers", False)])
+def test_sync_is_offered_only_where_it_helps(project, seed, sync_mends_it):
+    write(project.seeds / f"{seed}.csv", "other\n1\n")
+    with pytest.raises(LanewatchError, match="has no column named") as error:
+        check_seeds(project)
+    assert ("lanewatch sync" in str(error.value)) is sync_mends_it
+
+
+def test_a_seed_that_is_its_own_registry_is_not_rewritten(tmp_path):
+    path = write(tmp_path / "seeds" / "lanes.csv", "lane,owner\na,ops\n")
+    sync(make(tmp_path, registries={"lanes": "seeds/lanes.csv"}), check=False)
+    assert path.read_text() == "lane,owner\na,ops\n"
+
+
+def test_absent_seeds_get_a_header_except_those_of_the_scan(project):
+    assert (project.seeds / "budget_units.csv").read_text() == "lane,unit\n"
+    assert not list(project.seeds.glob("scan_*"))
+
+
+@pytest.mark.parametrize(("seeds", "file"), [(["lanes"], "lanes.csv"), ({"lanes": "x"}, "x.csv")])
+def test_lanewatch_seeds_limits_and_renames(tmp_path, seeds, file):
+    project = make(tmp_path, seeds=seeds)
+    write(project.seeds / "processes.csv", "someone;else\n")
+    check_seeds(project)
+    sync(project, check=False)
+    assert {path.name for path in project.seeds.iterdir()} == {file, "processes.csv"}
+
+
+@pytest.mark.parametrize(
+    "setting", [{"seeds": ["lane"]}, {"seeds": "lanes"}, {"registries": {"lane": "x"}}]
+)
+def test_a_bad_var_is_named(tmp_path, setting):
+    with pytest.raises(LanewatchError, match=f"lanewatch_{next(iter(setting))} must"):
+        sync(make(tmp_path, **setting), check=True)
+
+
+@pytest.mark.parametrize("state", ["absent", "dangling", "another link", "another copy"])
+def test_the_package_is_restored(tmp_path, state):
+    link = tmp_path / "dbt_packages" / "lanewatch"
+    link.parent.mkdir()
+    other = write(tmp_path / "other" / "dbt_project.yml", "name: lanewatch")
+    if state == "another copy":
+        write(link / "dbt_project.yml", "name: lanewatch")
+    elif state != "absent":
+        link.symlink_to(tmp_path / "gone" if state == "dangling" else other.parent)
+    project = make(tmp_path, mode="standalone", seeds=[])
+    assert [sync(project, check) for check in (True, False, True)] == [1, 0, 0]
+    assert link.resolve() == package_dir()
+    assert other.exists()
+
+
+def test_the_package_is_copied_where_symlinks_are_refused(tmp_path, monkeypatch):
+    def refuse(*args, **kwargs):
+        raise PermissionError
+
+    monkeypatch.setattr(Path, "symlink_to", refuse)
+    project = make(tmp_path, mode="standalone", seeds=[])
+    assert [sync(project, check) for check in (False, True)] == [0, 0]
+    copied = {path.name for path in (tmp_path / "dbt_packages" / "lanewatch").iterdir()}
+    assert {"dbt_project.yml", "macros"} <= copied
+    assert not {"scripts", "seeds"} & copied
+
+
+@pytest.mark.parametrize(("name", "mode"), [("lanewatch", "standalone"), ("audit", "warehouse")])
+def test_the_checkout_and_a_consumer_keep_their_own_packages(tmp_path, name, mode):
+    sync(make(tmp_path, name, mode=mode), check=False)
+    assert not (tmp_path / "dbt_packages").exists()

@@ -1,0 +1,33 @@
+"""Small stores, and the commands that make and sync a project."""
+
+import argparse
+import sqlite3
+from contextlib import closing
+
+from lanewatch.commands import init as init_command
+from lanewatch.project import Project
+
+
+def sqlite_store(path, *tables):
+    """A SQLite file with empty tables, each given as `name(column, ...)`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript("".join(f"create table {table};" for table in tables))
+    return path
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def init(folder, *options):
+    parser = argparse.ArgumentParser()
+    init_command.add_arguments(parser)
+    assert init_command.run(parser.parse_args([str(arg) for arg in (folder, *options)])) == 0
+    return Project(folder.resolve())
+
+
+def snapshot(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
