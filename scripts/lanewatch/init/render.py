@@ -47,6 +47,7 @@ def _project_file(plan: Plan, request: Request, seeds: dict[str, list[str]]) -> 
     environment.filters["yaml"] = _inline_yaml
     text = environment.get_template("dbt_project.yml.jinja").render(
         seeds=seeds,
+        package_has_seeds=(package_dir() / "seeds").is_dir(),
         preset=plan.preset,
         stores={
             name: {"path": written(path)}

@@ -65,6 +65,7 @@ def test_a_new_project_is_complete_and_in_sync(tmp_path, lanes):
     check_seeds(project)
     assert sync(project, check=True) == 0
     assert seed(project, "known_dead_lanes") == [("lenses",)]
+    assert project.config["seeds"]["lanewatch"] == {"+enabled": False}
     assert project.vars["lanewatch_time_zone"] == "Europe/Paris"
     assert project.vars["lanewatch_date_order"] == "dmy"
     assert project.vars["lanewatch_scan"]["stack_variable"] == "ON"
