@@ -36,7 +36,7 @@ def read_manifest(path: Path) -> Manifest | None:
     reader = _reader(path)
     try:
         return reader(path) if reader else None
-    except (ValueError, ExpatError, yaml.YAMLError, RecursionError):
+    except (ValueError, LookupError, AttributeError, ExpatError, yaml.YAMLError, RecursionError):
         return None
 
 

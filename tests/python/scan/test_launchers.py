@@ -105,6 +105,8 @@ SILENT = [
     ("compose.yaml", "services: [unclosed"),
     ("app.service", "#Environment=V=web"),
     ("app.plist", "<plist><dict>"),
+    ("app.plist", '<?xml version="1.0" encoding="none"?><plist/>'),
+    ("app.plist", "<plist><date>soon</date></plist>"),
 ]
 
 

@@ -143,6 +143,11 @@ def test_a_syntax_error_keeps_the_sound_producers_and_hides_no_name(tmp_path):
     assert problems(rows) == [("a.ts", "text_only")]
 
 
+def test_a_torn_key_does_not_stop_the_scan(tmp_path):
+    code = 'package a\nfunc f() {\nemit(map[string]any{"lane"": `memory`})\n}\n'
+    assert paths(tmp_path, extra={"a.go": code}) == ["a.go"]
+
+
 def test_a_huge_file_is_searched_as_text(tmp_path):
     filler = "#" * 99 + "\n"
     count = 2 * PARSE_LIMIT_BYTES // len(filler) + 7

@@ -123,7 +123,8 @@ def _has_computed_keys(node: SgNode, key: SgNode) -> bool:
     """Whether a bare `lane` as this key is a variable's value, as in Python's `{lane: "x"}`."""
     if node.kind() == "keyed_element":
         literal = node.ancestors()[1].field("type")
-        return bool(literal and literal.kind() == "map_type" and not is_literal(parts(key)[0]))
+        is_map = bool(literal and literal.kind() == "map_type")
+        return is_map and not any(map(is_literal, parts(key)))
     if node.kind() == "pair":
         return key.kind() in ("identifier", "attribute", "call", "instance_variable", "constant")
     return node.kind() in ("dictionary_literal", "infix_expression")
