@@ -36,22 +36,21 @@ class Continuity:
     newest: int
 
     def samples_agree(self) -> bool:
-        """Compare the store's newest old rows, where ids get reused, and a spread of older ones.
+        """Compare the newest rows, whose ids are the first to be reused, and a spread of the rest.
 
-        A store that shares no row with the mirror proves nothing, so it does not agree. Pruning
-        sets values to NULL, so outside the identity a NULL agrees with anything.
+        Any may have been pruned but the very newest: a store without that has been set back.
+        Pruning also sets values to NULL, so outside the identity a NULL agrees with anything.
         """
+        positions = f"select position from {self.mirror} where position is not null"
         count = self.workspace.value(f"select count(position) from {self.mirror}")
-        spread = self.workspace.run(
-            f"select position from {self.mirror} where hash(position) % ? = 0",
-            max(1, count // SAMPLE_ROWS),
-        )
-        batches = chain(
-            self.store.read_newest(self.selection, self.newest, SAMPLE_ROWS),
-            self.store.read_at(self.selection, [position for (position,) in spread]),
-        )
+        sample = self.workspace.run(f"""
+            ({positions} order by position desc limit {SAMPLE_ROWS})
+            union
+            {positions} and hash(position) % {max(1, count // SAMPLE_ROWS)} = 0
+        """)
+        batches = self.store.read_at(self.selection, [position for (position,) in sample])
         found = pa.Table.from_batches(batches, self.selection.schema)
-        if not found.num_rows:
+        if self.newest not in found["position"].to_pylist():
             return False
         rows = raw_rows("events", self.selection.values, _FOUND)
         with self.workspace.lend(_FOUND, found):

@@ -15,7 +15,7 @@ from lanewatch.load.mirror import MIRROR, MirrorUpdate, ensure_mirror
 from lanewatch.load.workspace import Workspace
 from lanewatch.package import macro_value
 from lanewatch.project import Project
-from lanewatch.stores import open_store
+from lanewatch.stores import Store, open_store
 from lanewatch.stores.faults import MissingStoreError, QueryError, StoreChangedError
 
 _ATTEMPTS = 5
@@ -50,10 +50,10 @@ class _Loader:
             return Input(Status.NOT_CONFIGURED)
         path = self.paths[config["store"]]
         try:
-            for _ in range(_ATTEMPTS - 1):
-                with suppress(StoreChangedError):
-                    return self._read(path, role, config)
-            return self._read(path, role, config)
+            for attempt in range(_ATTEMPTS):
+                with suppress(StoreChangedError), open_store(path, is_busy=attempt > 0) as store:
+                    return self._read(store, role, config)
+            raise StoreChangedError(path)
         except MissingStoreError:
             return Input(Status.STORE_MISSING, config.get("table"))
         except QueryError as error:
@@ -62,19 +62,16 @@ class _Loader:
                 "Mend its `query`, `where` or column `sql` in dbt_project.yml."
             ) from None
 
-    def _read(self, path: Path, role: str, config: Mapping[str, Any]) -> Input:
-        with open_store(path) as store:
-            found = resolve(store, role, config)
-            selection = found.selection
-            if selection and role == "events":
-                MirrorUpdate(
-                    self.workspace, store, selection, self.settings["event_time_sql"]
-                ).run()
-            elif selection:
-                batches = store.read(selection)
-                rows = batches if selection.key else _numbered(batches)
-                self.workspace.fill(_side_table(role), role, rows)
-            return found
+    def _read(self, store: Store, role: str, config: Mapping[str, Any]) -> Input:
+        found = resolve(store, role, config)
+        selection = found.selection
+        if selection and role == "events":
+            MirrorUpdate(self.workspace, store, selection, self.settings["event_time_sql"]).run()
+        elif selection:
+            batches = store.read(selection)
+            rows = batches if selection.key else _numbered(batches)
+            self.workspace.fill(_side_table(role), role, rows)
+        return found
 
     def finish(self, inputs: Mapping[str, Input]) -> None:
         """Put everything in place at once."""

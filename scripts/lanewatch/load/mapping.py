@@ -64,9 +64,8 @@ def _find_source(store: Store, role: str, config: Mapping[str, Any]) -> Source |
     try:
         if config.get("query"):
             return store.query(config["query"])
-        wanted = [config["table"]] if config.get("table") else None
-        known = macro_value("input_roles")[role]["tables"]
-        name = _only_match(store, store.tables(), wanted or known, f"{role}.table")
+        choice = config.get("table") or macro_value("input_roles")[role]["tables"]
+        name = _only_match(store, store.tables(), choice, f"{role}.table")
         return None if name is None else store.table(name)
     except MissingTableError:
         return None
@@ -77,15 +76,17 @@ def _find_value(store: Store, source: Source, setting: str, choice: Any) -> str 
     if isinstance(choice, Mapping):
         is_possible = all(matching(source.columns, [name]) for name in choice.get("needs") or [])
         return enclosed(choice["sql"]) if is_possible else None
-    wanted = [choice] if isinstance(choice, str) else choice or []
-    name = _only_match(store, source.columns, wanted, setting)
+    name = _only_match(store, source.columns, choice or [], setting)
     return None if name is None else identifier(name)
 
 
-def _only_match(store: Store, names: list[str], wanted: list[str], setting: str) -> str | None:
-    found = matching(names, wanted)
-    if len(wanted) == 1 and found.count(wanted[0]) == 1:
-        return wanted[0]
+def _only_match(
+    store: Store, names: list[str], choice: str | list[str], setting: str
+) -> str | None:
+    """The one of `names` that is the mapped name, or among the known ones."""
+    found = matching(names, [choice] if isinstance(choice, str) else choice)
+    if isinstance(choice, str):
+        found = [name for name in found if name.lower() == choice.lower()] or found
     if len(found) > 1:
         raise LanewatchError(
             f"{store.path} has {' and '.join(map(repr, found))}, and either could be "

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -56,11 +56,11 @@ class Workspace:
         self.run("begin")
         try:
             yield
+            self.run("commit")
         except BaseException:
             with suppress(duckdb.Error):
                 self.run("rollback")
             raise
-        self.run("commit")
 
     @contextmanager
     def lend(self, name: str, rows: pa.Table) -> Iterator[None]:
@@ -97,7 +97,7 @@ class Workspace:
                     self.run(f"insert into {self.name(table)} {rows}")
                 count += chunk.num_rows
 
-    def _wait(self, coming: Any, message: str) -> pa.Table | None:
+    def _wait(self, coming: Future[pa.Table | None], message: str) -> pa.Table | None:
         while True:
             if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
                 self.progress(message)

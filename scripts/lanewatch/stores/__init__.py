@@ -14,12 +14,15 @@ __all__ = ["Store", "open_store"]
 
 
 @contextmanager
-def open_store(path: Path) -> Iterator[Store]:
-    """Open whichever kind of store `path` holds. Raises `MissingStoreError` if there is none."""
+def open_store(path: Path, *, is_busy: bool = False) -> Iterator[Store]:
+    """Open whichever kind of store `path` holds. Raises `MissingStoreError` if there is none.
+
+    Pass `is_busy` after a `StoreChangedError`, which showed that the store has a writer.
+    """
     store: Store
     match detect_format(path):
         case Format.SQLITE:
-            store = SQLiteStore(path)
+            store = SQLiteStore(path, is_busy=is_busy)
         case Format.DUCKDB:
             store = DuckDBStore(path)
         case _:

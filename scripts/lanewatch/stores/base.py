@@ -81,10 +81,8 @@ class Store(ABC):
         """What tells the new rows of `source` from the old, if anything does."""
 
     @abstractmethod
-    def _select(
-        self, selection: Selection, bounds: str, tail: str = ""
-    ) -> Iterator[pa.RecordBatch]:
-        """The selected rows that also meet `bounds`, from one statement that ends in `tail`."""
+    def _select(self, selection: Selection, bounds: str) -> Iterator[pa.RecordBatch]:
+        """The selected rows that also meet `bounds`, from one statement."""
 
     def columns(self, table: str) -> list[str]:
         """The columns of `table`, as the store spells them. An absent table has none."""
@@ -101,13 +99,6 @@ class Store(ABC):
     def read_at(self, selection: Selection, positions: Collection[int]) -> Iterator[pa.RecordBatch]:
         listed = ", ".join(map(str, positions)) or "null"
         return self._select(selection, f"{selection.position} in ({listed})")
-
-    def read_newest(self, selection: Selection, last: int, count: int) -> Iterator[pa.RecordBatch]:
-        """The `count` selected rows with the highest positions up to `last`."""
-        position = selection.position
-        return self._select(
-            selection, f"{position} <= {last}", f"order by {position} desc limit {count}"
-        )
 
 
 def matching(names: Iterable[str], wanted: Iterable[str]) -> list[str]:

@@ -40,26 +40,22 @@ class EngineStore(Store):
     def query(self, sql: str) -> Source:
         return Source(enclosed(sql), list(self._types(f"select * from {enclosed(sql)}")))
 
-    def _torn_rows(self, source: Source) -> str:
+    def _torn_rows(self, source: Source) -> str | None:
         """A condition that holds for the rows of which nothing could be read."""
-        return "false"
+        return None
 
-    def _select(
-        self, selection: Selection, bounds: str, tail: str = ""
-    ) -> Iterator[pa.RecordBatch]:
+    def _select(self, selection: Selection, bounds: str) -> Iterator[pa.RecordBatch]:
         source, torn = selection.source, self._torn_rows(selection.source)
         named = [f"{sql} as {identifier(name)}" for name, sql in selection.values.items()]
         types = self._types(f"select {', '.join(['0 as position', *named])} from {source.sql}")
-        values = [
-            f"case when {torn} then '{GARBLED}' else {_as_text(sql, types[name])} end"
-            if torn != "false"
-            else _as_text(sql, types[name])
-            for name, sql in selection.values.items()
-        ]
+        values = [_as_text(sql, types[name]) for name, sql in selection.values.items()]
+        condition = selection.condition
+        if torn:
+            values = [f"if({torn}, '{GARBLED}', {sql})" for sql in values]
+            condition = f"if({torn}, true, {condition})"
         sql = (
             f"select {', '.join([f'cast({selection.position} as bigint)', *values])}"
-            f" from {source.sql} where {bounds}"
-            f" and case when {torn} then true else {selection.condition} end {tail}"
+            f" from {source.sql} where {bounds} and {condition}"
         )
         with self._translated():
             reader: pa.RecordBatchReader = self._engine.sql(sql).to_arrow_reader(BATCH_ROWS)
@@ -100,11 +96,17 @@ class EngineStore(Store):
 
 class DuckDBStore(EngineStore):
     def __init__(self, path: Path) -> None:
+        file = str(path.resolve())
+        if "?" in file and Path(f"{file}.wal").exists():
+            raise LanewatchError(
+                f"{path} has recent rows in a .wal file, which DuckDB overlooks when the path has "
+                "a question mark. Move both to a path without one."
+            )
         super().__init__(path)
         try:
             with self._translated():
-                file = literal(str(path.resolve()))
-                self._engine.execute(f"attach {file} as store (type duckdb, read_only); use store")
+                self._engine.execute(f"attach {literal(file)} as store (type duckdb, read_only)")
+                self._engine.execute("use store")
                 found = self._engine.execute(
                     "select table_schema, table_name from information_schema.tables"
                     " where table_catalog = 'store' order by all"
@@ -128,21 +130,18 @@ class DuckDBStore(EngineStore):
         if source.table is None or self._types(source.sql).get(id_column or "") not in _INTEGERS:
             return None
         name = identifier(id_column or "")
+        first_fall = (
+            f"select 1 from {source.sql}"
+            f" qualify {name} is null or {name} <= lag({name}) over () limit 1"
+        )
         with self._translated():
             is_view = self._engine.execute(
                 "select 1 from duckdb_views() where database_name = 'store'"
                 " and schema_name = ? and view_name = ?",
                 self._tables[source.table],
             ).fetchall()
-            out_of_order = f"qualify {name} is null or {name} <= lag({name}) over ()"
-            if (
-                is_view
-                or self._engine.execute(
-                    f"select 1 from {source.sql} {out_of_order} limit 1"
-                ).fetchall()
-            ):
-                return None
-        return Key(name, id_column)
+            is_usable = not is_view and not self._engine.execute(first_fall).fetchall()
+        return Key(name, id_column) if is_usable else None
 
 
 def _as_text(sql: str, type_name: str) -> str:

@@ -11,13 +11,16 @@ import pyarrow as pa
 from lanewatch.errors import LanewatchError
 from lanewatch.files.header import column_key
 from lanewatch.stores.base import Key, Selection, Source
+from lanewatch.stores.csv_table import CsvTable
 from lanewatch.stores.duck import EngineStore
 from lanewatch.stores.faults import CorruptStoreError, ForbiddenStoreError
 from lanewatch.stores.formats import PARQUET_ENDINGS, TEXT_ENDINGS, Format, detect_format
+from lanewatch.stores.json_table import JsonLinesTable
 from lanewatch.stores.sql import identifier, literal
-from lanewatch.stores.text_tables import TORN, CsvTable, JsonLinesTable, TextTable
+from lanewatch.stores.text_table import TORN, TextTable
 
 _TABLE_ENDINGS = {*TEXT_ENDINGS, *PARQUET_ENDINGS} - {".txt"}
+_READ_ERRORS = (duckdb.InvalidInputException, duckdb.IOException, OSError)
 _NOT_DATA = (".", "_", "~$")  # Hidden files, Spark's markers and Office's lock files.
 
 
@@ -29,6 +32,7 @@ class FileStore(EngineStore):
         super().__init__(path)
         self._opened: dict[str, list[str]] = {}
         self._text_tables: dict[str, TextTable] = {}
+        self._parts: list[Path] = []
 
     def tables(self) -> list[str]:
         return list(self._files)
@@ -43,11 +47,9 @@ class FileStore(EngineStore):
         self._open_named_in(sql)
         return super().query(sql)
 
-    def _select(
-        self, selection: Selection, bounds: str, tail: str = ""
-    ) -> Iterator[pa.RecordBatch]:
+    def _select(self, selection: Selection, bounds: str) -> Iterator[pa.RecordBatch]:
         self._open_named_in(" ".join([selection.condition, *selection.values.values()]))
-        return super()._select(selection, bounds, tail)
+        return super()._select(selection, bounds)
 
     def _open_named_in(self, sql: str) -> None:
         for name in self._files:
@@ -74,10 +76,11 @@ class FileStore(EngineStore):
         return table.columns
 
     def _open_parquet(self, name: str, path: Path) -> list[str]:
-        parts = list(_parquet_parts(path)) if path.is_dir() else [path]
+        parts = sorted(_parquet_parts(path)) if path.is_dir() else [path]
         for part in parts:
             if detect_format(part) is not Format.PARQUET:
                 raise CorruptStoreError(part)
+        self._parts += parts
         files = ", ".join(literal(glob.escape(str(part.absolute()))) for part in parts)
         is_partitioned = path.is_dir() and "=" in str(parts[0].parent.relative_to(path))
         view = identifier(name.strip())
@@ -90,14 +93,20 @@ class FileStore(EngineStore):
             raise CorruptStoreError(path) from None
         return list(self._types(view))
 
-    def _torn_rows(self, source: Source) -> str:
-        return identifier(TORN) if source.table in self._text_tables else "false"
+    def _torn_rows(self, source: Source) -> str | None:
+        return identifier(TORN) if source.table in self._text_tables else None
 
     def _fault(self, error: Exception) -> LanewatchError:
         for table in self._text_tables.values():
             if table.fault:
                 return table.fault
-        return super()._fault(error)
+        for part in self._parts:
+            if f'"{part.absolute()}"' in str(error) and isinstance(error, _READ_ERRORS):
+                return CorruptStoreError(part)
+        fault = super()._fault(error)
+        if isinstance(fault, CorruptStoreError) and len(self._opened) == 1:
+            return CorruptStoreError(self._files[next(iter(self._opened))])
+        return fault
 
 
 def _find_tables(folder: Path) -> dict[str, Path]:
@@ -123,7 +132,7 @@ def _holds_table(path: Path) -> bool:
 
 
 def _parquet_parts(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.rglob("*")):
+    for path in folder.rglob("*"):
         is_hidden = any(part.startswith(_NOT_DATA) for part in path.relative_to(folder).parts)
         if path.suffix.lower() in PARQUET_ENDINGS and path.is_file() and not is_hidden:
             yield path

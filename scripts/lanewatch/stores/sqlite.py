@@ -16,9 +16,9 @@ _ROWID_NAMES = ("rowid", "_rowid_", "oid")
 
 
 class SQLiteStore(Store):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, is_busy: bool) -> None:
         super().__init__(path)
-        self._connection = Connection(path)
+        self._connection = Connection(path, is_busy=is_busy)
         try:
             self._schema_version = self._connection.rows("pragma schema_version")
             self._tables = {
@@ -95,9 +95,7 @@ class SQLiteStore(Store):
             raise StoreChangedError(self.path)
         return batches
 
-    def _select(
-        self, selection: Selection, bounds: str, tail: str = ""
-    ) -> Iterator[pa.RecordBatch]:
+    def _select(self, selection: Selection, bounds: str) -> Iterator[pa.RecordBatch]:
         # ADBC takes each column's type from its first values, so a row of samples leads.
         samples = ", ".join(["0", *["''"] * len(selection.values)])
         values = [f"cast({sql} as text)" for sql in selection.values.values()]
@@ -105,8 +103,6 @@ class SQLiteStore(Store):
             f"select {', '.join([selection.position, *values])} from {selection.source.sql}"
             f" {'not indexed' if selection.key else ''} where {bounds} and {selection.condition}"
         )
-        if tail:
-            rows = f"select * from ({rows} {tail})"
         batches = self._connection.batches(f"select {samples} union all {rows}")
         for index, batch in enumerate(batches):
             position, *columns = batch.slice(0 if index else 1).columns

@@ -1,10 +1,11 @@
 """A read-only ADBC connection that leaves no trace beside the database."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import adbc_driver_manager as adbc
 import adbc_driver_sqlite
@@ -35,11 +36,12 @@ class Connection:
     instead, and its files are watched for a writer's arrival.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, is_busy: bool) -> None:
         self._path = path
         self._file = path.resolve()
+        self._streams: WeakSet[Generator[pa.RecordBatch]] = WeakSet()
         self._files_at_open = self._file_states()
-        options, pragmas = self._access()
+        options, pragmas = self._access(is_busy)
         self._is_unlocked = bool(options)
         uri = f"{self._file.as_uri()}?mode=ro{options}"
         with ExitStack() as stack, self._translated():
@@ -48,21 +50,31 @@ class Connection:
             # A sort must not spill a user's text into a temporary file.
             for pragma in [*pragmas, f"busy_timeout = {BUSY_TIMEOUT_MS}", "temp_store = memory"]:
                 self.rows(f"pragma {pragma}")
-            self.close = stack.pop_all().close
+            self._resources = stack.pop_all()
+
+    def close(self) -> None:
+        for unfinished in self._streams:
+            unfinished.close()
+        self._resources.close()
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         return [tuple(row.values()) for batch in self.batches(sql) for row in batch.to_pylist()]
 
     def batches(self, sql: str) -> Iterator[pa.RecordBatch]:
+        stream = self._stream(sql)
+        self._streams.add(stream)
+        return stream
+
+    def column_names(self, sql: str) -> list[str]:
+        with self._reader(sql) as reader:
+            return list(reader.schema.names)
+
+    def _stream(self, sql: str) -> Generator[pa.RecordBatch]:
         with self._reader(sql) as reader:
             for batch in reader:
                 self._check_undisturbed()
                 yield batch
         self._check_undisturbed()
-
-    def column_names(self, sql: str) -> list[str]:
-        with self._reader(sql) as reader:
-            return list(reader.schema.names)
 
     @contextmanager
     def _reader(self, sql: str) -> Iterator[pa.RecordBatchReader]:
@@ -77,7 +89,7 @@ class Connection:
     def _beside(self, ending: str) -> Path:
         return self._file.with_name(self._file.name + ending)
 
-    def _access(self) -> tuple[str, list[str]]:
+    def _access(self, is_busy: bool) -> tuple[str, list[str]]:
         """The URI options and the pragmas with which this database can be read."""
         with self._file.open("rb") as file:
             file.seek(_WAL_VERSION_OFFSET)
@@ -86,7 +98,8 @@ class Connection:
         for companion in (log, index):
             if companion.exists() and not os.access(companion, os.R_OK):
                 raise faults.ForbiddenStoreError(companion)
-        if not is_wal or (log.exists() and index.exists()):
+        may_create_them = is_busy and os.access(self._file.parent, os.W_OK)
+        if not is_wal or may_create_them or (log.exists() and index.exists()):
             return "", []
         if not log.exists():
             return "&immutable=1", []

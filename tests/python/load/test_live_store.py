@@ -1,0 +1,123 @@
+"""Loads of several pages, beside a running agent and under a kill."""
+
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lanewatch.load import workspace
+from lanewatch.stores.sqlite import SQLiteStore
+from support.loading import Loader, execute
+
+ROWS = 130_000
+COUNTS = "select count(*), count(distinct turn_id), max(turn_id::integer) from raw.events"
+
+AGENT = """
+import sqlite3, sys
+db = sqlite3.connect(sys.argv[1], timeout=0, isolation_level=None)
+for line in sys.stdin:
+    db.execute("insert into events select max(turn_id) + 1, 'a', 1 from events")
+    print(db.execute("pragma wal_checkpoint(truncate)").fetchone()[0], flush=True)
+"""
+
+KILLED_LOAD = """
+import os, signal, sys
+from pathlib import Path
+from lanewatch.load.workspace import Workspace
+from support.loading import Loader
+
+run = Workspace.run
+def run_and_die(self, sql, *parameters):
+    rows = run(self, sql, *parameters)
+    if sql.startswith(sys.argv[2]):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return rows
+Workspace.run = run_and_die
+root = Path(sys.argv[1])
+Loader(root, root / "work.duckdb").load(events={})
+"""
+
+
+def create(path, journal="wal", first=1):
+    path.unlink(missing_ok=True)
+    execute(
+        path,
+        f"""
+        pragma journal_mode = {journal};
+        create table events as
+        with recursive counter (n) as (select {first} union all select n + 1 from counter)
+        select n as turn_id, 'a' as lane, 1 as at from counter limit {ROWS}
+        """,
+    )
+
+
+def after_each_page(monkeypatch, action):
+    page = SQLiteStore._page
+
+    def page_then_act(self, *arguments):
+        batches = page(self, *arguments)
+        action()
+        return batches
+
+    monkeypatch.setattr(SQLiteStore, "_page", page_then_act)
+
+
+@pytest.mark.parametrize("journal", ["wal", "delete"])
+def test_an_agent_that_will_not_wait_writes_and_checkpoints_mid_load(loader, monkeypatch, journal):
+    create(loader.store, journal)
+    command = [sys.executable, "-c", AGENT, str(loader.store)]
+    answers = []
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as agent:
+
+        def write():
+            agent.stdin.write(b"\n")
+            agent.stdin.flush()
+            answers.append(agent.stdout.readline().strip())
+
+        with monkeypatch.context() as patch:
+            after_each_page(patch, write)
+            loader.load(events={})
+        total = ROWS + len(answers)
+        assert loader.load(events={}).rows(COUNTS) == [(total, total, total)]
+    assert len(answers) >= 3
+    assert set(answers) == {b"0"}
+
+
+def test_a_vacuum_between_two_pages_restarts_the_read(loader, monkeypatch):
+    create(loader.store, "delete")
+    scripts = ["delete from events where rowid <= 1000; vacuum"]
+    after_each_page(monkeypatch, lambda: scripts and execute(loader.store, scripts.pop()))
+    assert loader.load(events={}).rows(COUNTS) == [(ROWS - 1_000, ROWS - 1_000, ROWS)]
+
+
+@pytest.mark.parametrize("last_statement", ["insert into", "alter table"])
+def test_a_killed_load_is_made_good_by_the_next(tmp_path, last_statement):
+    create(tmp_path / "store")
+    Loader(tmp_path, tmp_path / "work.duckdb").load(events={}).con.close()
+    create(tmp_path / "store", first=11)
+    command = [sys.executable, "-c", KILLED_LOAD, str(tmp_path), last_statement]
+    killed = subprocess.run(command, cwd=Path(__file__).parents[1], check=False)
+    assert killed.returncode == -signal.SIGKILL
+    loader = Loader(tmp_path, tmp_path / "work.duckdb")
+    assert loader.rows(COUNTS) == [(ROWS, ROWS, ROWS)]
+    assert loader.load(events={}).rows(COUNTS) == [(ROWS + 10, ROWS + 10, ROWS + 10)]
+
+
+def test_a_failed_write_is_reported_while_a_query_is_still_streaming(loader, monkeypatch):
+    def full_disk(*_):
+        raise OSError("No space left on device")
+
+    create(loader.store)
+    monkeypatch.setattr(workspace, "_CHUNK_ROWS", 1)
+    monkeypatch.setattr(workspace.Workspace, "lend", full_disk)
+    with pytest.raises(OSError, match="No space left"):
+        loader.load(events={"query": "select * from events"})
+
+
+@pytest.mark.parametrize(("seconds", "is_reported"), [(0, True), (3_600, False)])
+def test_only_a_long_load_reports_progress(loader, monkeypatch, seconds, is_reported):
+    create(loader.store)
+    monkeypatch.setattr(workspace, "_PROGRESS_SECONDS", seconds)
+    assert ("events: 130,000 rows read" in loader.load(events={}).messages) == is_reported
