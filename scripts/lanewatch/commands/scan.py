@@ -44,6 +44,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _options(project: Project) -> dict[str, Any]:
+    from lanewatch.scan import with_preset
+
     file = project.root / PROJECT_FILE
     presets = macro_value("presets")
     preset = project.vars.get("lanewatch_preset")
@@ -56,7 +58,7 @@ def _options(project: Project) -> dict[str, Any]:
         raise LanewatchError(
             f"{file} names no source to scan. Add `lanewatch_scan: {{trees: [PATH]}}` to its vars."
         )
-    return {**(presets[preset].get("scan", {}) if preset else {}), **written}
+    return with_preset(written, preset)
 
 
 def _declared(project: Project, seed: str, column: str) -> set[str]:

@@ -23,9 +23,10 @@ def project_files(plan: Plan, request: Request) -> dict[str, bytes]:
         if seed["from"] != "scan"
     }
     package = package_dir()
+    profile = (package / "profiles.yml").read_bytes()
     return {
         "dbt_project.yml": _project_file(plan, request, seeds),
-        "profiles.yml": (package / "profiles.yml").read_bytes(),
+        "profiles.yml": profile.replace(b"lanewatch_demo:", b"lanewatch:"),
         "README.md": (_TEMPLATES / "README.md").read_bytes(),
         ".gitignore": (_TEMPLATES / "gitignore").read_bytes(),
         **{f"notebooks/{f.name}": f.read_bytes() for f in package.glob("notebooks/*.ipynb")},
@@ -47,7 +48,6 @@ def _project_file(plan: Plan, request: Request, seeds: dict[str, list[str]]) -> 
     environment.filters["yaml"] = _inline_yaml
     text = environment.get_template("dbt_project.yml.jinja").render(
         seeds=seeds,
-        package_has_seeds=(package_dir() / "seeds").is_dir(),
         preset=plan.preset,
         stores={
             name: {"path": written(path)}

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from lanewatch.package import macro_value
 from lanewatch.project import Project
 from lanewatch.scan.ignore import Ignore
 from lanewatch.scan.options import Options
@@ -14,6 +15,15 @@ from lanewatch.scan.rows import Row, file_rows, launcher_rows, site_rows
 from lanewatch.scan.walk import Tree, Walker, name_trees, real_path
 
 Rows = dict[str, list[Row]]
+
+
+def with_preset(written: Mapping[str, Any], preset: str | None) -> dict[str, Any]:
+    """The options of `lanewatch_scan` over those of the preset. Lists add to the preset's."""
+    options: dict[str, Any] = dict(macro_value("presets")[preset]["scan"]) if preset else {}
+    for key, value in written.items():
+        is_added = isinstance(value, list) and isinstance(options.get(key), list)
+        options[key] = options[key] + value if is_added else value
+    return options
 
 
 def scan_project(

@@ -65,11 +65,11 @@ def test_a_new_project_is_complete_and_in_sync(tmp_path, lanes):
     check_seeds(project)
     assert sync(project, check=True) == 0
     assert seed(project, "known_dead_lanes") == [("lenses",)]
-    assert project.config["seeds"]["lanewatch"] == {"+enabled": False}
+    assert f"\n{project.config['profile']}:\n" in (project.root / "profiles.yml").read_text()
     assert project.vars["lanewatch_time_zone"] == "Europe/Paris"
     assert project.vars["lanewatch_date_order"] == "dmy"
     assert project.vars["lanewatch_scan"]["stack_variable"] == "ON"
-    for name in ("profiles.yml", *package_dir().glob("notebooks/*.ipynb")):
+    for name in package_dir().glob("notebooks/*.ipynb"):
         file = (package_dir() / name).relative_to(package_dir())
         assert (project.root / file).read_bytes() == (package_dir() / file).read_bytes()
 

@@ -1,0 +1,78 @@
+# As the root project this builds the synthetic demo. As a package it audits its parent's stores.
+# Every var has its default in macros/settings/setting_specs.sql.
+name: lanewatch
+version: "0.1.0"
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+profile: lanewatch_demo
+
+clean-targets: [target]
+
+flags:
+  send_anonymous_usage_stats: false
+
+on-run-start: "{{ lanewatch.start_build() }}"
+on-run-end: "{{ lanewatch.finish_build(results) }}"
+
+models:
+  lanewatch:
+    +schema: lanewatch_staging
+    +materialized: table
+    ingest:
+      +schema: lanewatch_raw
+    kept:
+      +schema: lanewatch_kept
+      +materialized: incremental
+      +incremental_strategy: append
+      +full_refresh: false
+    staging:
+      stores:
+        +materialized: view
+      declarations:
+        +materialized: ephemeral
+      scan:
+        +materialized: ephemeral
+    intermediate:
+      rules:
+        +materialized: ephemeral
+    marts:
+      +schema: lanewatch
+      +access: public
+      +contract:
+        enforced: true
+
+seeds:
+  lanewatch:
+    # These are the demo's. A parent project has its own profile, and its own seeds.
+    +enabled: "{{ target.profile_name == 'lanewatch_demo' }}"
+    +schema: lanewatch_seeds
+    +fast: false
+    +quote_columns: true
+    +full_refresh: true
+    lanes:
+      +column_types: {lane: text, emits: text, budget: text, trust: text, priority: text, injector: text}
+    processes:
+      +column_types: {process: text, kind: text, port: text, port_env: text, is_optional: text}
+    stacks:
+      +column_types: {stack: text, exec_world: text, has_lanes_on: text, has_lanes_off: text}
+    stack_processes:
+      +column_types: {stack: text, process: text, is_optional: text}
+    stack_lanes:
+      +column_types: {stack: text, lane: text, listed_in: text}
+    stack_entrypoints:
+      +column_types: {stack: text, entrypoint: text}
+    provenance_cuts:
+      +column_types: {key: text, cut_at: text, note: text}
+    known_dead_lanes:
+      +column_types: {lane: text}
+    retired_lanes:
+      +column_types: {lane: text, retired_on: text}
+    entry_paths:
+      +column_types: {source: text, stack: text, writes_receipts: text}
+    required_lanes:
+      +column_types: {stack: text, lane: text}
+    external_producers:
+      +column_types: {lane: text, location: text}
+    budget_units:
+      +column_types: {lane: text, unit: text}
+    waivers:
+      +column_types: {rule: text, subject: text, reason: text, expires_on: text}

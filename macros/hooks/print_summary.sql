@@ -1,0 +1,105 @@
+{#- The end of a build: what changed, the count in each state, then each subject with its fix. -#}
+{% macro print_summary(is_new_build) %}
+    {% set lines = [''] %}
+    {% set build = run_query(
+        'select * from ' ~ lanewatch.own_relation('build_history') ~ ' order by build_number desc limit 1'
+    )[0] %}
+    {% do lines.append(
+        'lanewatch: ' ~ ('the DEMO, on synthetic data, ' if lanewatch.is_demo() else 'audit ')
+        ~ 'as of ' ~ (build['as_of'] | string)[:16] ~ ' UTC'
+    ) %}
+    {% if is_new_build %}
+        {% do lines.extend(lanewatch.summary_of_changes(build['build_number'] | int)) %}
+    {% endif %}
+    {% do lines.extend(lanewatch.summary_of_states()) %}
+    {% do lines.extend(lanewatch.summary_of_findings()) %}
+    {% if is_new_build and lanewatch.is_standalone() %}
+        {% do lines.extend(['', 'Published output/lanewatch.duckdb. Next: lanewatch findings, explain or report.']) %}
+    {% endif %}
+    {% for line in lines %}
+        {#- A name from a store must not start a line of its own, or steer the terminal or CI. -#}
+        {% do log(modules.re.sub('[\x00-\x1f\x7f-\x9f]', ' ', line).replace('##[', '## ['), info=true) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro summary_of_changes(build_number) %}
+    {% if build_number == 1 %}
+        {{ return(['  This is the first build, so there is nothing to compare it with.']) }}
+    {% endif %}
+    {% set changes %}
+        select
+            case when history.is_open then 'New' else 'Cleared' end as change,
+            history.rule || ' ' || history.subject
+            || case when findings.is_waived then ' (waived)' else '' end as name
+        from {{ lanewatch.own_relation('finding_history') }} as history
+        left join {{ lanewatch.own_relation('findings') }} as findings
+            on history.rule = findings.rule and history.subject = findings.subject
+        where {{ build_number }} in (history.opened_in_build, history.cleared_in_build)
+        union all
+        select 'Changed', lane || ': ' || previous_status || ' -> ' || coalesce(status, 'gone')
+        from {{ lanewatch.own_relation('status_changes') }}
+        where build_number = {{ build_number }}
+        order by 1 desc, 2
+    {% endset %}
+    {% set lines = [] %}
+    {% set rows = run_query(changes) | list %}
+    {% for change in ['New', 'Cleared', 'Changed'] %}
+        {% set names = rows | selectattr(0, 'equalto', change) | map(attribute=1) | list %}
+        {% for name in names[:10] + (['and ' ~ (names | length - 10) ~ ' more'] if names[10:] else []) %}
+            {% do lines.append('  {:<8} {}'.format(change if loop.first else '', name)) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(lines or ['  Nothing is new and nothing cleared since the last build.']) }}
+{% endmacro %}
+
+
+{% macro summary_of_states() %}
+    {% set topics = [
+        ('Lanes', 'lane_liveness', 'status'),
+        ('Turns', 'turn_reconciliation', 'status'),
+        ('Saves', 'capture_outcomes', 'outcome'),
+        ('Rules', 'rule_status', "case when status = 'failed' and severity = 'info' then 'with notes' else status end"),
+    ] %}
+    {% set lines = [''] %}
+    {% for title, mart, column in topics %}
+        {% set counts = [] %}
+        {% for state, number in run_query(
+            'select ' ~ column ~ ', count(*) from ' ~ lanewatch.own_relation(mart) ~ ' group by 1 order by 2 desc, 1'
+        ) %}
+            {% do counts.append('{:,} {}'.format(number | int, state)) %}
+        {% endfor %}
+        {% do lines.append('  {:<8} {}'.format(title, counts | join(', ') or 'none to audit')) %}
+    {% endfor %}
+    {{ return(lines) }}
+{% endmacro %}
+
+
+{% macro summary_of_findings(most_per_rule=20) %}
+    {% set findings %}
+        select * from (
+            select
+                severity, rule, subject, message, fix,
+                row_number() over (partition by rule order by subject) as place,
+                count(*) over (partition by rule) as subjects
+            from {{ lanewatch.own_relation('findings') }}
+            where severity <> 'info' and not is_waived
+        ) as ranked
+        where place <= {{ most_per_rule }}
+        order by severity, rule, subject
+    {% endset %}
+    {% set lines = [] %}
+    {% for severity, rule, subject, message, fix, place, subjects in run_query(findings) %}
+        {% if place == 1 %}
+            {% do lines.extend(['', '  ' ~ severity | upper ~ ' ' ~ rule]) %}
+        {% endif %}
+        {% do lines.append('    - ' ~ subject ~ ': ' ~ message) %}
+        {% if place == most_per_rule and subjects > place %}
+            {% do lines.append('    and ' ~ (subjects - place) ~ ' more, in the findings mart') %}
+        {% endif %}
+        {% if place in (subjects, most_per_rule) %}
+            {% do lines.append('    Fix: ' ~ fix) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(lines or ['', '  No errors and no warnings.']) }}
+{% endmacro %}

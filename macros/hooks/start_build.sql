@@ -1,0 +1,40 @@
+{#- The format of all that is kept between builds. Raise it when an older release would misread it. -#}
+{% macro state_format() %}
+    {{ return(1) }}
+{% endmacro %}
+
+
+{#- Where one of the package's models lives. A hook cannot use `ref` without depending on it. -#}
+{% macro own_relation(name) %}
+    {% set node = graph.nodes['model.lanewatch.' ~ name] %}
+    {{ return(api.Relation.create(database=node.database, schema=node.schema, identifier=node.alias)) }}
+{% endmacro %}
+
+
+{#- Before any node runs: refuse bad settings and newer state. Silent if the package is not selected. -#}
+{% macro start_build() %}
+    {% if not execute or '.lanewatch.' not in selected_resources | join(' ') %}
+        {{ return('') }}
+    {% endif %}
+
+    {% for name in lanewatch.setting_specs() %}
+        {% do lanewatch.setting(name) %}
+    {% endfor %}
+
+    {% set formats = lanewatch.own_relation('lanewatch_state_format') %}
+    {% if adapter.get_relation(formats.database, formats.schema, formats.identifier) %}
+        {% set stored = run_query('select max(format_version) from ' ~ formats)[0][0] or 0 %}
+        {% if stored > lanewatch.state_format() %}
+            {% do exceptions.raise_compiler_error(
+                'The state in ' ~ target.get('path', formats.schema) ~ ' has format ' ~ stored
+                ~ ', from a newer lanewatch. This release knows format ' ~ lanewatch.state_format()
+                ~ ', and has changed nothing. Upgrade lanewatch.'
+            ) %}
+        {% endif %}
+    {% endif %}
+
+    {% if lanewatch.is_standalone() %}
+        {% do run_query("set global memory_limit = '" ~ lanewatch.setting('memory_limit_mb') ~ "MB'") %}
+    {% endif %}
+    {{ return('') }}
+{% endmacro %}

@@ -1,0 +1,78 @@
+{#-
+    One role, ready for staging: its status, the relation to select from, what its values mean, and
+    for each column that it really has, the SQL and the type (text, integer, local or instant).
+-#}
+{% macro input(role) %}
+    {% set mapping = lanewatch.role_mapping(role) %}
+    {% set found = (
+        lanewatch.loaded_input(role) if lanewatch.is_standalone() else lanewatch.warehouse_input(role, mapping)
+    ) %}
+    {% do found.update({'meanings': (mapping or lanewatch.input_roles()[role])['values']}) %}
+    {{ return(found) }}
+{% endmacro %}
+
+
+{#- A table that the loader wrote. The ref puts the load before whatever reads it. -#}
+{% macro loaded_table(name) %}
+    {% do ref('lanewatch_load_check') %}
+    {{ return(source('lanewatch_raw', name)) }}
+{% endmacro %}
+
+
+{% macro loaded_input(role) %}
+    {% set inputs = lanewatch.loaded_table('inputs') %}
+    {% set present = [] %}
+    {% if execute and adapter.get_columns_in_relation(inputs) %}
+        {% for row in run_query('select present_columns from ' ~ inputs ~ " where input = '" ~ role ~ "'") %}
+            {% do present.extend((row[0] or '').split(',')) %}
+        {% endfor %}
+    {% endif %}
+
+    {% set columns = {} %}
+    {% for name in present if name not in ('', 'meta') %}
+        {% do columns.update({name: {'sql': adapter.quote(name), 'type': 'text'}}) %}
+    {% endfor %}
+    {% set extras = {'is_garbled': 'is_garbled'} %}
+    {% if role == 'receipts' %}
+        {% do columns.update({'id': {'sql': 'id', 'type': 'text'}}) %}
+    {% elif role == 'events' %}
+        {% do columns.update({'id': {'sql': 'position', 'type': 'integer'}}) %}
+        {% for key in lanewatch.meta_keys() if 'meta' in present %}
+            {% do columns.update({'meta_' ~ key: {'sql': 'meta_' ~ key, 'type': 'text'}}) %}
+        {% endfor %}
+        {% do extras.update({'is_gone': 'is_gone', 'meta_is_torn': 'meta_is_torn'}) %}
+    {% endif %}
+    {{ return({'relation': lanewatch.loaded_table(role), 'columns': columns, 'flags': extras}) }}
+{% endmacro %}
+
+
+{#- A query for what was found of each role: by the loader, or just now in the warehouse. -#}
+{% macro input_statuses() -%}
+    {%- set types = {
+        'input': 'text', 'status': 'text', 'store': 'text', 'location': 'text', 'table_name': 'text',
+        'is_optional': 'boolean', 'present_columns': 'text', 'missing_columns': 'text',
+    } %}
+    {%- if lanewatch.is_standalone() -%}
+    select {{ types | join(', ') }} from {{ lanewatch.loaded_table('inputs') }}
+    {%- else %}
+        {%- set rows = [] %}
+        {%- for role, spec in lanewatch.input_roles().items() %}
+            {%- set found = lanewatch.input(role) %}
+            {%- set present = found.get('present', []) %}
+            {%- set missing = [] %}
+            {%- for name, recognised in spec.columns.items() if present and recognised and name not in present %}
+                {%- do missing.append(name) %}
+            {%- endfor %}
+            {%- do rows.append(
+                [role, found.status, none, found.location, found.get('table'), 'false', present | join(','), missing | join(',')]
+            ) %}
+        {%- endfor -%}
+    {{ lanewatch.literal_rows(types, rows) }}
+    {%- endif %}
+{%- endmacro %}
+
+
+{#- For `dbt source freshness`: the newest row of an input, as the last build saw it. -#}
+{% macro newest_row_query(role) -%}
+    select max(newest_at) from {{ target.schema }}_lanewatch.source_health where input = '{{ role }}'
+{%- endmacro %}

@@ -1,0 +1,84 @@
+{#- One column of `lanewatch.input(role)` as a typed expression. An absent one is a typed NULL. -#}
+
+{% macro raw_text(input, name) %}
+    {% set column = input.columns.get(name) %}
+    {% if not column %}
+        {{ return(lanewatch.null_as('text')) }}
+    {% endif %}
+    {{ return(
+        column.sql if column.type == 'text' else lanewatch.to_text(column.sql, column.get('data_type', ''))
+    ) }}
+{% endmacro %}
+
+
+{#- The loader puts U+FFFD in place of a value that is not valid text. -#}
+{% macro garbled() %}
+    {{ return("'\ufffd'") }}
+{% endmacro %}
+
+
+{% macro text_of(input, name) %}
+    {% set text = lanewatch.raw_text(input, name) %}
+    {% if name not in input.columns %}
+        {{ return(text) }}
+    {% endif %}
+    {{ return('nullif(nullif(trim(' ~ text ~ "), ''), " ~ lanewatch.garbled() ~ ')') }}
+{% endmacro %}
+
+
+{#- An id as text, so that 2, '2' and 2.0 are one. -#}
+{% macro id_of(input, name) -%}
+    {%- set text = lanewatch.raw_text(input, name) -%}
+    case
+        when {{ text }} like '%.0%' and {{ lanewatch.matches(text, '^ *-?[0-9]+[.]0+ *$') }}
+            then split_part(trim({{ text }}), '.', 1)
+        else {{ lanewatch.text_of(input, name) }}
+    end
+{%- endmacro %}
+
+
+{#- The empty string where installs are not told apart, so that joins need no null check. -#}
+{% macro install_of(input) %}
+    {% if 'install_id' not in input.columns %}
+        {{ return("cast('' as " ~ dbt.type_string() ~ ')') }}
+    {% endif %}
+    {{ return('coalesce(' ~ lanewatch.id_of(input, 'install_id') ~ ", '')") }}
+{% endmacro %}
+
+
+{% macro integer_of(input, name) %}
+    {% if name not in input.columns %}
+        {{ return(lanewatch.null_as('bigint')) }}
+    {% elif input.columns[name].type == 'integer' %}
+        {{ return('cast(' ~ input.columns[name].sql ~ ' as bigint)') }}
+    {% endif %}
+    {{ return(lanewatch.try_integer(lanewatch.raw_text(input, name))) }}
+{% endmacro %}
+
+
+{% macro time_of(input, name) %}
+    {% set column = input.columns.get(name) %}
+    {% if not column %}
+        {{ return(lanewatch.null_as('timestamp')) }}
+    {% elif column.type == 'instant' %}
+        {{ return(lanewatch.instant_to_utc(column.sql)) }}
+    {% elif column.type == 'local' %}
+        {{ return(lanewatch.local_to_utc('cast(' ~ column.sql ~ ' as timestamp)')) }}
+    {% endif %}
+    {{ return(lanewatch.parse_time(lanewatch.raw_text(input, name))) }}
+{% endmacro %}
+
+
+{#- Whether the store has a value there, readable or not. -#}
+{% macro is_written(input, name) %}
+    {% if name not in input.columns %}
+        {{ return('false') }}
+    {% endif %}
+    {{ return('coalesce(trim(' ~ lanewatch.raw_text(input, name) ~ ") <> '', false)") }}
+{% endmacro %}
+
+
+{#- What the loader noticed about the row: is_garbled, is_gone or meta_is_torn. -#}
+{% macro flag_of(input, name) %}
+    {{ return(input.flags.get(name, 'false')) }}
+{% endmacro %}

@@ -1,0 +1,68 @@
+{#- The root project's name for a seed, or none if `lanewatch_seeds` leaves it out. -#}
+{% macro seed_name(name) %}
+    {% set specs = lanewatch.seed_columns() %}
+    {% set supplied = lanewatch.setting('seeds') %}
+    {% if supplied is none %}
+        {{ return(none if specs[name]['from'] == 'scan' else name) }}
+    {% endif %}
+    {% for listed in supplied if listed not in specs | list %}
+        {% do lanewatch.refuse('seeds', 'names "' ~ listed ~ '", which is none of: ' ~ specs | join(', ')) %}
+    {% endfor %}
+    {{ return(supplied.get(name) if supplied is mapping else name if name in supplied else none) }}
+{% endmacro %}
+
+
+{#-
+    A query for a seed's rows as trimmed text, with every column whether the file has it or not.
+    Headers match in any letter case, and blank rows are left out.
+-#}
+{% macro seed_rows(name) -%}
+    {%- set spec = lanewatch.seed_columns()[name] %}
+    {%- set own_name = lanewatch.seed_name(name) %}
+    {%- set relation = ref(project_name, own_name) if own_name else none %}
+    {%- set cells = {} %}
+    {%- for column in (adapter.get_columns_in_relation(relation) if execute and own_name else []) %}
+        {%- do cells.update({
+            column.name | trim | lower | replace(' ', '_'):
+            'nullif(trim(' ~ lanewatch.to_text(adapter.quote(column.name)) ~ "), '')"
+        }) %}
+    {%- endfor -%}
+    select
+        {%- for column in spec.columns + spec.get('extra', []) %}
+        {{ cells.get(column, lanewatch.null_as('text')) }} as {{ column }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    {%- if cells %}
+    from {{ relation }}
+    where coalesce({{ cells.values() | join(', ') }}) is not null
+    {%- else %}
+    where 1 = 0
+    {%- endif %}
+{%- endmacro %}
+
+
+{#- What the scanner found: in this build, or in the seeds that `lanewatch scan` wrote. -#}
+{% macro scan_rows(name) -%}
+    {%- if lanewatch.is_standalone() -%}
+    select * from {{ lanewatch.loaded_table(name) }}
+    {%- else -%}
+    {{ lanewatch.seed_rows(name) }}
+    {%- endif %}
+{%- endmacro %}
+
+
+{#- A query for rows that are known when the model is compiled. `types` maps columns to types. -#}
+{% macro literal_rows(types, rows) -%}
+    select
+        {%- for column, data_type in types.items() %}
+        cast({{ column }} as {{ dbt.type_string() if data_type == 'text' else data_type }}) as {{ column }}
+        {{- ',' if not loop.last }}
+        {%- endfor %}
+    from (
+        values
+        {%- for row in rows or [[none] * types | length] %}
+        ({% for cell in row %}{{ 'null' if cell is none else lanewatch.literal(cell) }}{{ ', ' if not loop.last }}{% endfor %})
+        {{- ',' if not loop.last }}
+        {%- endfor %}
+    ) as literal_rows ({{ types | join(', ') }})
+    {{- ' where 1 = 0' if not rows }}
+{%- endmacro %}

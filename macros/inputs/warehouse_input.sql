@@ -1,0 +1,117 @@
+{#- A role that is read in place: a dbt source, a model, a table or a query. -#}
+{% macro warehouse_input(role, mapping) %}
+    {% set found = {
+        'status': 'not_configured',
+        'location': none,
+        'relation': '(select 1 as nothing_here where 1 = 0) as store_rows',
+        'columns': {},
+        'flags': {},
+    } %}
+    {% if not mapping %}
+        {{ return(found) }}
+    {% endif %}
+
+    {% set relation = lanewatch.mapped_relation(role, mapping) %}
+    {% if not execute %}
+        {{ return(found) }}
+    {% endif %}
+    {% set real_columns = (
+        adapter.get_column_schema_from_query('select * from ' ~ relation ~ ' as mapped where 1 = 0')
+        if relation is string else adapter.get_columns_in_relation(relation)
+    ) %}
+    {% set columns = lanewatch.match_columns(role, mapping.columns, real_columns) %}
+    {% do found.update(
+        {'location': 'a query'} if relation is string
+        else {'location': 'the schema ' ~ relation.schema, 'table': relation.identifier}
+    ) %}
+
+    {% if not real_columns %}
+        {% do found.update({'status': 'table_missing'}) %}
+    {% elif lanewatch.input_roles()[role].required | reject('in', columns) | list %}
+        {% do found.update({'status': 'column_missing', 'present': columns | list}) %}
+    {% else %}
+        {% set filter = ' where ' ~ mapping.where ~ '\n' if mapping.get('where') else '' %}
+        {% do found.update({
+            'status': 'loaded',
+            'relation': '(select * from ' ~ relation ~ ' as mapped' ~ filter ~ ') as store_rows',
+            'present': columns | list,
+            'columns': columns,
+        }) %}
+        {% if 'meta' in columns %}
+            {% set meta = lanewatch.raw_text(found, 'meta') %}
+            {% for key in lanewatch.meta_keys() %}
+                {% do columns.update({'meta_' ~ key: {'sql': lanewatch.json_scalar(meta, key), 'type': 'text'}}) %}
+            {% endfor %}
+            {% do found.flags.update({'meta_is_torn':
+                "case when coalesce(trim(" ~ meta ~ "), '') in ('', 'null') then false"
+                ~ ' else not (' ~ lanewatch.is_json_object(meta) ~ ') end'
+            }) %}
+        {% endif %}
+    {% endif %}
+    {{ return(found) }}
+{% endmacro %}
+
+
+{% macro mapped_relation(role, mapping) %}
+    {% if 'query' in mapping %}
+        {{ return('(' ~ mapping.query.strip().rstrip(';') ~ '\n)') }}
+    {% elif 'ref' in mapping %}
+        {{ return(ref(project_name, mapping.ref)) }}
+    {% elif 'source' in mapping %}
+        {% if mapping.source is string or mapping.source | length != 2 %}
+            {% do lanewatch.refuse('inputs.' ~ role ~ '.source', 'must be [source name, table name]') %}
+        {% endif %}
+        {{ return(source(*mapping.source)) }}
+    {% endif %}
+    {% set parts = [target.get('database'), target.schema] %}
+    {% set written = mapping.table.split('.') %}
+    {% set database, schema, identifier = (parts[:3 - written | length] + written)[-3:] %}
+    {{ return(api.Relation.create(database=database, schema=schema, identifier=identifier)) }}
+{% endmacro %}
+
+
+{#- The role's columns among the real ones: as mapped, or else by their recognised names. -#}
+{% macro match_columns(role, mapped, real_columns) %}
+    {% set real = {} %}
+    {% for column in real_columns %}
+        {% do real.update({column.name | trim | lower: column}) %}
+    {% endfor %}
+
+    {% set columns = {} %}
+    {% for name, recognised in lanewatch.input_roles()[role].columns.items() %}
+        {% set how = mapped.get(name, recognised) %}
+        {% if how is mapping %}
+            {% if not how.get('needs', []) | map('lower') | reject('in', real) | list %}
+                {% do columns.update({name: {'sql': '(' ~ how.sql ~ ')', 'type': 'other'}}) %}
+            {% endif %}
+        {% elif how %}
+            {% set candidates = ([how | trim | lower] if how is string else how) | select('in', real) | list %}
+            {% if candidates | length > 1 %}
+                {% do lanewatch.refuse(
+                    'inputs.' ~ role ~ '.columns.' ~ name, 'must choose between ' ~ candidates | join(' and ')
+                ) %}
+            {% elif candidates %}
+                {% set column = real[candidates[0]] %}
+                {% set data_type = column.dtype | lower %}
+                {% do columns.update({name: {
+                    'sql': adapter.quote(column.name),
+                    'type': lanewatch.type_family(data_type),
+                    'data_type': data_type,
+                }}) %}
+            {% endif %}
+        {% endif %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{% macro type_family(data_type) %}
+    {% if data_type in ('timestamptz', 'timestamp with time zone') %}
+        {{ return('instant') }}
+    {% elif data_type == 'date' or data_type.startswith(('timestamp', 'datetime')) %}
+        {{ return('local') }}
+    {% elif data_type in ('bigint', 'integer', 'int', 'smallint') %}
+        {{ return('integer') }}
+    {% endif %}
+    {{ return('other') }}
+{% endmacro %}

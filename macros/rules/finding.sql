@@ -1,0 +1,35 @@
+{#-
+    Words with {columns} in them, as one text expression that is never NULL.
+    {n|turn|turns} gives "1 turn" or "3 turns".
+-#}
+{% macro words(template) %}
+    {% set pieces = [] %}
+    {% for piece in modules.re.split('[{}]', template) %}
+        {% if piece and loop.index is odd %}
+            {% do pieces.append(lanewatch.literal(piece)) %}
+        {% elif piece %}
+            {% set parts = piece.split('|') %}
+            {% do pieces.append('coalesce(' ~ lanewatch.to_text(parts[0]) ~ ", 'unknown')") %}
+            {% if parts[1:] %}
+                {% do pieces.append("case when {} = 1 then ' {}' else ' {}' end".format(*parts)) %}
+            {% endif %}
+        {% endif %}
+    {% endfor %}
+    {{ return(pieces | join(' || ')) }}
+{% endmacro %}
+
+
+{#-
+    The select list of one rule's findings. `subject` and `message` are templates for `words`.
+    With `lane` and `seen_at`, evidence that ends by the lane's retirement raises no finding.
+-#}
+{% macro finding(rule, subject, message, evidence='1', lane='null', seen_at='null', path='null', line='null') -%}
+    '{{ rule }}' as rule,
+    {{ lanewatch.words(subject) }} as subject,
+    {{ lanewatch.words(message) }} as message,
+    cast({{ evidence }} as bigint) as evidence_count,
+    cast({{ lane }} as {{ dbt.type_string() }}) as lane,
+    cast({{ seen_at }} as timestamp) as seen_at,
+    cast({{ path }} as {{ dbt.type_string() }}) as path,
+    cast({{ line }} as bigint) as line
+{%- endmacro %}

@@ -1,0 +1,109 @@
+{% macro preset_part(part) %}
+    {% set preset = lanewatch.setting('preset') %}
+    {{ return(lanewatch.presets()[preset][part] if preset else {}) }}
+{% endmacro %}
+
+
+{#- A role's mapping: the user's over the preset's over the defaults. None if it is not configured. -#}
+{% macro role_mapping(role) %}
+    {% set roles = lanewatch.input_roles() %}
+    {% set inputs = lanewatch.setting('inputs') %}
+    {% do lanewatch.require_keys('inputs', inputs, roles | list) %}
+    {% set preset = lanewatch.preset_part('inputs').get(role, {}) %}
+    {% set written = inputs.get(role, {}) %}
+    {% if written is none or not (written or preset) %}
+        {{ return(none) }}
+    {% endif %}
+
+    {% set name = 'inputs.' ~ role %}
+    {% set places = ['table', 'query'] + ([] if lanewatch.is_standalone() else ['source', 'ref']) %}
+    {% do lanewatch.require_keys(name, written, ['store', 'where', 'columns', 'values'] + places) %}
+    {% set chosen = places | select('in', written) | list %}
+    {% if chosen | length > 1 or not (chosen or preset) %}
+        {% do lanewatch.refuse(name, 'must have exactly one of: ' ~ places | join(', ')) %}
+    {% endif %}
+
+    {% set mapping = dict(preset, **written) %}
+    {% if chosen and chosen != ['table'] %}
+        {% do mapping.pop('table', none) %}
+    {% endif %}
+
+    {% set columns = written.get('columns') or {} %}
+    {% do lanewatch.require_keys(name ~ '.columns', columns, roles[role].columns | list) %}
+    {% for column, how in columns.items() if not (how is none or how is string) %}
+        {% if how is not mapping or how.get('sql') is not string %}
+            {% do lanewatch.refuse(
+                name ~ '.columns.' ~ column, 'must be a column name in quotes, or {sql: ..., needs: [...]}'
+            ) %}
+        {% endif %}
+    {% endfor %}
+
+    {% set values = {} %}
+    {% set written_values = written.get('values') or {} %}
+    {% do lanewatch.require_keys(name ~ '.values', written_values, roles[role]['values'] | list) %}
+    {% for column, defaults in roles[role]['values'].items() %}
+        {% set meanings = written_values.get(column, {}) %}
+        {% do lanewatch.require_keys(name ~ '.values.' ~ column, meanings, defaults | list) %}
+        {% do values.update({
+            column: dict(dict(defaults, **preset.get('values', {}).get(column, {})), **meanings)
+        }) %}
+    {% endfor %}
+
+    {% do mapping.update({'columns': dict(preset.get('columns', {}), **columns), 'values': values}) %}
+    {{ return(mapping) }}
+{% endmacro %}
+
+
+{#- All that the Python loader needs to know, checked. -#}
+{% macro loader_settings() %}
+    {% if lanewatch.is_demo() and var('lanewatch_stores', none) is not none %}
+        {% do lanewatch.refuse(
+            'stores', 'cannot be set in the checkout, which builds only the synthetic demo.'
+            ~ ' Make a project for your store with `lanewatch init`'
+        ) %}
+    {% endif %}
+
+    {% set stores = {} %}
+    {% for name, store in lanewatch.setting('stores').items() %}
+        {% do lanewatch.require_keys('stores.' ~ name, store, ['path', 'optional']) %}
+        {% if store.get('path') is not string or store.get('optional', false) is not boolean %}
+            {% do lanewatch.refuse('stores.' ~ name, 'needs a `path`, and `optional` is true or false') %}
+        {% endif %}
+        {% do stores.update({name: {'path': store.path, 'optional': store.get('optional', false)}}) %}
+    {% endfor %}
+
+    {% set inputs = {} %}
+    {% for role in lanewatch.input_roles() %}
+        {% set mapping = lanewatch.role_mapping(role) %}
+        {% if mapping %}
+            {% set store = mapping.get('store') or (stores | first if stores | length == 1 else none) %}
+            {% if store not in stores | list %}
+                {% do lanewatch.refuse(
+                    'inputs.' ~ role ~ '.store',
+                    'is "' ~ store ~ '", but lanewatch_stores has: ' ~ (stores | join(', ') or 'none')
+                ) %}
+            {% endif %}
+            {% do inputs.update({role: {
+                'store': store,
+                'table': mapping.get('table'),
+                'query': mapping.get('query'),
+                'where': mapping.get('where'),
+                'columns': mapping.columns,
+            }}) %}
+        {% endif %}
+    {% endfor %}
+
+    {% set registries = lanewatch.setting('registries') %}
+    {% do lanewatch.require_keys('registries', registries, ['lanes', 'stacks', 'processes']) %}
+
+    {{ return({
+        'is_demo': lanewatch.is_demo(),
+        'raw_schema': this.schema,
+        'stores': stores,
+        'inputs': inputs,
+        'registries': registries,
+        'preset': lanewatch.setting('preset'),
+        'scan': lanewatch.setting('scan'),
+        'event_time_sql': lanewatch.parse_time('"at"'),
+    }) }}
+{% endmacro %}

@@ -1,0 +1,70 @@
+{#- True in the checkout itself. In every macro, `project_name` is that of the root project. -#}
+{% macro is_demo() %}
+    {{ return(project_name == 'lanewatch') }}
+{% endmacro %}
+
+
+{% macro is_standalone() %}
+    {{ return(lanewatch.setting('mode') == 'standalone') }}
+{% endmacro %}
+
+
+{% macro refuse(name, problem) %}
+    {% do exceptions.raise_compiler_error(
+        'lanewatch_' ~ name ~ ' ' ~ problem ~ '. Mend it under `vars` in dbt_project.yml, or in --vars.'
+    ) %}
+{% endmacro %}
+
+
+{#- The checked value of the var `lanewatch_<name>`. -#}
+{% macro setting(name) %}
+    {% set spec = lanewatch.setting_specs()[name] %}
+    {% set value = var('lanewatch_' ~ name, none) %}
+    {% if value is none %}
+        {% set demo = lanewatch.demo_settings() if lanewatch.is_demo() else {} %}
+        {{ return(demo.get(name, spec['default'])) }}
+    {% endif %}
+
+    {% set wanted = lanewatch.unmet_need(spec, value) %}
+    {% if wanted %}
+        {% do lanewatch.refuse(name, 'is "' ~ value ~ '", but must be ' ~ wanted) %}
+    {% endif %}
+    {{ return(
+        value | int if spec.takes == 'whole' else value | float if spec.takes == 'number' else value
+    ) }}
+{% endmacro %}
+
+
+{#- What the value should have been, in words, or none if it is fine. -#}
+{% macro unmet_need(spec, value) %}
+    {% if spec.takes in ('whole', 'number') %}
+        {% set pattern = '[0-9]+' if spec.takes == 'whole' else '[0-9]+([.][0-9]+)?' %}
+        {% set low, high = spec.range %}
+        {% if not (modules.re.fullmatch(pattern, value | string) and low <= value | float <= high) %}
+            {% set noun = 'a whole number' if spec.takes == 'whole' else 'a number' %}
+            {{ return(noun ~ ' from ' ~ low ~ ' to ' ~ high) }}
+        {% endif %}
+    {% elif spec.takes == 'choice' and value not in spec.choices %}
+        {{ return(spec.choices | join(' or ')) }}
+    {% elif spec.takes == 'mapping' and value is not mapping %}
+        {{ return('a mapping of names to values') }}
+    {% elif spec.takes == 'names' and (value is string or value is not iterable) %}
+        {{ return('a list of seed names, or a mapping from them to your own') }}
+    {% elif spec.takes == 'zone' and value not in modules.pytz.all_timezones %}
+        {{ return('an IANA time zone, such as Europe/Paris') }}
+    {% elif spec.takes == 'time' and lanewatch.to_datetime(value) is none %}
+        {{ return('a real date or time, such as 2026-08-30 or 2026-08-30T12:00:00Z') }}
+    {% endif %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{#- Refuses a part of a var that is no mapping, or has a key that would be silently ignored. -#}
+{% macro require_keys(name, value, allowed) %}
+    {% if value is not mapping %}
+        {% do lanewatch.refuse(name, 'must be a mapping with keys among: ' ~ allowed | join(', ')) %}
+    {% endif %}
+    {% for key in value if key not in allowed %}
+        {% do lanewatch.refuse(name, 'has the unknown key "' ~ key ~ '". It takes: ' ~ allowed | join(', ')) %}
+    {% endfor %}
+{% endmacro %}

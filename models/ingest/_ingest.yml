@@ -1,0 +1,60 @@
+models:
+  - name: lanewatch_load_settings
+    description: The checked settings and declared names that the loader needs.
+  - name: lanewatch_load
+    description: Runs the loader and the scanner. It has a row only if they met bad input.
+    config:
+      enabled: "{{ project_name == 'lanewatch' or var('lanewatch_mode', '') == 'standalone' }}"
+  - name: lanewatch_load_check
+    description: Fails the build with the loader's message, if there is one.
+
+sources:
+  - name: lanewatch_raw
+    description: What the loader copied, as text. It never holds message or memory text.
+    schema: "{{ target.schema }}_lanewatch_raw"
+    loader: lanewatch_load
+    config:
+      enabled: "{{ project_name == 'lanewatch' or var('lanewatch_mode', '') == 'standalone' }}"
+    tables:
+      - name: events
+        description: The mirror of the log. Only new events are read, and it outlives the pruning of the store.
+        config:
+          freshness:
+            warn_after: {count: 2, period: day}
+          loaded_at_query: "{{ lanewatch.newest_row_query('events') }}"
+      - name: receipts
+        description: Receipts, with their lanes reduced to names.
+        config:
+          freshness:
+            warn_after: {count: 2, period: day}
+          loaded_at_query: "{{ lanewatch.newest_row_query('receipts') }}"
+      - name: saves
+        description: Saved conversations.
+        config:
+          freshness:
+            warn_after: {count: 7, period: day}
+          loaded_at_query: "{{ lanewatch.newest_row_query('saves') }}"
+      - name: watermark
+        description: The highest message id that was scanned.
+      - name: messages
+        description: Ids and roles of messages, without their text.
+      - name: extractions
+        description: The work queue of the extractor.
+      - name: memories
+        description: Times, scopes and keys of memories, without their text.
+        config:
+          freshness:
+            warn_after: {count: 7, period: day}
+          loaded_at_query: "{{ lanewatch.newest_row_query('memories') }}"
+      - name: inputs
+        description: What was found for each role.
+      - name: stores
+        description: Each configured store, and whether it exists.
+      - name: registry_rows
+        description: The rows that `lanewatch sync` would write now.
+      - name: scan_sites
+        description: Lane literals in the source.
+      - name: scan_launchers
+        description: Files that start something, or that a stack lists.
+      - name: scan_files
+        description: What the scan covered.

@@ -1,0 +1,23 @@
+-- What the loader needs to know, one row per fact. A Python model cannot read vars or macros.
+
+{{ config(enabled=lanewatch.is_standalone()) }}
+
+-- depends_on: {{ ref('lanewatch_state_format') }}
+
+select
+    'settings' as fact,
+    {{ lanewatch.literal(tojson(lanewatch.loader_settings())) }} as content
+
+union all
+
+select
+    'lane' as fact,
+    lane as content
+from {{ ref('stg_lanewatch__lanes') }}
+
+union all
+
+select
+    'entrypoint' as fact,
+    entrypoint as content
+from {{ ref('stg_lanewatch__stack_entrypoints') }}

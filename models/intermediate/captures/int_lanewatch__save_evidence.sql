@@ -1,0 +1,139 @@
+-- One row per save, with all that its messages, extractions and memories say of it.
+
+with saves as (
+    select
+        install_id,
+        save_id,
+        min(saved_at) as saved_at,
+        min(source) as source,
+        bool_or(processing <> 'untracked') as is_tracked,
+        bool_or(processing = 'waiting') as is_unprocessed,
+        bool_or(processing = 'unknown') as is_processing_unknown,
+        bool_and(processing = 'done') as is_processed
+    from {{ ref('stg_lanewatch__saves') }}
+    where save_id is not null and not is_deleted
+    group by install_id, save_id
+),
+
+messages as (
+    select * from {{ ref('int_lanewatch__save_messages') }}
+),
+
+extractions as (
+    select
+        install_id,
+        save_id,
+        bool_or(progress = 'failed') as has_failed,
+        bool_or(progress = 'waiting') as is_queued,
+        bool_or(progress = 'deferred') as is_deferred,
+        bool_and(progress = 'done') as is_done,
+        bool_or(is_unreadable) as is_unreadable,
+        cast(sum(facts_written) as bigint) as facts_written,
+        count(facts_written) = count(*) as has_fact_count,
+        max(span_end) as span_end,
+        min(case when progress = 'waiting' then changed_at end) as queued_at
+    from {{ ref('stg_lanewatch__extractions') }}
+    group by install_id, save_id
+),
+
+memories as (
+    select
+        install_id,
+        save_id,
+        {{ lanewatch.total("standing = 'live'") }} as live_count,
+        {{ lanewatch.total("standing = 'retired'") }} as retired_count,
+        bool_or(standing = 'later') as has_later,
+        bool_or(standing = 'unknown') as has_unknown,
+        bool_or(is_key_unreadable) as has_unreadable_key
+    from {{ ref('stg_lanewatch__memories') }}
+    group by install_id, save_id
+),
+
+watermarks as (
+    select
+        install_id,
+        max(last_scanned) as last_scanned
+    from {{ ref('stg_lanewatch__watermarks') }}
+    group by install_id
+),
+
+queues as (
+    select distinct install_id from extractions
+),
+
+-- A messages table that names none of the saves is about something else, and proves nothing.
+message_logs as (
+    select distinct saves.install_id
+    from saves
+    inner join messages on saves.install_id = messages.install_id and saves.save_id = messages.save_id
+),
+
+garbled_keys as (
+    select install_id from memories
+    where has_unreadable_key
+),
+
+absent_inputs as (
+    select count(*) > 0 as is_any_absent
+    from {{ ref('stg_lanewatch__inputs') }}
+    where
+        input in ('messages', 'extractions', 'watermark')
+        and status not in ('loaded', 'not_configured')
+)
+
+select
+    saves.install_id,
+    saves.save_id,
+    saves.saved_at,
+    saves.source,
+    coalesce(memories.live_count, 0) as live_count,
+    coalesce(memories.retired_count, 0) as retired_count,
+    coalesce(memories.has_unknown or extractions.is_unreadable, false)
+        as has_unreadable_value,
+    garbled_keys.install_id is not null as has_garbled_keys,
+    saves.is_processing_unknown,
+    saves.is_tracked or queues.install_id is not null or watermarks.last_scanned is not null
+        as has_read_marker,
+    absent_inputs.is_any_absent as is_read_record_partial,
+    coalesce(extractions.has_failed, false) as has_failed,
+    coalesce(
+        saves.is_unprocessed or extractions.is_queued or extractions.is_deferred or memories.has_later
+        or messages.last_readable_number > watermarks.last_scanned,
+        false
+    ) as is_waiting,
+    -- With no watermark, a finished extraction speaks only for the messages in its span.
+    saves.is_processed or (
+        coalesce(extractions.is_done, false) and not coalesce(
+            watermarks.last_scanned is null
+            and extractions.span_end >= messages.first_number
+            and extractions.span_end < messages.last_readable_number,
+            false
+        )
+    ) as is_read_to_end,
+    -- A new message has no time of arrival, and a deferred save waits for a person: neither stalls.
+    case
+        when extractions.is_queued then coalesce(extractions.queued_at, saves.saved_at)
+        when saves.is_unprocessed then saves.saved_at
+        when extractions.save_id is null and messages.first_number > watermarks.last_scanned
+            then saves.saved_at
+    end as waiting_since,
+    extractions.facts_written,
+    coalesce(extractions.has_fact_count, false) as has_fact_count,
+    case when message_logs.install_id is not null then coalesce(messages.message_count, 0) end
+        as message_count,
+    case when message_logs.install_id is not null then coalesce(messages.readable_count, 0) end
+        as readable_count,
+    case
+        when messages.save_id is not null then messages.exchange_count
+        when message_logs.install_id is not null then 0
+    end as exchange_count
+from saves
+cross join absent_inputs
+left join messages on saves.install_id = messages.install_id and saves.save_id = messages.save_id
+left join extractions
+    on saves.install_id = extractions.install_id and saves.save_id = extractions.save_id
+left join memories on saves.install_id = memories.install_id and saves.save_id = memories.save_id
+left join watermarks on saves.install_id = watermarks.install_id
+left join queues on saves.install_id = queues.install_id
+left join message_logs on saves.install_id = message_logs.install_id
+left join garbled_keys on saves.install_id = garbled_keys.install_id

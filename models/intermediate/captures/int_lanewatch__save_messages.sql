@@ -1,0 +1,34 @@
+-- One row per conversation with messages. A reply that directly follows a prompt is one exchange.
+
+with messages as (
+    select * from {{ ref('stg_lanewatch__messages') }}
+),
+
+ordered as (
+    select
+        *,
+        lag(part) over (
+            partition by install_id, save_id, is_placeholder or part not in ('prompt', 'reply')
+            order by message_number
+        ) as previous_part
+    from messages
+)
+
+select
+    install_id,
+    save_id,
+    count(*) as row_count,
+    {{ lanewatch.total('is_unreadable') }} as unreadable_rows,
+    {{ lanewatch.total('not is_placeholder') }} as message_count,
+    {{ lanewatch.total('is_readable and not is_placeholder') }} as readable_count,
+    case
+        when count(message_number) = count(*) and bool_or(part <> 'other')
+            then {{ lanewatch.total(
+                "not is_placeholder and part = 'reply' and previous_part = 'prompt'"
+            ) }}
+    end as exchange_count,
+    min(message_number) as first_number,
+    max(case when is_readable and not is_placeholder then message_number end)
+        as last_readable_number
+from ordered
+group by install_id, save_id

@@ -1,0 +1,41 @@
+-- One row per turn, source, stack and word of lane bits: the one pass over the log by turn.
+-- A garbled event that names no turn keeps a row of its own, by its place in the store.
+
+with events as (
+    select
+        *,
+        case when turn_id is null and is_garbled then event_number end as stray_number
+    from {{ ref('int_lanewatch__attributed_events') }}
+    where turn_id is not null or is_garbled
+),
+
+bits as (
+    select * from {{ ref('int_lanewatch__lane_bits') }}
+)
+
+select
+    events.install_id,
+    events.turn_id,
+    events.source,
+    events.stack,
+    coalesce(bits.word, 0) as word,
+    events.stray_number,
+    events.is_later,
+    coalesce(bit_or(bits.lane_bit), 0) as lane_mask,
+    min(events.occurred_at) as first_at,
+    max(events.occurred_at) as last_at,
+    min(events.seq) as first_seq,
+    min(events.event_number) as first_number,
+    max(events.event_number) as last_number,
+    bool_or(events.event_type = 'start') as has_start,
+    bool_or(events.event_type = 'end') as has_end,
+    bool_or(events.is_lane_unknown) as has_unknown_lane,
+    bool_or(events.occurred_at is null) as has_undated_event,
+    bool_or(events.is_gone) as is_gone,
+    bool_or(events.is_unlogged) as is_unlogged,
+    max(events.unlogged_chars) as unlogged_chars
+from events
+left join bits on events.lane = bits.lane
+group by
+    events.install_id, events.turn_id, events.source, events.stack, coalesce(bits.word, 0),
+    events.stray_number, events.is_later

@@ -1,0 +1,115 @@
+-- One row per turn in the log: when it ran, under which stack, and whether its log is whole.
+
+{% set kinds = lanewatch.input('events').meanings.kind %}
+
+with parts as (
+    select * from {{ ref('int_lanewatch__turn_parts') }}
+),
+
+entry_paths as (
+    select * from {{ ref('stg_lanewatch__entry_paths') }}
+),
+
+logs as (
+    select
+        install_id,
+        min(first_at) as oldest_at,
+        bool_or(event_type in ('start', 'end')) as marks_turns
+    from {{ ref('int_lanewatch__event_days') }}
+    where not is_later
+    group by install_id
+),
+
+ranked as (
+    select
+        parts.*,
+        entry_paths.writes_receipts,
+        row_number() over (
+            partition by parts.install_id, parts.turn_id
+            order by
+                parts.has_start desc, parts.first_at asc nulls last, parts.first_seq asc nulls last,
+                parts.first_number asc nulls last, parts.source asc, parts.stack asc nulls last
+        ) = 1 as is_opener
+    from parts
+    left join entry_paths on parts.source = entry_paths.source
+    where parts.turn_id is not null and not parts.is_later
+),
+
+turns as (
+    select
+        install_id,
+        turn_id,
+        max(case when is_opener then source end) as source,
+        max(case when is_opener then stack end) as stack,
+        min(first_at) as first_at,
+        max(last_at) as last_at,
+        min(first_seq) as first_seq,
+        min(first_number) as first_number,
+        max(last_number) as last_number,
+        bool_or(has_start) as has_start,
+        bool_or(has_end) as has_end,
+        coalesce(bool_or(writes_receipts), false) as expects_receipt,
+        bool_and(coalesce(not writes_receipts, false)) as expects_no_receipt,
+        bool_or(has_unknown_lane) as has_unknown_lane,
+        bool_or(has_undated_event) as has_undated_event,
+        bool_or(is_gone) as is_gone,
+        bool_or(is_unlogged) as is_unlogged,
+        max(unlogged_chars) as unlogged_chars
+    from ranked
+    group by install_id, turn_id
+),
+
+with_later_lanes as (
+    select distinct
+        install_id,
+        turn_id
+    from parts
+    where is_later and lane_mask <> 0
+),
+
+beside_strays as (
+    select distinct
+        named.install_id,
+        named.turn_id
+    from parts as named
+    inner join parts as strays
+        on strays.stray_number between named.first_number - 1 and named.last_number + 1
+    where strays.stray_number is not null
+)
+
+select
+    turns.install_id,
+    turns.turn_id,
+    turns.source,
+    turns.stack,
+    turns.first_at,
+    turns.last_at,
+    case
+        when not logs.marks_turns or {{ not kinds.end }}
+            then case
+                when turns.last_at is null then 'unreadable'
+                when turns.last_at > {{ lanewatch.settled_at() }} then 'unfinished'
+                else 'whole'
+            end
+        when not turns.has_end then 'unfinished'
+        when not turns.has_start and {{ not not kinds.start }} then 'no_start'
+        else 'whole'
+    end as log_state,
+    -- Why a lane could be absent from a whole turn without having been absent from its prompt.
+    case
+        when turns.has_unknown_lane or beside_strays.turn_id is not null then 'unreadable'
+        when with_later_lanes.turn_id is not null then 'later'
+        when turns.first_at = logs.oldest_at and turns.first_seq > 1 then 'pruned'
+    end as doubt,
+    turns.has_undated_event,
+    turns.expects_receipt,
+    turns.expects_no_receipt,
+    turns.is_gone,
+    turns.is_unlogged,
+    turns.unlogged_chars
+from turns
+inner join logs on turns.install_id = logs.install_id
+left join with_later_lanes
+    on turns.install_id = with_later_lanes.install_id and turns.turn_id = with_later_lanes.turn_id
+left join beside_strays
+    on turns.install_id = beside_strays.install_id and turns.turn_id = beside_strays.turn_id

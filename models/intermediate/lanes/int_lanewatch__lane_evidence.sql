@@ -1,0 +1,89 @@
+-- One row per lane that is declared, seen or produced, with what the log, receipts and source hold.
+
+with declared as (
+    select * from {{ ref('stg_lanewatch__lanes') }}
+),
+
+logged as (
+    select
+        lane,
+        {{ lanewatch.total('day is not null and in_liveness', 'row_count') }} as log_rows,
+        {{ lanewatch.total('day is not null and in_liveness', 'empty_rows') }} as empty_rows,
+        {{ lanewatch.total('day is null and in_liveness', 'row_count') }} as undated_rows,
+        {{ lanewatch.total('not in_liveness', 'row_count') }} as earlier_rows,
+        max(last_at) as last_logged_at
+    from {{ ref('int_lanewatch__event_days') }}
+    where lane is not null and not is_later
+    group by lane
+),
+
+lists as (
+    select
+        lanes_json,
+        {{ lanewatch.total('receipt_at > ' ~ lanewatch.window_start('liveness')) }} as receipt_rows,
+        max(receipt_at) as last_at
+    from {{ ref('stg_lanewatch__receipts') }}
+    group by lanes_json
+),
+
+receipted as (
+    select
+        names.lane,
+        cast(sum(lists.receipt_rows) as bigint) as receipt_rows,
+        max(lists.last_at) as last_receipted_at
+    from {{ ref('int_lanewatch__receipt_lists') }} as names
+    inner join lists on names.lanes_json = lists.lanes_json
+    where names.lane is not null
+    group by names.lane
+),
+
+scanned as (
+    select
+        lane,
+        {{ lanewatch.total("kind = 'producer'") }} as producer_count,
+        {{ lanewatch.total("kind = 'mention'") }} as mention_count
+    from {{ ref('stg_lanewatch__scan_sites') }}
+    group by lane
+),
+
+external_producers as (
+    select * from {{ ref('stg_lanewatch__external_producers') }}
+),
+
+retired as (
+    select * from {{ ref('stg_lanewatch__retired_lanes') }}
+),
+
+names as (
+    select lane from declared
+    union
+    select lane from logged
+    union
+    select lane from receipted
+    union
+    select lane from scanned
+    where producer_count > 0
+)
+
+select
+    names.lane,
+    declared.lane is not null as is_declared,
+    declared.emits,
+    declared.injector,
+    retired.retired_on,
+    coalesce(logged.log_rows, 0) as log_rows,
+    coalesce(logged.empty_rows, 0) as empty_rows,
+    coalesce(logged.undated_rows, 0) as undated_rows,
+    coalesce(logged.earlier_rows, 0) as earlier_rows,
+    coalesce(receipted.receipt_rows, 0) as receipt_rows,
+    greatest(logged.last_logged_at, receipted.last_receipted_at) as last_seen_at,
+    coalesce(scanned.producer_count, 0) as producer_count,
+    coalesce(scanned.mention_count, 0) as mention_count,
+    external_producers.lane is not null as has_external_producer
+from names
+left join declared on names.lane = declared.lane
+left join logged on names.lane = logged.lane
+left join receipted on names.lane = receipted.lane
+left join scanned on names.lane = scanned.lane
+left join external_producers on names.lane = external_producers.lane
+left join retired on names.lane = retired.lane

@@ -1,0 +1,19 @@
+-- One row per distinct list of lanes on a receipt and per lane in it. One malformed element makes
+-- the whole list unreadable, since it may be the very lane that seems to be absent.
+
+with lists as (
+    select distinct lanes_json
+    from {{ ref('stg_lanewatch__receipts') }}
+    where lanes_json is not null
+),
+
+elements as (
+    {{ lanewatch.json_lane_names('lists') }}
+)
+
+select distinct
+    lanes_json,
+    nullif(trim(lane), '') as lane,
+    bool_or(is_malformed or coalesce(trim(lane) = '', false)) over (partition by lanes_json)
+        as is_unreadable
+from elements

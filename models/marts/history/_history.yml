@@ -1,0 +1,110 @@
+models:
+  - name: build_history
+    description: >
+      One row per completed build. A build in which a model failed has none; one in which a rule
+      failed has.
+    data_tests:
+      - lanewatch.is_sound:
+          name: build_history_is_sound
+          arguments:
+            key: [build_number]
+    columns:
+      - name: build_number
+        data_type: bigint
+        description: 1 for the first build, and rising.
+      - name: build_id
+        data_type: string
+        description: dbt's invocation id.
+      - name: built_at
+        data_type: timestamp
+        description: When the build started, in UTC.
+      - name: as_of
+        data_type: timestamp
+        description: Its clock.
+      - name: error_count
+        data_type: bigint
+        description: Its unwaived errors.
+      - name: warn_count
+        data_type: bigint
+        description: Its unwaived warnings.
+      - name: info_count
+        data_type: bigint
+        description: Its unwaived info findings.
+      - name: waived_count
+        data_type: bigint
+        description: Its waived findings.
+      - name: not_checked_count
+        data_type: bigint
+        description: The rules that it could not check.
+      - name: new_count
+        data_type: bigint
+        description: The findings that it opened.
+      - name: cleared_count
+        data_type: bigint
+        description: The findings that it cleared.
+      - name: is_demo
+        data_type: boolean
+        description: Whether the data is the synthetic demo.
+      - name: format_version
+        data_type: bigint
+        description: The format of the release that wrote this mart.
+
+  - name: finding_history
+    description: >
+      One row per time that a finding opened. It stays open while its rule is not checked.
+    data_tests:
+      - lanewatch.is_sound:
+          name: finding_history_is_sound
+          arguments:
+            key: [rule, subject, opened_in_build]
+    columns:
+      - name: rule
+        data_type: string
+        description: The name of the rule, and of its dbt test.
+      - name: subject
+        data_type: string
+        description: What the finding is about.
+      - name: severity
+        data_type: string
+        description: Its severity when it opened.
+      - name: message
+        data_type: string
+        description: Its message when it opened.
+      - name: opened_at
+        data_type: timestamp
+        description: The clock of the build that opened it.
+      - name: cleared_at
+        data_type: timestamp
+        description: The clock of the build that cleared it.
+      - name: is_open
+        data_type: boolean
+        description: Whether it is yet to clear.
+      - name: opened_in_build
+        data_type: bigint
+        description: The number of the build that opened it.
+      - name: cleared_in_build
+        data_type: bigint
+        description: The number of the build that cleared it.
+
+  - name: status_changes
+    description: >
+      One row per change in a lane's status. A lane's first status is no change.
+    columns:
+      - name: lane
+        data_type: string
+        description: The name of the lane.
+      - name: previous_status
+        data_type: string
+        description: Its status in the build before.
+      - name: status
+        data_type: string
+        description: Its new status. NULL if it has left lane_liveness.
+      - name: reason
+        data_type: string
+        description: The reason for the new status.
+      - name: changed_at
+        data_type: timestamp
+        description: The clock of the build that saw the change.
+      - name: build_number
+        data_type: bigint
+        description: The number of that build.

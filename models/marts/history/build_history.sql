@@ -1,0 +1,24 @@
+-- One row per completed build. It is the last model: it waits for every other mart, and every test
+-- waits for it.
+
+{% for mart in [
+    'event_kinds', 'finding_history', 'lane_producers', 'lane_usage', 'provenance_daily',
+    'provenance_keys', 'scan_coverage', 'status_changes', 'unlogged_turns', 'vocabulary',
+] %}
+    -- depends_on: {{ ref('lanewatch', mart) }}
+{% endfor %}
+
+select
+    build_number,
+    build_id,
+    built_at,
+    as_of,
+    {% for name in ['error_count', 'warn_count', 'info_count', 'waived_count', 'not_checked_count'] %}
+        max(case when entry = 'build' and topic = '{{ name }}' then amount end) as {{ name }},
+    {% endfor %}
+    {{ lanewatch.total("entry = 'opened'") }} as new_count,
+    {{ lanewatch.total("entry = 'cleared'") }} as cleared_count,
+    {{ lanewatch.is_demo() }} as is_demo,
+    cast({{ lanewatch.state_format() }} as bigint) as format_version
+from {{ ref('int_lanewatch__full_journal') }}
+group by build_number, build_id, built_at, as_of

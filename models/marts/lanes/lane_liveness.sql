@@ -1,0 +1,80 @@
+-- One row per lane that is declared, seen or produced: is it live, and if not, why not?
+
+with lanes as (
+    select * from {{ ref('int_lanewatch__lane_sources') }}
+),
+
+claimed as (
+    select distinct lane
+    from {{ ref('lanewatch', 'receipt_log_gaps') }}
+    where direction = 'receipt_only' and turn_at > {{ lanewatch.window_start('liveness') }}
+),
+
+inputs as (
+    select
+        bool_or(input = 'events' and status = 'loaded') as has_log,
+        bool_or(input = 'receipts' and status = 'loaded' and present_columns like '%lanes%')
+            as has_receipts,
+        bool_or(input in ('events', 'receipts') and status not in ('loaded', 'not_configured'))
+            as is_any_absent
+    from {{ ref('stg_lanewatch__inputs') }}
+),
+
+traffic as (
+    select
+        coalesce(sum(log_rows), 0) as dated_rows,
+        coalesce(sum(undated_rows), 0) as undated_rows
+    from lanes
+),
+
+judged as (
+    select
+        lanes.*,
+        inputs.has_log,
+        inputs.has_receipts,
+        case
+            when not lanes.is_declared and (
+                lanes.producer_count > 0
+                or (lanes.undated_rows > 0 and lanes.retired_on is null)
+                or (
+                    lanes.log_rows + lanes.receipt_rows > 0
+                    and coalesce(cast(lanes.last_seen_at as date) > lanes.retired_on, true)
+                )
+            ) then 'undeclared'
+            when not lanes.is_declared then 'retired'
+            when lanes.log_rows > 0 and lanes.empty_rows = lanes.log_rows then 'live/always_empty'
+            when lanes.log_rows > 0 then 'live'
+            when claimed.lane is not null and lanes.undated_rows = 0 then 'receipt_only'
+            when
+                lanes.emits = 'none' and lanes.producer_status not in ('found', 'external')
+                and lanes.undated_rows = 0 then 'dead/declared_none'
+            when lanes.producer_status = 'none' and not inputs.is_any_absent then 'dead/no_producer'
+            when not inputs.has_log then 'cant_tell/no_log'
+            when traffic.dated_rows + traffic.undated_rows = 0 then 'cant_tell/no_traffic'
+            when
+                not inputs.has_receipts
+                and (lanes.emits = 'receipt' or lanes.producer_status = 'none')
+                then 'cant_tell/no_receipts'
+            when lanes.undated_rows > 0 or traffic.dated_rows = 0 then 'cant_tell/unknown_time'
+            when lanes.earlier_rows > 0 then 'quiet'
+            when lanes.producer_status in ('found', 'external') then 'unexercised'
+            else 'cant_tell/' || lanes.producer_status
+        end as verdict
+    from lanes
+    cross join inputs
+    cross join traffic
+    left join claimed on lanes.lane = claimed.lane
+)
+
+select
+    lane,
+    emits,
+    {{ lanewatch.status_of('verdict') }} as status,
+    {{ lanewatch.reason_of('verdict') }} as reason,
+    case when has_log and (log_rows > 0 or undated_rows = 0) then log_rows end as log_rows,
+    case when has_receipts then receipt_rows end as receipt_rows,
+    last_seen_at,
+    producer_status,
+    case when has_run then producer_count end as producer_count,
+    {{ lanewatch.label_of('lane', 'verdict') }} as label
+from judged

@@ -1,0 +1,62 @@
+-- One row per stack and declared lane: is the lane there, and if not, is that on purpose?
+
+with terms as (
+    select * from {{ ref('int_lanewatch__stack_lane_terms') }}
+),
+
+days as (
+    select * from {{ ref('int_lanewatch__event_days') }}
+    where in_stack and not is_later
+),
+
+lanes as (
+    select
+        stack,
+        lane,
+        {{ lanewatch.total('day is not null', 'row_count') }} as log_rows,
+        bool_or(day is null) as has_undated_rows
+    from days
+    group by stack, lane
+),
+
+traffic as (
+    select
+        stack,
+        sum(unknown_lane_rows) > 0 as has_unknown_lanes
+    from days
+    where day is not null
+    group by stack
+),
+
+judged as (
+    select
+        terms.stack,
+        terms.lane,
+        case
+            when traffic.stack is not null then coalesce(lanes.log_rows, 0)
+        end as log_rows,
+        case
+            when terms.has_both_lists then 'cant_tell/both_lists'
+            when terms.is_off and lanes.log_rows > 0 then 'off_but_seen'
+            when terms.is_off then 'off_by_design'
+            when lanes.log_rows > 0 then 'present'
+            when traffic.stack is null then 'cant_tell/no_traffic'
+            when lanes.has_undated_rows or (terms.is_required and traffic.has_unknown_lanes)
+                then 'cant_tell/unreadable_events'
+            when terms.is_required then 'missing'
+            when terms.is_allowed then 'allowed_unseen'
+            else 'unassigned'
+        end as verdict
+    from terms
+    left join lanes on terms.stack = lanes.stack and terms.lane = lanes.lane
+    left join traffic on terms.stack = traffic.stack
+)
+
+select
+    stack,
+    lane,
+    {{ lanewatch.status_of('verdict') }} as status,
+    {{ lanewatch.reason_of('verdict') }} as reason,
+    log_rows,
+    {{ lanewatch.label_of('coverage', 'verdict') }} as label
+from judged

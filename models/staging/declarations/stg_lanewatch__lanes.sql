@@ -1,0 +1,39 @@
+-- One row per declared lane. A name that is declared twice keeps one row, and says how often.
+
+with declared as (
+    {{ lanewatch.seed_rows('lanes') }}
+),
+
+units as (
+    select * from {{ ref('stg_lanewatch__budget_units') }}
+),
+
+merged as (
+    select
+        lane,
+        min(coalesce(lower(emits), 'log')) as emits,
+        min(budget) as budget,
+        min(trust) as trust,
+        min(injector) as injector,
+        count(*) as declarations
+    from declared
+    where lane is not null
+    group by lane
+)
+
+select
+    merged.lane,
+    merged.emits,
+    merged.budget,
+    merged.trust,
+    merged.injector,
+    merged.declarations,
+    -- A budget such as `uncapped` sets no limit, and nor does one in an unknown unit.
+    case
+        when coalesce(units.unit, 'chars') in ('chars', 'tokens')
+            then {{ lanewatch.try_integer('merged.budget') }}
+    end as budget_limit,
+    coalesce(units.unit, 'chars') as unit,
+    case when units.unit = 'tokens' then 4 else 1 end as chars_per_unit
+from merged
+left join units on merged.lane = units.lane

@@ -1,0 +1,13 @@
+-- One row per place in the source that writes or mentions a lane.
+
+with scanned as (
+    {{ lanewatch.scan_rows('scan_sites') }}
+)
+
+select
+    lane,
+    path,
+    {{ lanewatch.try_integer('line') }} as line,
+    language,
+    kind
+from scanned

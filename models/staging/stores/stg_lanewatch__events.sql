@@ -1,0 +1,84 @@
+-- One row per event of the log, typed. A value that cannot be read is NULL and flags its row.
+
+{% set input = lanewatch.input('events') %}
+{% set time_column = input.columns.get('at', {}) %}
+{% set states = input.meanings.state %}
+
+with typed as (
+    select
+        {{ lanewatch.install_of(input) }} as install_id,
+        {{ lanewatch.integer_of(input, 'id') }} as event_number,
+        {{ lanewatch.id_of(input, 'turn_id') }} as turn_id,
+        {{ lanewatch.integer_of(input, 'seq') }} as seq,
+        {{ lanewatch.time_of(input, 'at') }} as occurred_at,
+        {% if time_column.get('type') in ('local', 'instant') %}
+            {{ time_column.sql }} as stored_at,
+        {% endif %}
+        {{ lanewatch.raw_text(input, 'at') }} as time_text,
+        {{ lanewatch.text_of(input, 'kind') }} as kind,
+        {{ lanewatch.text_of(input, 'lane') }} as lane,
+        {{ lanewatch.text_of(input, 'source') }} as source,
+        coalesce(
+            {{ lanewatch.text_of(input, 'stack') }},
+            {{ lanewatch.text_of(input, 'meta_stack') }}
+        ) as recorded_stack,
+        coalesce(
+            {{ lanewatch.text_of(input, 'state') }},
+            {{ lanewatch.text_of(input, 'meta_state') }}
+        ) as state,
+        {{ lanewatch.integer_of(input, 'chars') }} as chars,
+        {{ lanewatch.is_written(input, 'chars') }} as has_chars,
+        {{ lanewatch.raw_text(input, 'meta_slot') }} as slot,
+        {{ lanewatch.integer_of(input, 'meta_evicted_tok') }} as evicted_tokens,
+        {{ lanewatch.raw_text(input, 'meta_derive') }} as derive,
+        {{ lanewatch.integer_of(input, 'meta_unlogged_chars') }} as unlogged_chars,
+        {{ lanewatch.flag_of(input, 'meta_is_torn') }} as is_meta_torn,
+        {{ lanewatch.flag_of(input, 'is_garbled') }} as is_garbled,
+        {{ lanewatch.flag_of(input, 'is_gone') }} as is_gone
+    from {{ input.relation }}
+),
+
+classified as (
+    select
+        *,
+        case
+            when kind is null and lane is not null then 'inject'
+            else {{ lanewatch.meaning_of('kind', input.meanings.kind, 'other') }}
+        end as event_type
+    from typed
+)
+
+select
+    install_id,
+    event_number,
+    turn_id,
+    seq,
+    occurred_at,
+    {% if time_column.get('type') in ('local', 'instant') %}
+        -- The store's own column, untouched, so that a filter on it prunes partitions.
+        stored_at as partition_at,
+    {% else %}
+        {{ lanewatch.null_as('timestamp') }} as partition_at,
+    {% endif %}
+    kind,
+    event_type,
+    case when event_type = 'inject' then lane end as lane,
+    coalesce(source, 'unknown') as source,
+    recorded_stack,
+    case when chars >= 0 then chars end as chars,
+    state is not null and {{ lanewatch.is_one_of('state', states.failed) }} as is_failed,
+    state is not null and {{ lanewatch.is_one_of('state', states.over_budget) }} as is_over_budget,
+    coalesce(evicted_tokens > 0 or {{ lanewatch.is_one_of('state', states.evicted) }}, false)
+        as is_evicted,
+    evicted_tokens,
+    coalesce(slot = 'none', false) as is_nested,
+    coalesce(derive = 'unlogged', false) and event_type = 'end' as is_unlogged,
+    case when derive = 'unlogged' and event_type = 'end' then unlogged_chars end as unlogged_chars,
+    is_gone,
+    is_garbled,
+    is_meta_torn or is_garbled as is_state_unknown,
+    (event_type = 'inject' and lane is null) or (is_garbled and kind is null and lane is null)
+        as is_lane_unknown,
+    is_garbled or is_meta_torn or (coalesce(chars, -1) < 0 and has_chars) as has_bad_value,
+    time_text
+from classified

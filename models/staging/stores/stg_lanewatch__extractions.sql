@@ -1,0 +1,37 @@
+-- One row per entry of the extractor's queue. A save can have several.
+
+{% set input = lanewatch.input('extractions') %}
+
+with typed as (
+    select
+        {{ lanewatch.install_of(input) }} as install_id,
+        {{ lanewatch.id_of(input, 'save_id') }} as save_id,
+        {{ lanewatch.text_of(input, 'state') }} as state,
+        {{ lanewatch.integer_of(input, 'facts_written') }} as facts_written,
+        {{ lanewatch.is_written(input, 'facts_written') }} as has_facts_written,
+        {{ lanewatch.integer_of(input, 'span_end') }} as span_end,
+        {{ lanewatch.time_of(input, 'created_at') }} as created_at,
+        {{ lanewatch.time_of(input, 'updated_at') }} as updated_at,
+        {{ lanewatch.flag_of(input, 'is_garbled') }} as is_garbled
+    from {{ input.relation }}
+),
+
+classified as (
+    select
+        *,
+        coalesce(updated_at, created_at) as changed_at,
+        {{ lanewatch.meaning_of('state', input.meanings.state, 'unknown') }} as meaning
+    from typed
+)
+
+select
+    install_id,
+    save_id,
+    -- Work that ended after the clock had not ended at it, and its memories are left out.
+    case when changed_at > {{ lanewatch.as_of() }} then 'waiting' else meaning end as progress,
+    facts_written,
+    span_end,
+    changed_at,
+    is_garbled or meaning = 'unknown' or (has_facts_written and coalesce(facts_written, -1) < 0)
+        as is_unreadable
+from classified

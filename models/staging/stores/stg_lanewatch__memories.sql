@@ -1,0 +1,48 @@
+-- One row per memory: when it was made, the save that it points to, and whether it still counts.
+
+{% set input = lanewatch.input('memories') %}
+
+with typed as (
+    select
+        {{ lanewatch.install_of(input) }} as install_id,
+        {{ lanewatch.time_of(input, 'created_at') }} as created_at,
+        {{ lanewatch.raw_text(input, 'created_at') }} as time_text,
+        {{ lanewatch.id_of(input, 'save_id') }} as save_id,
+        {{ lanewatch.is_written(input, 'save_id') }} as has_save_id,
+        {{ lanewatch.text_of(input, 'scope') }} as scope,
+        {{ lanewatch.parse_flag(lanewatch.raw_text(input, 'archived')) }} as is_archived,
+        {{ lanewatch.is_written(input, 'archived') }} as has_archived,
+        {{ lanewatch.time_of(input, 'invalid_at') }} as invalid_at,
+        {{ lanewatch.is_written(input, 'invalid_at') }} as has_invalid_at,
+        {{ lanewatch.flag_of(input, 'is_garbled') }} as is_garbled
+    from {{ input.relation }}
+),
+
+classified as (
+    select
+        *,
+        case
+            when created_at > {{ lanewatch.as_of() }} then 'later'
+            when is_archived or invalid_at <= {{ lanewatch.as_of() }} then 'retired'
+            when has_archived and is_archived is null then 'unknown'
+            when has_invalid_at and invalid_at is null then 'unknown'
+            else 'live'
+        end as standing
+    from typed
+)
+
+select
+    install_id,
+    created_at,
+    save_id,
+    standing,
+    {% if 'scope' in input.columns %}
+        coalesce({{ lanewatch.is_one_of('scope', input.meanings.scope.from_save) }}, false)
+            as should_have_key,
+    {% else %}
+        true as should_have_key,
+    {% endif %}
+    has_save_id and save_id is null as is_key_unreadable,
+    is_garbled or created_at is null or standing = 'unknown' as is_unreadable,
+    created_at is null and {{ lanewatch.is_ambiguous_date('time_text') }} as is_date_ambiguous
+from classified

@@ -1,0 +1,8 @@
+-- The highest message id that the extractor has scanned. Scanned means queued, not extracted.
+
+{% set input = lanewatch.input('watermark') %}
+
+select
+    {{ lanewatch.install_of(input) }} as install_id,
+    {{ lanewatch.integer_of(input, 'last_id') }} as last_scanned
+from {{ input.relation }}

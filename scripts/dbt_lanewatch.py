@@ -1,0 +1,21 @@
+"""dbt imports each top-level `dbt_*` module before it parses a project.
+
+That is the only moment at which a seed in UTF-16 can get a message instead of a traceback.
+"""
+
+from dbt.flags import get_flags
+from dbt.plugins.manager import dbtPlugin
+
+from lanewatch.build.context import running_project
+
+
+class LanewatchPreflight(dbtPlugin):  # type: ignore[misc]
+    def initialize(self) -> None:
+        from lanewatch.build.preflight import check_project, uses_lanewatch
+
+        project = running_project()
+        if uses_lanewatch(project):
+            check_project(project, getattr(get_flags(), "VARS", None) or {})
+
+
+plugins = [LanewatchPreflight]

@@ -1,0 +1,63 @@
+"""The dbt-duckdb plugin that profiles.yml names. It owns the working file, and publishes."""
+
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt_common.exceptions import DbtRuntimeError
+from filelock import FileLock, Timeout
+
+from lanewatch.build.context import running_project, say
+from lanewatch.errors import LanewatchError
+from lanewatch.publish import publishing
+
+_WAIT_SECONDS = 60
+_locks: dict[Path, FileLock] = {}  # Held until the process ends, however it ends.
+
+
+class Plugin(BasePlugin):  # type: ignore[misc]
+    def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
+        working = running_project().path(creds.path)
+        creds.path = str(working)
+        try:
+            working.parent.mkdir(parents=True, exist_ok=True)
+            _take_turn(working)
+            duckdb.connect(working, config=config).close()
+        except (OSError, duckdb.Error) as error:
+            raise DbtRuntimeError(
+                f"{working} cannot be opened: {error}\n"
+                "Close any program that has it open (a notebook should use lanewatch.connect()), "
+                "and check the disk space and permissions. If it is damaged, restore it from a "
+                "backup, or move it away to start the mirror and the history anew."
+            ) from None
+
+    def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
+        conn.execute("set global TimeZone = 'UTC'")
+        self._connection = conn
+
+    def store(self, target_config: Any) -> None:
+        """Called by the `publish` macro, with each mart's name and relation."""
+        try:
+            with (
+                self._connection.cursor() as con,
+                publishing(con, running_project().published) as draft,
+            ):
+                for mart, relation in target_config.config.items():
+                    con.execute(f"create table {draft}.{mart} as from {relation}")
+        except LanewatchError as error:
+            raise DbtRuntimeError(str(error)) from None
+
+
+def _take_turn(working: Path) -> None:
+    lock = _locks.setdefault(working, FileLock(working.with_suffix(".lock"), thread_local=False))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        say(f"Another build is using {working}. Waiting up to {_WAIT_SECONDS} s for it.")
+        try:
+            lock.acquire(timeout=_WAIT_SECONDS)
+        except Timeout:
+            raise DbtRuntimeError(
+                f"Another build is still using {working}. Run this one when it has ended."
+            ) from None

@@ -1,0 +1,91 @@
+"""The body of the `lanewatch_load` model: stores, registries and source become raw tables."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from lanewatch.build.context import running_project, say
+from lanewatch.errors import LanewatchError
+from lanewatch.files.seeds import seed_columns
+from lanewatch.load import load_stores
+from lanewatch.project import Project
+from lanewatch.registry import read_registry
+from lanewatch.scan import scan_project, with_preset
+from lanewatch.stores.sql import identifier
+
+_Row = Mapping[str, str | None]
+_REGISTRY_COLUMNS = ("path", "seed", "content", "problem")
+
+
+def ingest(con: duckdb.DuckDBPyConnection, facts: Sequence[tuple[str, str]]) -> pa.Table:
+    """Load everything. Bad input comes back as a row, since dbt prints a traceback for a raise."""
+    project = running_project()
+    problems = []
+    try:
+        _ingest(con, project, facts)
+    except LanewatchError as error:
+        problems.append(str(error))
+    except (OSError, duckdb.IOException, duckdb.TransactionException) as error:
+        problems.append(
+            f"{project.root / 'state'} cannot be written: {error}\n"
+            "Free some disk space or mend the permissions, and build again."
+        )
+    except duckdb.OutOfMemoryException:
+        problems.append("The load ran out of memory. Raise lanewatch_memory_limit_mb.")
+    return pa.table({"problem": pa.array(problems, pa.string())})
+
+
+def _ingest(
+    con: duckdb.DuckDBPyConnection, project: Project, facts: Sequence[tuple[str, str]]
+) -> None:
+    def stated(kind: str) -> list[str]:
+        return [content for fact, content in facts if fact == kind]
+
+    settings: dict[str, Any] = json.loads(stated("settings")[0])
+    if settings["is_demo"]:
+        from lanewatch.demo import ensure_demo
+
+        say("This is the DEMO: its stores are synthetic. For your own, run `lanewatch init`.")
+        ensure_demo(project.path(settings["stores"]["core"]["path"]).parent)
+
+    load_stores(con, project, settings, say)
+
+    schema = settings["raw_schema"]
+    options = with_preset(settings["scan"], settings["preset"])
+    for name, rows in scan_project(project, options, stated("lane"), stated("entrypoint")).items():
+        _write(con, schema, name, seed_columns(name), rows)
+    registry_rows = list(_registry_rows(project, settings["registries"]))
+    _write(con, schema, "registry_rows", _REGISTRY_COLUMNS, registry_rows)
+
+
+def _registry_rows(project: Project, registries: Mapping[str, str | None]) -> Iterator[_Row]:
+    """What `sync` would write, for SQL to compare with the seeds. A broken file is a finding."""
+    for kind, path in registries.items():
+        if not path:
+            continue
+        try:
+            seeds = read_registry(kind, project.path(str(path)))
+        except LanewatchError as error:
+            yield {"path": str(path), "problem": str(error)}
+            continue
+        for seed, rows in seeds.items():
+            yield {"path": path, "seed": seed}
+            for row in rows:
+                cells = [(row.get(column) or "").strip(" ") for column in seed_columns(seed)]
+                yield {"path": path, "seed": seed, "content": "|".join([*cells, ""])}
+
+
+def _write(
+    con: duckdb.DuckDBPyConnection,
+    schema: str,
+    table: str,
+    columns: Sequence[str],
+    rows: Sequence[_Row],
+) -> None:
+    text = pa.schema([(column, pa.string()) for column in columns])
+    con.register("lanewatch_rows", pa.Table.from_pylist(rows, text))
+    con.execute(f"create or replace table {identifier(schema)}.{table} as from lanewatch_rows")
+    con.unregister("lanewatch_rows")

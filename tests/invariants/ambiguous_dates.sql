@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('ambiguous_dates') }}

@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('cut_too_early') }}

@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('dead_set_changed') }}

@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('entrypoint_in_many_stacks') }}

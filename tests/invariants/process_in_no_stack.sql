@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('process_in_no_stack') }}

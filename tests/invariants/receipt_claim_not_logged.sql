@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('receipt_claim_not_logged') }}

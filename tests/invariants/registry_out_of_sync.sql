@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('registry_out_of_sync') }}

@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('required_lane_missing') }}

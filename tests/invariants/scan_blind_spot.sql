@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('scan_blind_spot') }}
