@@ -99,12 +99,16 @@ class MirrorUpdate:
         kept = ", ".join(
             identifier(name) for name in columns if name not in ("position", "is_gone")
         )
-        self.workspace.run(
-            f"insert into {self._incoming} by name select {kept}, true as is_gone from ({rows})"
+        self.workspace.run_long(
+            f"insert into {self._incoming} by name select {kept}, true as is_gone from ({rows})",
+            "events: looking for mirrored rows that the store lacks",
         )
 
     def _surplus(self, old: str) -> str:
-        """The old rows that are left once each row of the store has claimed one twin."""
+        """The old rows that are left once each row of the store has claimed one twin.
+
+        Among twins, a row claims first the one that also has its details.
+        """
         identity = ", ".join(map(identifier, IDENTITY))
         details = "hash(seq, chars, source, stack, state)"
         return f"""

@@ -10,6 +10,7 @@ MAX_JSON_BYTES = 1_000_000
 MAX_JSON_DEPTH = 200
 
 _GARBLED = literal(GARBLED)
+_WHOLE_NUMBER = r"(0|-?[1-9]\d*)(\.0+)?"
 _BLANK = "' ' || chr(9) || chr(10) || chr(13)"
 
 
@@ -42,8 +43,8 @@ def _events(rows: str, plain: list[str]) -> str:
             select
                 *,
                 case when {_is_readable("meta")} then json_type(meta) end as meta_type,
-                case when position is null and cast(try_cast(id as bigint) as varchar) = id
-                    then cast(id as bigint)
+                case when position is null and regexp_full_match(id, '{_WHOLE_NUMBER}')
+                    then try_cast(id as bigint)
                 end as integer_id
             from {rows}
         ),

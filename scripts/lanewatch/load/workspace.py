@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 import pyarrow as pa
@@ -13,6 +13,7 @@ from lanewatch.load.shapes import raw_rows
 from lanewatch.stores.base import BATCH_ROWS
 from lanewatch.stores.sql import identifier
 
+_T = TypeVar("_T")
 _CHUNK_ROWS = 4 * BATCH_ROWS
 _CHUNK_BYTES = 64 << 20
 _PROGRESS_SECONDS = 3.0
@@ -35,6 +36,11 @@ class Workspace:
 
     def run(self, sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
         return self._con.execute(sql, parameters).fetchall()
+
+    def run_long(self, sql: str, message: str) -> None:
+        """Run a statement, and repeat `message` as progress for as long as it takes."""
+        with ThreadPoolExecutor(max_workers=1) as worker:
+            self._wait(worker.submit(self.run, sql), message)
 
     def value(self, sql: str, *parameters: Any) -> Any:
         rows = self.run(sql, *parameters)
@@ -97,7 +103,7 @@ class Workspace:
                     self.run(f"insert into {self.name(table)} {rows}")
                 count += chunk.num_rows
 
-    def _wait(self, coming: Future[pa.Table | None], message: str) -> pa.Table | None:
+    def _wait(self, coming: Future[_T], message: str) -> _T:
         while True:
             if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
                 self.progress(message)

@@ -98,12 +98,13 @@ class Connection:
         for companion in (log, index):
             if companion.exists() and not os.access(companion, os.R_OK):
                 raise faults.ForbiddenStoreError(companion)
-        may_create_them = is_busy and os.access(self._file.parent, os.W_OK)
-        if not is_wal or may_create_them or (log.exists() and index.exists()):
-            return "", []
-        if not log.exists():
+        is_writable = os.access(self._file.parent, os.W_OK)
+        if is_wal and not log.exists() and not (is_busy and is_writable):
             return "&immutable=1", []
-        # A copy made without its index. Exclusive mode rebuilds that in memory.
+        if not is_wal or is_writable or index.exists():
+            return "", []
+        # A copy made without its index, which exclusive mode rebuilds in memory. This is only safe
+        # in a read-only folder: with no locks, SQLite would delete a log that a writer has open.
         no_locks = "win32-none" if os.name == "nt" else "unix-none"
         return f"&vfs={no_locks}", ["locking_mode = exclusive"]
 

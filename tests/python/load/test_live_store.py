@@ -22,6 +22,15 @@ for line in sys.stdin:
     print(db.execute("pragma wal_checkpoint(truncate)").fetchone()[0], flush=True)
 """
 
+HOOK = """
+import sqlite3, sys, time
+from contextlib import closing
+for number in range(int(sys.argv[2]) + 1, int(sys.argv[2]) + 201):
+    with closing(sqlite3.connect(sys.argv[1], isolation_level=None)) as db:
+        db.execute("insert into events values (?, 'a', 1)", [number])
+    time.sleep(0.005)
+"""
+
 KILLED_LOAD = """
 import os, signal, sys
 from pathlib import Path
@@ -83,6 +92,15 @@ def test_an_agent_that_will_not_wait_writes_and_checkpoints_mid_load(loader, mon
         assert loader.load(events={}).rows(COUNTS) == [(total, total, total)]
     assert len(answers) >= 3
     assert set(answers) == {b"0"}
+
+
+def test_a_hook_that_opens_and_closes_the_store_for_each_write(loader):
+    create(loader.store)
+    with subprocess.Popen([sys.executable, "-c", HOOK, str(loader.store), str(ROWS)]) as hook:
+        while hook.poll() is None:
+            assert len(set(loader.load(events={}).rows(COUNTS)[0])) == 1
+    assert hook.returncode == 0
+    assert loader.load(events={}).rows(COUNTS) == [(ROWS + 200,) * 3]
 
 
 def test_a_vacuum_between_two_pages_restarts_the_read(loader, monkeypatch):

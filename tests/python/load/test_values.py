@@ -177,6 +177,12 @@ def test_a_csv_row_with_too_many_cells_is_garbled(loader):
     ]
 
 
+def test_a_whole_number_in_a_file_is_a_position(loader):
+    write_file(loader, "events.csv", b"id,at,lane\n2,1,a\n3.0,1,a\n3.5,1,a\n04,1,a\n")
+    found = loader.load(events={}).rows("select position, id from raw.events")
+    assert found == [(2, None), (3, None), (None, "3.5"), (None, "04")]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_csv_file_as_a_spreadsheet_saves_it(loader, encoding):
     text = "Export;\r\n\r\n Lane ;AT\r\nmémoire;1\r\n;\r\n Lane ;AT\r\nb;2\r\n"

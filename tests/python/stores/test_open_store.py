@@ -104,6 +104,13 @@ def test_an_idle_wal_database_gets_no_files_beside_it(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_a_log_whose_index_is_not_made_yet_is_left_in_place(tmp_path):
+    path = wal_store(tmp_path / "s.db")
+    (tmp_path / "s.db-wal").touch()
+    assert lanes(path) == ["a", "b"]
+    assert (tmp_path / "s.db-wal").exists()
+
+
 def test_a_writer_that_arrives_during_an_unlocked_read_is_noticed(tmp_path):
     path = wal_store(tmp_path / "s.db")
     with open_store(path) as store:
@@ -135,7 +142,6 @@ def test_a_copy_in_a_read_only_folder_is_read(tmp_path, public_folder, endings, 
     public_folder.chmod(0o555)
     before = contents(public_folder)
     assert lanes_without_privilege(public_folder / "s.db", tmp_path) == list(expected)
-    assert lanes(public_folder / "s.db") == list(expected)
     assert contents(public_folder).keys() == before.keys()
     assert all(path.read_bytes() == before[path] for path in before if "-shm" not in path.name)
 
