@@ -9,6 +9,7 @@ clean-targets: [target]
 
 flags:
   send_anonymous_usage_stats: false
+  log_level_file: info
 
 on-run-start: "{{ lanewatch.start_build() }}"
 on-run-end: "{{ lanewatch.finish_build(results) }}"
@@ -16,9 +17,11 @@ on-run-end: "{{ lanewatch.finish_build(results) }}"
 models:
   lanewatch:
     +schema: lanewatch_staging
-    +materialized: table
+    +materialized: &table "{{ 'lanewatch_table' if target.type == 'duckdb' else 'table' }}"
     ingest:
       +schema: lanewatch_raw
+      lanewatch_load:
+        +materialized: table
     kept:
       +schema: lanewatch_kept
       +materialized: incremental
@@ -26,16 +29,19 @@ models:
       +full_refresh: false
     staging:
       stores:
-        +materialized: view
-      declarations:
-        +materialized: ephemeral
-      scan:
-        +materialized: ephemeral
+        +materialized: &view "{{ 'lanewatch_view' if target.type == 'duckdb' else 'view' }}"
+        stg_lanewatch__inputs:
+          +materialized: *table
     intermediate:
-      rules:
-        +materialized: ephemeral
+      events:
+        int_lanewatch__attributed_events:
+          +materialized: *view
+      provenance:
+        int_lanewatch__key_rows:
+          +materialized: *view
     marts:
       +schema: lanewatch
+      +materialized: table
       +access: public
       +contract:
         enforced: true

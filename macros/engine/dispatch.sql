@@ -3,8 +3,11 @@
     engine's name. None may abort a query on bad data: what cannot be read becomes NULL.
 -#}
 
-{#- A string literal that stays text, whatever it holds. -#}
+{#- A string literal that stays text, whatever it holds. Plain words skip the slow dispatch. -#}
 {% macro literal(text) %}
+    {% if modules.re.fullmatch('[-A-Za-z0-9_ .,:/()*%=]*', text | string) %}
+        {{ return("'" ~ text ~ "'") }}
+    {% endif %}
     {{ return(adapter.dispatch('literal', 'lanewatch')(text | string)) }}
 {% endmacro %}
 

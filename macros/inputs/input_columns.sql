@@ -17,22 +17,27 @@
 {% endmacro %}
 
 
-{% macro text_of(input, name) %}
-    {% set text = lanewatch.raw_text(input, name) %}
-    {% if name not in input.columns %}
-        {{ return(text) }}
-    {% endif %}
-    {{ return('nullif(nullif(trim(' ~ text ~ "), ''), " ~ lanewatch.garbled() ~ ')') }}
-{% endmacro %}
+{#- Trimmed, and NULL if it is blank or garbled. Most values take the first, cheap branch. -#}
+{% macro text_of(input, name) -%}
+    {%- set text = lanewatch.raw_text(input, name) %}
+    {%- if name not in input.columns %}
+        {{- text }}
+    {%- else -%}
+    case
+        when {{ text }} not like '% %' and {{ text }} not in ('', {{ lanewatch.garbled() }}) then {{ text }}
+        when {{ text }} like '% %' then nullif(trim({{ text }}), '')
+    end
+    {%- endif %}
+{%- endmacro %}
 
 
 {#- An id as text, so that 2, '2' and 2.0 are one. -#}
 {% macro id_of(input, name) -%}
     {%- set text = lanewatch.raw_text(input, name) -%}
     case
-        when {{ text }} like '%.0%' and {{ lanewatch.matches(text, '^ *-?[0-9]+[.]0+ *$') }}
-            then split_part(trim({{ text }}), '.', 1)
-        else {{ lanewatch.text_of(input, name) }}
+        when {{ text }} not like '%.%' then {{ lanewatch.text_of(input, name) }}
+        when {{ lanewatch.matches(text, '^ *-?[0-9]+[.]0+ *$') }} then split_part(trim({{ text }}), '.', 1)
+        else trim({{ text }})
     end
 {%- endmacro %}
 

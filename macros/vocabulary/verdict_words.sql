@@ -73,8 +73,8 @@
         'turn_lane': [
             ('failed', 'failed', 1, 'A row of the lane has a failed state.'),
             ('cant_tell/unreadable_state', unknown, 2, 'The lane is on the turn, and its state cannot be read.'),
-            ('empty', 'empty', 3, 'Each row of the lane has 0 characters.'),
-            ('present', 'present', 4, 'The lane is on the turn.'),
+            ('present', 'present', 3, 'The lane is on the turn, with text or with no size.'),
+            ('empty', 'empty', 4, 'The lane is on the turn, and each of its rows has 0 characters.'),
             ('off_by_design', 'off by design', 5, 'The stack of the turn turns the lane off.'),
             ('cant_tell/no_stack', unknown, 6, 'The turn belongs to no stack.'),
             ('cant_tell/partial_log', unknown, 6, 'The log of the turn is not whole.'),

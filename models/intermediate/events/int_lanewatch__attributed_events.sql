@@ -1,8 +1,6 @@
 -- Each event with its stack: the one that it records, else the one of its source. It is per event
 -- because one turn can hold events from two stacks.
 
-{{ config(materialized='ephemeral') }}
-
 with events as (
     select * from {{ ref('stg_lanewatch__events') }}
 ),

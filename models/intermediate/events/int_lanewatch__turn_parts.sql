@@ -1,12 +1,11 @@
 -- One row per turn, source, stack and word of lane bits: the one pass over the log by turn.
--- A garbled event that names no turn keeps a row of its own, by its place in the store.
+-- Events that name no turn share a row, but a garbled one has its own, by its place in the store.
 
 with events as (
     select
         *,
         case when turn_id is null and is_garbled then event_number end as stray_number
     from {{ ref('int_lanewatch__attributed_events') }}
-    where turn_id is not null or is_garbled
 ),
 
 bits as (
@@ -22,6 +21,9 @@ select
     events.stray_number,
     events.is_later,
     coalesce(bit_or(bits.lane_bit), 0) as lane_mask,
+    bit_or(case when events.is_failed then bits.lane_bit end) as failed_mask,
+    bit_or(case when events.is_state_unknown then bits.lane_bit end) as unknown_state_mask,
+    bit_or(case when events.chars = 0 then 0 else bits.lane_bit end) as filled_mask,
     min(events.occurred_at) as first_at,
     max(events.occurred_at) as last_at,
     min(events.seq) as first_seq,

@@ -1,7 +1,5 @@
 -- The journal as it will be once this build has completed.
 
-{{ config(materialized='ephemeral') }}
-
 with entries as (
     select * from {{ ref('int_lanewatch__journal_entries') }}
 )

@@ -1,7 +1,5 @@
 -- One row per fault in a declaration or a hand-kept seed.
 
-{{ config(materialized='table') }}
-
 with lanes as (
     select * from {{ ref('stg_lanewatch__lanes') }}
 ),

@@ -56,10 +56,10 @@ overruns as (
         lane,
         unit,
         budget_limit,
-        count(*) as turns,
-        max(first_at) as last_at
+        cast(sum(turns) as bigint) as turns,
+        max(last_at) as last_at
     from {{ ref('int_lanewatch__budgeted_uses') }}
-    where is_over_budget and first_at > {{ lanewatch.window_start('alert') }}
+    where is_over_budget and in_alert
     group by lane, unit, budget_limit
 )
 

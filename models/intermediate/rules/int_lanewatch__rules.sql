@@ -1,7 +1,5 @@
 -- One row per rule: its severity, its fix, and why it cannot be checked, if it cannot.
 
-{{ config(materialized='table') }}
-
 {% set rules = [] %}
 {% set needs = [] %}
 {% for rule, (_, needed, fix) in lanewatch.rule_catalog().items() %}

@@ -1,11 +1,8 @@
 -- One row per lane, stack and day: how much the lane was used, and how often that went wrong.
 
 with uses as (
-    select
-        *,
-        cast(first_at as date) as day
-    from {{ ref('int_lanewatch__budgeted_uses') }}
-    where first_at > {{ lanewatch.window_start('usage') }}
+    select * from {{ ref('int_lanewatch__budgeted_uses') }}
+    where in_usage
 ),
 
 days as (
@@ -16,17 +13,17 @@ days as (
         unit,
         budget_limit,
         chars_per_unit,
-        nullif(count(turn_id), 0) as turns,
+        nullif(cast(sum(turns) as bigint), 0) as turns,
         cast(sum(log_rows) as bigint) as log_rows,
         -- A sum with an unknown part is unknown.
-        case when sum(unsized_rows) = 0 then cast(sum(own_chars) as bigint) end as chars,
+        case when not bool_or(is_unsized) then cast(sum(own_chars) as bigint) end as chars,
         case
-            when sum(unsized_rows) = 0 then cast(sum(chars - coalesce(nested_chars, 0)) as bigint)
+            when not bool_or(is_unsized) then cast(sum(placed_chars) as bigint)
         end as additive_chars,
         cast(sum(failed_rows) as bigint) as failures,
         cast(sum(evicted_rows) as bigint) as evictions,
         cast(sum(evicted_tokens) as bigint) as evicted_tokens,
-        case when count(is_over_budget) > 0 then {{ lanewatch.total('is_over_budget') }} end
+        case when count(is_over_budget) > 0 then {{ lanewatch.total('is_over_budget', 'turns') }} end
             as turns_over_budget
     from uses
     group by lane, stack, day, unit, budget_limit, chars_per_unit

@@ -5,17 +5,28 @@ with turns as (
     where first_at > {{ lanewatch.window_start('stack') }}
 ),
 
-uses as (
+masks as (
     select
-        install_id,
-        turn_id,
-        lane,
-        sum(failed_rows) > 0 as has_failed,
-        bool_or(is_state_unknown) as is_state_unknown,
-        sum(chars) = 0 and sum(unsized_rows) = 0 as is_empty
-    from {{ ref('int_lanewatch__lane_uses') }}
-    where first_at > {{ lanewatch.window_start('stack') }}
-    group by install_id, turn_id, lane
+        parts.install_id,
+        parts.turn_id,
+        parts.word,
+        bit_or(parts.lane_mask) as lane_mask,
+        bit_or(parts.failed_mask) as failed_mask,
+        bit_or(parts.unknown_state_mask) as unknown_state_mask,
+        bit_or(parts.filled_mask) as filled_mask
+    from {{ ref('int_lanewatch__turn_parts') }} as parts
+    inner join turns on parts.install_id = turns.install_id and parts.turn_id = turns.turn_id
+    where not parts.is_later
+    group by parts.install_id, parts.turn_id, parts.word
+),
+
+lanes as (
+    select
+        declared.lane,
+        bits.word,
+        bits.lane_bit
+    from {{ ref('stg_lanewatch__lanes') }} as declared
+    left join {{ ref('int_lanewatch__lane_bits') }} as bits on declared.lane = bits.lane
 ),
 
 terms as (
@@ -30,10 +41,10 @@ judged as (
         turns.stack,
         lanes.lane,
         case
-            when uses.has_failed then 'failed'
-            when uses.is_state_unknown then 'cant_tell/unreadable_state'
-            when uses.is_empty then 'empty'
-            when uses.lane is not null then 'present'
+            when (masks.failed_mask & lanes.lane_bit) <> 0 then 'failed'
+            when (masks.unknown_state_mask & lanes.lane_bit) <> 0 then 'cant_tell/unreadable_state'
+            when (masks.filled_mask & lanes.lane_bit) <> 0 then 'present'
+            when (masks.lane_mask & lanes.lane_bit) <> 0 then 'empty'
             when terms.is_off then 'off_by_design'
             when turns.stack is null then 'cant_tell/no_stack'
             when turns.log_state <> 'whole' or turns.doubt is not null or turns.has_undated_event
@@ -42,11 +53,11 @@ judged as (
             else 'not_used'
         end as verdict
     from turns
-    cross join {{ ref('stg_lanewatch__lanes') }} as lanes
-    left join uses
+    cross join lanes
+    left join masks
         on
-            turns.install_id = uses.install_id and turns.turn_id = uses.turn_id
-            and lanes.lane = uses.lane
+            turns.install_id = masks.install_id and turns.turn_id = masks.turn_id
+            and lanes.word = masks.word
     left join terms on turns.stack = terms.stack and lanes.lane = terms.lane
 )
 

@@ -16,6 +16,9 @@ with typed as (
         {% endif %}
         {{ lanewatch.raw_text(input, 'at') }} as time_text,
         {{ lanewatch.text_of(input, 'kind') }} as kind,
+        {{ lanewatch.meaning_of(
+            'trim(' ~ lanewatch.raw_text(input, 'kind') ~ ')', input.meanings.kind, 'other'
+        ) }} as kind_meaning,
         {{ lanewatch.text_of(input, 'lane') }} as lane,
         {{ lanewatch.text_of(input, 'source') }} as source,
         coalesce(
@@ -41,10 +44,7 @@ with typed as (
 classified as (
     select
         *,
-        case
-            when kind is null and lane is not null then 'inject'
-            else {{ lanewatch.meaning_of('kind', input.meanings.kind, 'other') }}
-        end as event_type
+        case when kind is null and lane is not null then 'inject' else kind_meaning end as event_type
     from typed
 )
 

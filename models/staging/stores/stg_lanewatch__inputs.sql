@@ -1,7 +1,5 @@
 -- One row per role: whether its table was found, and with which columns.
 
-{{ config(materialized='table') }}
-
 -- depends_on: {{ ref('lanewatch_state_format') }}
 
 {{ lanewatch.input_statuses() }}
