@@ -74,6 +74,16 @@
 {% endmacro %}
 
 
+{#- A time that is often absent. Some languages write that as year 1 or 1970, which is no time. -#}
+{% macro optional_time_of(input, name) %}
+    {% if name not in input.columns %}
+        {{ return(lanewatch.null_as('timestamp')) }}
+    {% endif %}
+    {% set floor = "timestamp '1971-01-01 00:00:00'" %}
+    {{ return('nullif(greatest(' ~ lanewatch.time_of(input, name) ~ ', ' ~ floor ~ '), ' ~ floor ~ ')') }}
+{% endmacro %}
+
+
 {#- Whether the store has a value there, readable or not. -#}
 {% macro is_written(input, name) %}
     {% if name not in input.columns %}

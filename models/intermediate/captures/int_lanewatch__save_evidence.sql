@@ -44,7 +44,8 @@ memories as (
         {{ lanewatch.total("standing = 'retired'") }} as retired_count,
         bool_or(standing = 'later') as has_later,
         bool_or(standing = 'unknown') as has_unknown,
-        bool_or(is_key_unreadable) as has_unreadable_key
+        bool_or(is_key_unreadable or (should_have_key and save_id is null and created_at is null))
+            as hides_its_save
     from {{ ref('stg_lanewatch__memories') }}
     group by install_id, save_id
 ),
@@ -63,14 +64,19 @@ queues as (
 
 -- A messages table that names none of the saves is about something else, and proves nothing.
 message_logs as (
-    select distinct saves.install_id
-    from saves
-    inner join messages on saves.install_id = messages.install_id and saves.save_id = messages.save_id
+    select
+        messages.install_id,
+        bool_or(messages.save_id is null and messages.unreadable_rows > 0) as has_strays
+    from messages
+    left join saves on messages.install_id = saves.install_id and messages.save_id = saves.save_id
+    group by messages.install_id
+    having count(saves.save_id) > 0
 ),
 
+-- Such a memory may be of any save, and the leak rate cannot count it.
 garbled_keys as (
     select install_id from memories
-    where has_unreadable_key
+    where hides_its_save
 ),
 
 absent_inputs as (
@@ -94,18 +100,19 @@ select
     saves.is_processing_unknown,
     saves.is_tracked or queues.install_id is not null or watermarks.last_scanned is not null
         as has_read_marker,
-    absent_inputs.is_any_absent as is_read_record_partial,
+    absent_inputs.is_any_absent
+    or (watermarks.install_id is not null and watermarks.last_scanned is null)
+        as is_read_record_partial,
     coalesce(extractions.has_failed, false) as has_failed,
     coalesce(
-        saves.is_unprocessed or extractions.is_queued or extractions.is_deferred or memories.has_later
-        or messages.last_readable_number > watermarks.last_scanned,
+        saves.is_unprocessed or extractions.is_queued or extractions.is_deferred
+        or memories.has_later or messages.last_readable_number > watermarks.last_scanned,
         false
     ) as is_waiting,
-    -- With no watermark, a finished extraction speaks only for the messages in its span.
+    -- A finished extraction speaks only for the messages in its span.
     saves.is_processed or (
         coalesce(extractions.is_done, false) and not coalesce(
-            watermarks.last_scanned is null
-            and extractions.span_end >= messages.first_number
+            extractions.span_end >= messages.first_number
             and extractions.span_end < messages.last_readable_number,
             false
         )
@@ -121,7 +128,7 @@ select
     coalesce(extractions.has_fact_count, false) as has_fact_count,
     case when message_logs.install_id is not null then coalesce(messages.message_count, 0) end
         as message_count,
-    case when message_logs.install_id is not null then coalesce(messages.readable_count, 0) end
+    case when not message_logs.has_strays then coalesce(messages.readable_count, 0) end
         as readable_count,
     case
         when messages.save_id is not null then messages.exchange_count

@@ -51,7 +51,8 @@ entries as (
         findings.message as detail,
         findings.evidence_count as amount
     from findings
-    left join open_before on findings.rule = open_before.topic and findings.subject = open_before.subject
+    left join open_before
+        on findings.rule = open_before.topic and findings.subject = open_before.subject
     where open_before.topic is null
 
     union all
@@ -66,7 +67,8 @@ entries as (
         open_before.amount
     from open_before
     inner join rules on open_before.topic = rules.rule
-    left join findings on open_before.topic = findings.rule and open_before.subject = findings.subject
+    left join findings
+        on open_before.topic = findings.rule and open_before.subject = findings.subject
     where findings.rule is null and rules.status <> 'not_checked'
 
     union all

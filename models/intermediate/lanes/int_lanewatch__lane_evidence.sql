@@ -8,7 +8,7 @@ logged as (
     select
         lane,
         {{ lanewatch.total('day is not null and in_liveness', 'row_count') }} as log_rows,
-        {{ lanewatch.total('day is not null and in_liveness', 'empty_rows') }} as empty_rows,
+        {{ lanewatch.total('in_liveness', 'row_count - empty_rows') }} as filled_rows,
         {{ lanewatch.total('day is null and in_liveness', 'row_count') }} as undated_rows,
         {{ lanewatch.total('not in_liveness', 'row_count') }} as earlier_rows,
         max(last_at) as last_logged_at
@@ -72,7 +72,7 @@ select
     declared.injector,
     retired.retired_on,
     coalesce(logged.log_rows, 0) as log_rows,
-    coalesce(logged.empty_rows, 0) as empty_rows,
+    coalesce(logged.filled_rows, 0) as filled_rows,
     coalesce(logged.undated_rows, 0) as undated_rows,
     coalesce(logged.earlier_rows, 0) as earlier_rows,
     coalesce(receipted.receipt_rows, 0) as receipt_rows,

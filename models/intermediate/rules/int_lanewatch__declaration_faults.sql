@@ -11,7 +11,8 @@ conventions as (
 {% for noun, model in [('lane', 'lanes'), ('stack', 'stacks'), ('process', 'processes')] %}
     select
         {{ noun }} as name,
-        {{ lanewatch.words('The ' ~ noun ~ ' {' ~ noun ~ '} is declared {declarations} times.') }} as fault
+        {{ lanewatch.words('The ' ~ noun ~ ' {' ~ noun ~ '} is declared {declarations} times.') }}
+            as fault
     from {{ ref('stg_lanewatch__' ~ model) }}
     where declarations > 1
 
@@ -29,7 +30,8 @@ where emits not in ('log', 'receipt', 'none')
 
     select
         lanes.lane as name,
-        {{ lanewatch.words('{lanes.lane} has no ' ~ field ~ ', though other lanes have one.') }} as fault
+        {{ lanewatch.words('{lanes.lane} has no ' ~ field ~ ', though other lanes have one.') }}
+            as fault
     from lanes
     cross join conventions
     where conventions.uses_budgets_and_trust and lanes.{{ field }} is null

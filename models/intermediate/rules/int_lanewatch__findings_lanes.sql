@@ -63,7 +63,8 @@ overruns as (
     group by lane, unit, budget_limit
 )
 
-{% set sightings = '{logged_rows|log row|log rows}, {receipt_rows|receipt|receipts} and {producers|producer|producers}' %}
+{% set sightings = '{logged_rows|log row|log rows}, {receipt_rows|receipt|receipts}'
+    ~ ' and {producers|producer|producers}' %}
 {% set sighting_count = 'logged_rows + receipt_rows + producers' %}
 
 select {{ lanewatch.finding('invalid_declaration', '{name}', '{fault}') }}

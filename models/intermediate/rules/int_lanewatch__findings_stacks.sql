@@ -67,7 +67,9 @@ from shared_entrypoints
 
 union all
 
-select {{ lanewatch.finding('process_in_no_stack', '{process}', 'No stack runs the process {process}.') }}
+select {{ lanewatch.finding(
+    'process_in_no_stack', '{process}', 'No stack runs the process {process}.'
+) }}
 from processes
 where process not in (select stack_processes.process from stack_processes)
 

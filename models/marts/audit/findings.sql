@@ -36,7 +36,9 @@ about_waivers as (
 
     union all
 
-    select {{ lanewatch.finding('waiver_unused', '{waiver}', 'The waiver {waiver} covers no finding.') }}
+    select {{ lanewatch.finding(
+        'waiver_unused', '{waiver}', 'The waiver {waiver} covers no finding.'
+    ) }}
     from idle_waivers
 ),
 

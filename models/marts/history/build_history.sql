@@ -5,7 +5,7 @@
     'event_kinds', 'finding_history', 'lane_producers', 'lane_usage', 'provenance_daily',
     'provenance_keys', 'scan_coverage', 'status_changes', 'unlogged_turns', 'vocabulary',
 ] %}
-    -- depends_on: {{ ref('lanewatch', mart) }}
+    {% do ref('lanewatch', mart) %}
 {% endfor %}
 
 select
@@ -13,8 +13,9 @@ select
     build_id,
     built_at,
     as_of,
-    {% for name in ['error_count', 'warn_count', 'info_count', 'waived_count', 'not_checked_count'] %}
-        max(case when entry = 'build' and topic = '{{ name }}' then amount end) as {{ name }},
+    {% for name in ['error', 'warn', 'info', 'waived', 'not_checked'] %}
+        max(case when entry = 'build' and topic = '{{ name }}_count' then amount end)
+            as {{ name }}_count,
     {% endfor %}
     {{ lanewatch.total("entry = 'opened'") }} as new_count,
     {{ lanewatch.total("entry = 'cleared'") }} as cleared_count,

@@ -3,10 +3,9 @@
 with entries as (
     select
         *,
-        {% for column in ['build_number', 'as_of'] %}
-            lead({{ column }}) over (partition by topic, subject order by build_number)
-                as next_{{ column }}{{ ',' if not loop.last }}
-        {% endfor %}
+        lead(build_number) over (partition by topic, subject order by build_number)
+            as next_build_number,
+        lead(as_of) over (partition by topic, subject order by build_number) as next_as_of
     from {{ ref('int_lanewatch__full_journal') }}
     where entry in ('opened', 'cleared')
 )

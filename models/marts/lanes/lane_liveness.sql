@@ -42,7 +42,7 @@ judged as (
                 )
             ) then 'undeclared'
             when not lanes.is_declared then 'retired'
-            when lanes.log_rows > 0 and lanes.empty_rows = lanes.log_rows then 'live/always_empty'
+            when lanes.log_rows > 0 and lanes.filled_rows = 0 then 'live/always_empty'
             when lanes.log_rows > 0 then 'live'
             when claimed.lane is not null and lanes.undated_rows = 0 then 'receipt_only'
             when

@@ -23,8 +23,9 @@ days as (
         cast(sum(failed_rows) as bigint) as failures,
         cast(sum(evicted_rows) as bigint) as evictions,
         cast(sum(evicted_tokens) as bigint) as evicted_tokens,
-        case when count(is_over_budget) > 0 then {{ lanewatch.total('is_over_budget', 'turns') }} end
-            as turns_over_budget
+        case
+            when count(is_over_budget) > 0 then {{ lanewatch.total('is_over_budget', 'turns') }}
+        end as turns_over_budget
     from uses
     group by lane, stack, day, unit, budget_limit, chars_per_unit
 )

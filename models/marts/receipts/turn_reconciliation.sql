@@ -77,11 +77,16 @@ judged as (
                 then 'cant_tell/before_log'
             when not paired.has_events then 'cant_tell/no_events'
             when paired.lacks_receipt and paired.expects_no_receipt then 'no_receipt_expected'
-            when paired.log_state = 'unfinished' or (differences.claims_more and paired.doubt = 'later')
-                then 'cant_tell/unfinished'
-            when paired.log_state = 'no_start' or (differences.claims_more and paired.doubt = 'pruned')
+            when
+                paired.log_state = 'unfinished'
+                or (differences.claims_more and paired.doubt = 'later') then 'cant_tell/unfinished'
+            when
+                paired.log_state = 'no_start'
+                or (differences.claims_more and paired.doubt = 'pruned')
                 then 'cant_tell/incomplete_log'
-            when paired.log_state = 'unreadable' or (differences.claims_more and paired.doubt = 'unreadable')
+            when
+                paired.log_state = 'unreadable'
+                or (differences.claims_more and paired.doubt = 'unreadable')
                 then 'cant_tell/unreadable_events'
             when paired.lacks_receipt and books.install_id is null then 'cant_tell/no_receipts'
             when paired.lacks_receipt and coalesce(paired.last_at < books.oldest_at, true)

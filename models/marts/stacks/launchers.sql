@@ -1,4 +1,4 @@
--- One row per file that starts something that outlives it, or that a stack lists and the tree holds.
+-- One row per file that starts something that outlives it, or that a stack lists.
 
 with scanned as (
     select * from {{ ref('stg_lanewatch__scan_launchers') }}

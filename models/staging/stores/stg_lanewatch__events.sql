@@ -44,7 +44,9 @@ with typed as (
 classified as (
     select
         *,
-        case when kind is null and lane is not null then 'inject' else kind_meaning end as event_type
+        case
+            when kind is null and lane is not null then 'inject' else kind_meaning
+        end as event_type
     from typed
 )
 

@@ -12,7 +12,7 @@ with typed as (
         {{ lanewatch.text_of(input, 'scope') }} as scope,
         {{ lanewatch.parse_flag(lanewatch.raw_text(input, 'archived')) }} as is_archived,
         {{ lanewatch.is_written(input, 'archived') }} as has_archived,
-        {{ lanewatch.time_of(input, 'invalid_at') }} as invalid_at,
+        {{ lanewatch.optional_time_of(input, 'invalid_at') }} as invalid_at,
         {{ lanewatch.is_written(input, 'invalid_at') }} as has_invalid_at,
         {{ lanewatch.flag_of(input, 'is_garbled') }} as is_garbled
     from {{ input.relation }}

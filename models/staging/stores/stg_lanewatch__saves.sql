@@ -9,10 +9,11 @@ with typed as (
         {{ lanewatch.time_of(input, 'saved_at') }} as saved_at,
         {{ lanewatch.raw_text(input, 'saved_at') }} as time_text,
         coalesce({{ lanewatch.text_of(input, 'source') }}, 'unknown') as source,
-        {{ lanewatch.time_of(input, 'processed_at') }} as processed_at,
+        {{ lanewatch.optional_time_of(input, 'processed_at') }} as processed_at,
         {{ lanewatch.is_written(input, 'processed_at') }} as has_processed_at,
-        {{ lanewatch.time_of(input, 'deleted_at') }} as deleted_at,
-        {{ lanewatch.is_written(input, 'deleted_at') }} as has_deleted_at,
+        {{ lanewatch.optional_time_of(input, 'deleted_at') }} as deleted_at,
+        {{ lanewatch.is_written(input, 'deleted_at') }}
+        and {{ lanewatch.raw_text(input, 'deleted_at') }} <> '0' as has_deleted_at,
         {{ lanewatch.flag_of(input, 'is_garbled') }} as is_garbled
     from {{ input.relation }}
 )
@@ -29,8 +30,9 @@ select
         when processed_at is null and has_processed_at then 'unknown'
         else 'waiting'
     end as processing,
-    is_garbled or save_id is null or saved_at is null or (has_processed_at and processed_at is null)
-        as is_unreadable,
+    is_garbled or save_id is null or saved_at is null
+    or (has_processed_at and processed_at is null)
+    or (has_deleted_at and deleted_at is null) as is_unreadable,
     saved_at is null and {{ lanewatch.is_ambiguous_date('time_text') }} as is_date_ambiguous
 from typed
 where coalesce(saved_at <= {{ lanewatch.as_of() }}, true)
