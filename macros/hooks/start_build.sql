@@ -1,9 +1,3 @@
-{#- The format of all that is kept between builds. Raise it when an older release would misread it. -#}
-{% macro state_format() %}
-    {{ return(1) }}
-{% endmacro %}
-
-
 {#- Where one of the package's models lives. A hook cannot use `ref` without depending on it. -#}
 {% macro own_relation(name) %}
     {% set node = graph.nodes['model.lanewatch.' ~ name] %}

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmark import baseline
+from benchmark import baseline, notebook
 from benchmark.build import Build, build, init, run
 from benchmark.generate import append_day
 from lanewatch.demo.clock import DAY, text
@@ -69,6 +69,11 @@ def time_nightly(trial: Trial) -> Iterator[Figure]:
     yield from _time_build(trial, NIGHTLY, most_baselines=0.5)
 
 
+def time_notebook(trial: Trial) -> Iterator[Figure]:
+    for name, seconds in notebook.time_queries(trial.project).items():
+        yield Figure(f"Notebook: {name}", seconds * 1000, "ms", 100)
+
+
 def _time_build(trial: Trial, name: str, most_baselines: float) -> Iterator[Figure]:
     result = trial.builds[name] = build(trial.project, name.lower().replace(" ", "-"))
     baselines = result.seconds / trial.figures[BASELINE].value
@@ -86,4 +91,5 @@ STAGES: tuple[Callable[[Trial], Iterator[Figure]], ...] = (
     time_baseline,
     time_first_build,
     time_nightly,
+    time_notebook,
 )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lanewatch.errors import LanewatchError
 
-COMMANDS = ("init", "sync", "scan")
+COMMANDS = ("init", "sync", "scan", "findings", "explain", "stacks", "report")
 BAD_INPUT = 2
 
 

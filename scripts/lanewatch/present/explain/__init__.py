@@ -1,0 +1,44 @@
+"""One verdict, the row of its table, and the evidence."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from lanewatch.present.explain import evidence
+from lanewatch.present.explain.lookup import find
+from lanewatch.present.marts import Marts, Row
+from lanewatch.present.terminal import grid, render, text
+
+_MOST_INSTALLS = 5
+_EVIDENCE = {"lane": evidence.of_lane, "turn": evidence.of_turn, "save": evidence.of_save}
+
+
+def explain(marts: Marts, kind: str, typed: str, install: str | None = None) -> str:
+    rows = find(marts, kind, typed, install)
+    topic = "turn" if kind == "receipt" else kind
+    parts: list[RenderableType] = [text(marts.origin, "dim")]
+    for row in rows[:_MOST_INSTALLS]:
+        parts += _explanation(marts, topic, row)
+    if rows[_MOST_INSTALLS:]:
+        parts += ["", text(f"{len(rows):,} installs share this id. Choose one with --install.")]
+    return render(parts)
+
+
+def _explanation(marts: Marts, topic: str, row: Row) -> Iterator[RenderableType]:
+    status, reason = row["outcome" if topic == "save" else "status"], row["reason"]
+    verdict = marts.verdict(topic, status, reason)
+    code = f"{status}, {reason}" if reason else status
+    decided = f", by row {verdict.table_row} of the {topic} table" if verdict.table_row else ""
+    yield ""
+    yield Text.assemble(text(f"{_title(topic, row)}: "), text(verdict.label, "bold"))
+    yield text(verdict.meaning)
+    yield ""
+    facts = [("Verdict", code + decided), *_EVIDENCE[topic](marts, row)]
+    yield grid((text(name, "dim"), fact) for name, fact in facts)
+
+
+def _title(topic: str, row: Row) -> str:
+    name = row["lane" if topic == "lane" else f"{topic}_id"]
+    title = f"Receipt {row['receipt_id']}" if name is None else f"{topic.capitalize()} {name}"
+    return f"{title} of install {row['install_id']}" if row.get("install_id") else title

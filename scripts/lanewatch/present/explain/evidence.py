@@ -1,0 +1,113 @@
+"""The facts behind a verdict, each as a name and some words. What is not known says so."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from lanewatch.present.findings.listing import level, message
+from lanewatch.present.marts import Marts, Row
+from lanewatch.present.words import UNKNOWN, counted, listed, moment, number
+
+Facts = Iterator[tuple[str, str]]
+
+_OF_INSTALL = "install_id is not distinct from $install"
+_LANE_RULES = "lane|dead_set|emits|blind_spot|receipt_claim|invalid_declaration"
+_SOURCE_SAYS = {
+    "found": "the scan found code that writes it",
+    "external": "external_producers names a producer that the scan cannot see",
+    "not_scanned": "no source was scanned",
+    "only_mentioned": "its name occurs, in no shape that proves a producer",
+    "scan_incomplete": "no producer was found, and the scan may have missed one",
+    "none": "no code writes or mentions it",
+}
+
+
+def of_lane(marts: Marts, lane: Row) -> Facts:
+    name = lane["lane"]
+    yield "Registry", f"declared, with emits = {lane['emits']}" if lane["emits"] else "not declared"
+    yield "Log", _in_window(lane["log_rows"], "row")
+    yield "Receipts", _in_window(lane["receipt_rows"], "receipt")
+    yield "Last seen", moment(lane["last_seen_at"]) if lane["last_seen_at"] else "no dated sighting"
+    yield "Source", _SOURCE_SAYS.get(lane["producer_status"], UNKNOWN)
+
+    sites = marts.rows("from lane_producers where lane = $lane order by path, line", lane=name)
+    for kind, title in (("producer", "Written at"), ("mention", "Mentioned at")):
+        if places := [f"{site['path']}:{site['line']}" for site in sites if site["kind"] == kind]:
+            yield title, listed(places, 5)
+
+    stacks = marts.rows("from stack_lane_coverage where lane = $lane order by stack", lane=name)
+    yield from _by_verdict(marts, "Stacks", "coverage", stacks, "stack")
+
+    for finding in marts.rows(
+        """
+        from findings
+        where regexp_matches(rule, $rules) and (subject = $lane or ends_with(subject, '/' || $lane))
+        order by rule, subject
+        """,
+        rules=_LANE_RULES,
+        lane=name,
+    ):
+        yield "Finding", f"{finding['rule']} ({level(finding)}): {message(finding)}"
+
+
+def of_turn(marts: Marts, turn: Row) -> Facts:
+    yield "Time", moment(turn["turn_at"])
+    yield "Source", turn["source"] or UNKNOWN
+    yield "Stack", turn["stack"] or UNKNOWN
+    if turn["receipt_id"] is not None:
+        yield "Receipt", turn["receipt_id"]
+    if key := {"before_key": "receipt_lanes", "no_turn_id": "receipt_turn"}.get(turn["reason"]):
+        yield from _key(marts, key, turn["install_id"])
+
+    def rows_of(mart: str) -> list[Row]:
+        query = f"from {mart} where turn_id = $turn and {_OF_INSTALL} order by all"
+        return marts.rows(query, turn=turn["turn_id"], install=turn["install_id"])
+
+    for gap in rows_of("receipt_log_gaps"):
+        side = "on the receipt, not in the log"
+        if gap["direction"] == "log_only":
+            side = "in the log, not on the receipt"
+        yield "Gap", f"{gap['lane']} is {side}{', as declared' if gap['is_declared'] else ''}"
+    for unlogged in rows_of("unlogged_turns"):
+        size = unlogged["unlogged_chars"]
+        amount = "text" if size is None else counted(size, "character")
+        yield "Unlogged", f"{amount} reached the model with no lane"
+    yield from _by_verdict(marts, "Lanes", "turn_lane", rows_of("turn_lanes"), "lane")
+
+
+def of_save(marts: Marts, save: Row) -> Facts:
+    yield "Saved", moment(save["saved_at"])
+    yield "Source", save["source_label"] or UNKNOWN
+    yield "Messages", number(save["message_count"])
+    yield "Exchanges", number(save["exchange_count"])
+    unread = {True: "a part of it", False: "nothing", None: UNKNOWN}[save["has_unread"]]
+    yield "Left to read", unread
+    if save["waiting_since"]:
+        yield "Waiting since", moment(save["waiting_since"])
+    if save["facts_written"] is not None:
+        yield "Extractor", f"says that it wrote {counted(save['facts_written'], 'fact')}"
+    least = "at least " if save["reason"] == "at_least" else ""
+    yield "Live memories", least + number(save["memory_count"])
+    yield from _key(marts, "memory_source", save["install_id"])
+
+
+def _in_window(count: int | None, noun: str) -> str:
+    return UNKNOWN if count is None else f"{counted(count, noun)} in the window"
+
+
+def _key(marts: Marts, key: str, install: str | None) -> Facts:
+    query = f"from provenance_keys where key = $key and {_OF_INSTALL}"
+    for row in marts.rows(query, key=key, install=install):
+        how = "declared" if row["declared_cut_at"] else "detected"
+        cut = f", {how} at {moment(row['cut_at'])}" if row["cut_at"] else ""
+        yield "Key", f"{key}: {row['label']}{cut}"
+
+
+def _by_verdict(marts: Marts, title: str, topic: str, rows: Iterable[Row], column: str) -> Facts:
+    names = defaultdict(list)
+    for row in rows:
+        names[marts.verdict(topic, row["status"], row["reason"])].append(row[column])
+    unsure = marts.verdict(topic, "cant_tell").label
+    for verdict in sorted(names, key=lambda verdict: verdict.table_row or 0):
+        why = f". {verdict.meaning}" if verdict.label == unsure else ""
+        yield title, f"{verdict.label}: {listed(names[verdict], 30)}{why}"
+        title = ""

@@ -1,0 +1,11 @@
+"""Findings as an array of the mart's rows."""
+
+import json
+
+from lanewatch.present.findings.listing import Listing
+from lanewatch.project import Project
+
+
+def render(listing: Listing, project: Project) -> str:
+    # The escape keeps the value, and hides a command from a CI runner that reads the log.
+    return json.dumps(listing.findings, indent=2, default=str).replace("##[", r"#\u0023[")

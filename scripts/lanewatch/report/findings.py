@@ -1,0 +1,59 @@
+"""The first and last parts of the page: what changed, and what could not be checked."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from lanewatch.present.findings.listing import Listing, by_rule
+from lanewatch.present.marts import Marts, Row
+
+
+class News(NamedTuple):
+    new: list[list[Row]]
+    standing: list[list[Row]]
+    cleared: list[Row]
+    changed_lanes: list[Row]
+    previous_build: Row | None
+
+
+class Unknowns(NamedTuple):
+    rules_by_reason: dict[str, list[str]]
+    still_open: list[Row]
+    inputs: list[Row]
+    scanned: list[Row]
+
+
+def news(marts: Marts, listing: Listing) -> News:
+    build = marts.build["build_number"]
+    earlier = marts.rows("from build_history order by build_number desc limit 1 offset 1")
+    return News(
+        new=by_rule(row for row in listing.findings if listing.is_new(row)),
+        standing=by_rule(row for row in listing.findings if not listing.is_new(row)),
+        cleared=marts.rows(
+            "from finding_history where cleared_in_build = $build order by rule, subject",
+            build=build,
+        ),
+        changed_lanes=marts.rows(
+            "from status_changes where build_number = $build order by lane", build=build
+        ),
+        previous_build=next(iter(earlier), None),
+    )
+
+
+def unknowns(marts: Marts) -> Unknowns:
+    rules_by_reason = defaultdict(list)
+    for rule in marts.rows("from rule_status where status = 'not_checked' order by reason, rule"):
+        rules_by_reason[rule["reason"]].append(rule["rule"])
+    return Unknowns(
+        rules_by_reason=dict(rules_by_reason),
+        still_open=marts.rows("""
+            select rule, subject, opened_at
+            from finding_history join rule_status using (rule)
+            where is_open and status = 'not_checked'
+            order by all
+        """),
+        inputs=marts.rows("from source_health order by status = 'not_configured', input"),
+        scanned=marts.rows("""
+            select outcome, language, sum(file_count) as files
+            from scan_coverage group by all order by all
+        """),
+    )
