@@ -5,6 +5,7 @@ version: "0.1.0"
 require-dbt-version: [">=1.11.0", "<1.12.0"]
 profile: lanewatch_demo
 
+test-paths: [tests/invariants, tests/guarantees]
 clean-targets: [target]
 
 flags:

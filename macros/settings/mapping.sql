@@ -56,6 +56,12 @@
 
 {#- All that the Python loader needs to know, checked. -#}
 {% macro loader_settings() %}
+    {% if not lanewatch.is_standalone() %}
+        {% if lanewatch.setting('stores') %}
+            {% do lanewatch.refuse('stores', 'is read only with lanewatch_mode: standalone') %}
+        {% endif %}
+        {{ return({}) }}
+    {% endif %}
     {% if lanewatch.is_demo() and var('lanewatch_stores', none) is not none %}
         {% do lanewatch.refuse(
             'stores', 'cannot be set in the checkout, which builds only the synthetic demo.'

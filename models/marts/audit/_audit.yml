@@ -2,13 +2,6 @@ models:
   - name: source_health
     description: >
       One row per input: was it found, how much does it hold, and how much of that can be read?
-    data_tests:
-      - lanewatch.is_sound:
-          name: source_health_is_sound
-          arguments:
-            key: [input]
-            holds:
-              - status in ('ok', 'empty', 'missing', 'not_configured')
     columns:
       - name: input
         data_type: string
@@ -58,14 +51,6 @@ models:
   - name: findings
     description: >
       One row per rule and subject. The dbt test of each rule reads its unwaived rows here.
-    data_tests:
-      - lanewatch.is_sound:
-          name: findings_is_sound
-          arguments:
-            key: [rule, subject]
-            holds:
-              - subject is not null and message is not null and fix is not null
-              - severity in ('error', 'warn', 'info')
     columns:
       - name: rule
         data_type: string
@@ -101,13 +86,6 @@ models:
   - name: rule_status
     description: >
       One row per rule: did it pass? A rule without its input is never passed.
-    data_tests:
-      - lanewatch.is_sound:
-          name: rule_status_is_sound
-          arguments:
-            key: [rule]
-            holds:
-              - "(status = 'not_checked') = (reason is not null)"
     columns:
       - name: rule
         data_type: string

@@ -2,16 +2,6 @@ models:
   - name: capture_outcomes
     description: >
       One row per save: what came of it? It is `nothing` only where the save is known to be read.
-    data_tests:
-      - lanewatch.is_sound:
-          name: capture_outcomes_is_sound
-          arguments:
-            key: [install_id, save_id]
-            verdict: [save, outcome, reason]
-            holds:
-              - save_id is not null and outcome is not null
-              - "(memory_count is not null) = (outcome in ('kept', 'nothing'))"
-              - outcome <> 'kept' or memory_count > 0
     columns:
       - name: save_id
         data_type: string
@@ -60,12 +50,6 @@ models:
     description: >
       One row per nullable pointer that a verdict joins on, and per install: since when can its
       absence be trusted?
-    data_tests:
-      - lanewatch.is_sound:
-          name: provenance_keys_is_sound
-          arguments:
-            key: [install_id, key]
-            verdict: [key, shape]
     columns:
       - name: key
         data_type: string

@@ -3,11 +3,6 @@ models:
     description: >
       One row per completed build. A build in which a model failed has none; one in which a rule
       failed has.
-    data_tests:
-      - lanewatch.is_sound:
-          name: build_history_is_sound
-          arguments:
-            key: [build_number]
     columns:
       - name: build_number
         data_type: bigint
@@ -52,11 +47,6 @@ models:
   - name: finding_history
     description: >
       One row per time that a finding opened. It stays open while its rule is not checked.
-    data_tests:
-      - lanewatch.is_sound:
-          name: finding_history_is_sound
-          arguments:
-            key: [rule, subject, opened_in_build]
     columns:
       - name: rule
         data_type: string

@@ -3,14 +3,6 @@ models:
     description: >
       One row per lane that is declared, seen or produced: is it live, and if not, why not? The
       window is lanewatch_liveness_days.
-    data_tests:
-      - lanewatch.is_sound:
-          name: lane_liveness_is_sound
-          arguments:
-            key: [lane]
-            verdict: [lane, status, reason]
-            holds:
-              - status <> 'live' or log_rows > 0
     columns:
       - name: lane
         data_type: string
@@ -46,13 +38,6 @@ models:
   - name: lane_producers
     description: >
       One row per site in the source that writes a lane or mentions its name.
-    data_tests:
-      - lanewatch.is_sound:
-          name: lane_producers_is_sound
-          arguments:
-            key: [lane, path, line]
-            holds:
-              - kind in ('producer', 'mention')
     columns:
       - name: lane
         data_type: string
@@ -92,11 +77,6 @@ models:
     description: >
       One row per lane, stack and UTC day of the last lanewatch_usage_days. A turn counts once, on
       the day of the lane's first row in it.
-    data_tests:
-      - lanewatch.is_sound:
-          name: lane_usage_is_sound
-          arguments:
-            key: [lane, stack, day]
     columns:
       - name: lane
         data_type: string

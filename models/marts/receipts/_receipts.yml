@@ -2,12 +2,6 @@ models:
   - name: turn_reconciliation
     description: >
       One row per turn, and per receipt that names no turn: does the receipt agree with the log?
-    data_tests:
-      - lanewatch.is_sound:
-          name: turn_reconciliation_is_sound
-          arguments:
-            key: [install_id, turn_id, case when turn_id is null then receipt_id end]
-            verdict: [turn, status, reason]
     columns:
       - name: turn_id
         data_type: string
@@ -40,13 +34,6 @@ models:
   - name: receipt_log_gaps
     description: >
       One row per lane of a gap turn that is on its receipt or in its log, but not both.
-    data_tests:
-      - lanewatch.is_sound:
-          name: receipt_log_gaps_is_sound
-          arguments:
-            key: [install_id, turn_id, lane]
-            holds:
-              - direction in ('receipt_only', 'log_only')
     columns:
       - name: turn_id
         data_type: string

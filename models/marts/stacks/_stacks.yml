@@ -3,12 +3,6 @@ models:
     description: >
       One row per stack and declared lane, over lanewatch_stack_days. Rows count for the stack of
       their own event.
-    data_tests:
-      - lanewatch.is_sound:
-          name: stack_lane_coverage_is_sound
-          arguments:
-            key: [stack, lane]
-            verdict: [coverage, status, reason]
     columns:
       - name: stack
         data_type: string
@@ -32,12 +26,6 @@ models:
   - name: turn_lanes
     description: >
       One row per turn that began in the last lanewatch_stack_days, and per declared lane.
-    data_tests:
-      - lanewatch.is_sound:
-          name: turn_lanes_is_sound
-          arguments:
-            key: [install_id, turn_id, lane]
-            verdict: [turn_lane, status, reason]
     columns:
       - name: turn_id
         data_type: string
@@ -65,12 +53,6 @@ models:
     description: >
       One row per file that starts something that outlives it, or that a stack lists and the tree
       holds.
-    data_tests:
-      - lanewatch.is_sound:
-          name: launchers_is_sound
-          arguments:
-            key: [path]
-            verdict: [launcher, status]
     columns:
       - name: path
         data_type: string

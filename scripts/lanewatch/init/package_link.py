@@ -7,7 +7,7 @@ from pathlib import Path
 from lanewatch.errors import LanewatchError
 from lanewatch.package import package_dir
 
-_DBT_PARTS = ("dbt_project.yml", "macros", "models", "tests/generic", "tests/invariants")
+_DBT_PARTS = ("dbt_project.yml", "macros", "models", "tests/guarantees", "tests/invariants")
 
 
 def is_current(link: Path) -> bool:

@@ -70,7 +70,7 @@ def run(command, *, cwd=None, env=None):
 def copy_checkout(target):
     """The dbt project and its demo as a fresh clone has them, free to be changed."""
     target.mkdir(parents=True)
-    for folder in ("demo", "macros", "models", "seeds", "tests/generic", "tests/invariants"):
+    for folder in ("demo", "macros", "models", "seeds", "tests/guarantees", "tests/invariants"):
         shutil.copytree(CHECKOUT / folder, target / folder)
     for file in ("dbt_project.yml", "profiles.yml"):
         shutil.copy(CHECKOUT / file, target)

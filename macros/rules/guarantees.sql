@@ -1,11 +1,13 @@
 {#-
     The package's own guarantees about one mart, in one query, since dbt's cost is per test.
-    It returns one row per guarantee that is broken.
+    It returns one row per guarantee that is broken. It is no generic test, because dbt would point
+    that at a parent project's model of the same name.
 
     key: the columns that are unique together. holds: expressions that are true of every row.
     verdict: [topic, status column, reason column], whose values must be in the vocabulary.
 -#}
-{% test is_sound(model, key, holds=[], verdict=none) %}
+{% macro guarantees(mart, key, holds=[], verdict=none) %}
+    {% set model = ref('lanewatch', mart) %}
     {{ config(tags=['lanewatch_guarantee']) }}
     {{ lanewatch.run_after_every_model() }}
 
@@ -28,4 +30,4 @@
             and coalesce(given.reason, '') = coalesce(known.reason, '')
         where known.status is null
     {% endif %}
-{% endtest %}
+{% endmacro %}

@@ -1,0 +1,4 @@
+{{ lanewatch.guarantees(
+    'build_history',
+    key=['build_number'],
+) }}

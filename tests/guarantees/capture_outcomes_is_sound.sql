@@ -1,0 +1,10 @@
+{{ lanewatch.guarantees(
+    'capture_outcomes',
+    key=['install_id', 'save_id'],
+    verdict=['save', 'outcome', 'reason'],
+    holds=[
+        'save_id is not null and outcome is not null',
+        "(memory_count is not null) = (outcome in ('kept', 'nothing'))",
+        "outcome <> 'kept' or memory_count > 0",
+    ],
+) }}

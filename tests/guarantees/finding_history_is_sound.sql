@@ -1,0 +1,4 @@
+{{ lanewatch.guarantees(
+    'finding_history',
+    key=['rule', 'subject', 'opened_in_build'],
+) }}

@@ -1,0 +1,7 @@
+{{ lanewatch.guarantees(
+    'lane_producers',
+    key=['lane', 'path', 'line'],
+    holds=[
+        "kind in ('producer', 'mention')",
+    ],
+) }}

@@ -1,0 +1,4 @@
+{{ lanewatch.guarantees(
+    'lane_usage',
+    key=['lane', 'stack', 'day'],
+) }}

@@ -1,0 +1,5 @@
+{{ lanewatch.guarantees(
+    'launchers',
+    key=['path'],
+    verdict=['launcher', 'status'],
+) }}

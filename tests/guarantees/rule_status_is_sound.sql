@@ -1,0 +1,7 @@
+{{ lanewatch.guarantees(
+    'rule_status',
+    key=['rule'],
+    holds=[
+        "(status = 'not_checked') = (reason is not null)",
+    ],
+) }}

@@ -1,0 +1,5 @@
+{{ lanewatch.guarantees(
+    'stack_lane_coverage',
+    key=['stack', 'lane'],
+    verdict=['coverage', 'status', 'reason'],
+) }}
