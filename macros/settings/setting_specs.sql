@@ -16,6 +16,7 @@
         'stack_days': {'takes': 'whole', 'range': [1, 36500], 'default': 7},
         'usage_days': {'takes': 'whole', 'range': [1, 36500], 'default': 30},
         'alert_days': {'takes': 'whole', 'range': [1, 36500], 'default': 7},
+        'baseline_days': {'takes': 'whole', 'range': [7, 36500], 'default': 28},
         'turn_grace_minutes': {'takes': 'whole', 'range': [0, 100000], 'default': 10},
         'stall_hours': {'takes': 'whole', 'range': [1, 100000], 'default': 24},
         'leak_percent': {'takes': 'number', 'range': [0, 100], 'default': 1},

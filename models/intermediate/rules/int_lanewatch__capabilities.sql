@@ -68,6 +68,15 @@
     'read_markers': ('The record of what was read is absent, or a part of it is.', [
         ref('int_lanewatch__save_evidence') ~ ' where has_read_marker and (not is_read_record_partial or waiting_since is not null)',
     ]),
+    'lane_baseline': ('No lane has a baseline of 50 whole turns in one stack.', [
+        ref('int_lanewatch__lane_silences') ~ ' where is_quiet is not null',
+    ]),
+    'capture_baseline': ('No source has dated saves on 5 days that had turns or saves from elsewhere.', [
+        ref('int_lanewatch__source_alarms') ~ ' where is_quiet is not null',
+    ]),
+    'yield_baseline': ('No source has a week of saves, 50 or more and up to its latest, whose outcome is known.', [
+        ref('int_lanewatch__source_alarms') ~ ' where has_dropped is not null',
+    ]),
 } %}
 
 {% for need, (without_it, proofs) in needs.items() %}

@@ -3,7 +3,7 @@
 {{ config(materialized='table') }}
 
 with raised as (
-    {% for topic in ['inputs', 'lanes', 'receipts', 'stacks', 'coverage', 'captures'] %}
+    {% for topic in ['inputs', 'lanes', 'receipts', 'stacks', 'coverage', 'captures', 'silence'] %}
         select * from {{ ref('int_lanewatch__findings_' ~ topic) }}
         {{ 'union all' if not loop.last }}
     {% endfor %}

@@ -1,0 +1,1 @@
+"""Measure the silence alarms on seeded synthetic histories, with the compiled SQL itself."""

@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('capture_went_quiet') }}

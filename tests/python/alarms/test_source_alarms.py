@@ -1,0 +1,127 @@
+"""Planted faults and harmless changes among saves, one to an install, in one build."""
+
+import pytest
+
+from support.builds import build
+from support.projects import init
+from support.timelines import CLOCK, Timelines, daily
+
+RULES = ("lane_went_quiet", "capture_went_quiet", "yield_dropped")
+CLIMB = (0, 0.16, 0.32, 0.47, 0.63, 0.79)
+
+
+def all_are(fate):
+    return lambda _: fate
+
+
+def built_from(world, root):
+    options = [f"--map={role}.install_id=tenant" for role in world.rows]
+    init(root / "audit", "--store", world.write(root / "store.db"), *options)
+    return build(root / "audit", variables={"as_of": str(CLOCK)})
+
+
+def plant_captures(world):
+    def case(name, saves, turns):
+        world.saves(name, saves, install=name)
+        world.turns("web", turns, install=name)
+
+    month, until_the_stop = daily(30, 0, 10), daily(30, 3, 4)
+    case("stopped", until_the_stop, month)
+    case("stopped_long_ago", daily(120, 100, 4), daily(120, 0, 4))
+    case("stopped_beside_saves", until_the_stop, [])
+    world.saves("goes_on", month, install="stopped_beside_saves")
+
+    case("two_days", daily(30, 2, 4), month)
+    case("holiday", daily(30, 9, 4), daily(30, 9, 10) + daily(8, 0, 1))
+    case("occasional", daily(40, 8, 1)[::4], daily(40, 0, 10))
+    case("one_import", daily(25, 25, 200), month)
+    case("resumed", daily(30, 9, 4) + daily(0, 0, 1), month)
+    case("times_unreadable", until_the_stop, month)
+    world.saves("times_unreadable", daily(2, 0, 4), all_are("undated"), install="times_unreadable")
+
+
+def plant_yields(world):
+    def case(name, before, after, fate):
+        world.saves(name, before, install=name)
+        world.saves(name, after, fate, install=name)
+
+    def climb(volume):
+        return lambda n: "empty" if n % volume < CLIMB[n // volume] * volume else "kept"
+
+    month, last_days = daily(30, 3, 15), daily(2, 0, 15)
+    case("climb_at_15", daily(12, 6, 15), daily(5, 0, 15), climb(15))
+    case("climb_at_100", daily(33, 6, 100), daily(5, 0, 100), climb(100))
+    case("no_memory_at_all", month, last_days, all_are("empty"))
+    case("none_for_months", daily(100, 80, 5), daily(79, 0, 5), all_are("empty"))
+
+    case("unread", month, last_days, all_are("unread"))
+    case("cant_tell", month, last_days, all_are("keyless"))
+    case("later_archived", month, last_days, all_are("archived"))
+    case("handful", month, daily(2, 0, 3), all_are("empty"))
+    case("one_bad_day", month, daily(0, 0, 200), all_are("empty"))
+    case("recovered", daily(30, 7, 15), daily(6, 0, 15), lambda n: "empty" if n < 90 else "kept")
+    case("always_little", [], daily(30, 0, 15), lambda n: "empty" if n % 45 else "kept")
+    # Before the key, only the saves that were read again later can be told: all of them kept.
+    world.saves("new_key", daily(31, 11, 10), all_are("keyless"), install="new_key")
+    world.saves(
+        "new_key", daily(10, 0, 15), lambda n: "empty" if n % 3 else "kept", install="new_key"
+    )
+
+
+def plant_installs(world):
+    recall = {"recall": lambda _: True}
+    world.turns("shared", daily(40, 0, 10), install="never_had_it")
+    world.turns("shared", daily(40, 20, 30), recall, install="left")
+    world.saves("left", daily(40, 20, 10), install="left")
+    for install, stack, end in (("b", "broken", 0), ("c", "broken", 1), ("d", "abandoned", 20)):
+        world.turns(stack, daily(end + 10, end + 3, 20), recall, install=install)
+        world.turns(stack, daily(2 + end, end, 20 - end % 2), install=install)
+
+
+@pytest.fixture(scope="module")
+def found(tmp_path_factory):
+    world = Timelines()
+    for plant in (plant_captures, plant_yields, plant_installs):
+        plant(world)
+    built = built_from(world, tmp_path_factory.mktemp("sources"))
+    assert {built.results[rule] for rule in RULES} == {"warn"}
+    query = "select subject, message from findings where rule = ?"
+    return {rule: dict(built.rows(query, rule)) for rule in RULES}
+
+
+def test_only_the_stopped_sources_went_quiet(found):
+    assert set(found["capture_went_quiet"]) == {
+        "stopped",
+        "stopped_long_ago",
+        "stopped_beside_saves",
+    }
+    assert found["capture_went_quiet"]["stopped"].startswith(
+        "stopped last saved on 2026-08-27, and not on the 3 days with traffic since."
+        " Until then it saved on 28 of 28 such days (112 saves)."
+    )
+
+
+def test_only_the_fallen_yields_dropped(found):
+    assert set(found["yield_dropped"]) == {
+        *("climb_at_15", "climb_at_100", "no_memory_at_all", "none_for_months")
+    }
+    assert found["yield_dropped"]["no_memory_at_all"].startswith(
+        "Since 2026-08-28, 0 of 45 read saves from no_memory_at_all gave a memory (0%)."
+        " Until then 420 of 420 did (100%)."
+    )
+
+
+def test_installs_are_judged_apart_and_one_that_left_raises_nothing(found):
+    assert set(found["lane_went_quiet"]) == {"broken/recall"}
+    assert found["lane_went_quiet"]["broken/recall"].endswith("install b; installs affected: 2.")
+
+
+def test_without_a_baseline_or_known_outcomes_nothing_passes(tmp_path):
+    world = Timelines()
+    world.turns("web", daily(1, 0, 20))
+    # The key leaks, so a save that is read and has no memory cannot be called empty.
+    world.saves("chat", daily(30, 5, 15), lambda n: "keyless" if n == 20 else "kept")
+    world.saves("chat", daily(4, 0, 15), lambda n: "keyless" if n < 15 else "empty")
+    built = built_from(world, tmp_path)
+    statuses = dict(built.rows("select rule, status from rule_status"))
+    assert [statuses[rule] for rule in RULES] == ["not_checked"] * 3
