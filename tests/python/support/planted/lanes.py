@@ -40,6 +40,7 @@ LOGGED = [
 # lane, emits, what the source holds, the turn whose receipt alone has it, verdict
 RECEIPTED = [
     ("stray_claim", None, None, {}, "undeclared"),
+    ("stray_claim_undated", None, None, {"at": UNDATED}, "undeclared"),
     ("claimed", "receipt", "producer", {}, "receipt_only"),
     ("claimed_log", "log", "producer", {}, "receipt_only"),
     ("claimed_dead", "none", None, {}, "receipt_only"),

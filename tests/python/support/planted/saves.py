@@ -59,6 +59,7 @@ def _outcomes(world):
     save("only scanned", "cant_tell/no_read_record", queue=[])
     save("past the clock", ABSENT, at=LATER)
     save("deleted", ABSENT, deleted_at=ago())
+    save("deleted is zero", "nothing/read_no_facts", deleted_at=0)
     save("deleted past the clock", "nothing/read_no_facts", deleted_at=LATER)
 
     for name, label in {

@@ -127,6 +127,7 @@ def _receipt_key(world):
     turn = here.turn
     turn("just before the cut", "cant_tell/before_key", at=ago(20, seconds=1), receipt=None)
     turn("blank before the cut", "cant_tell/before_key", at=ago(25), receipt="")
+    turn("undated", "cant_tell/before_key", at="long ago", receipt=None)
     turn("the first with lanes", "match", at=CUT)
     turn("null at the cut", "gap", at=CUT, receipt=None)
     turn("null with no lanes", "match", log=[], receipt=None)

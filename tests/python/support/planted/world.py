@@ -39,7 +39,7 @@ class World:
 
     @classmethod
     def with_basics(cls):
-        """Two ordinary lanes, one for receipts, and a source that writes receipts beside one not."""
+        """Three lanes, a source that writes receipts, and one that does not."""
         world = cls()
         world.lane("memory")
         world.lane("tools")
