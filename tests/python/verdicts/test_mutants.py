@@ -85,11 +85,10 @@ def test_each_mutant_fails_a_planted_case(replays, topic, record_property):
 
 
 def test_mutants_ignore_layout_comments_strings_and_inner_cases():
-    sql = (
-        "CASE -- when\nWHEN a = 'end' THEN 'x' when (case when b then 1 end) then 'x' else 'y' END"
-    )
-    assert {name: " ".join(text.split()[3:]) for name, text in mutants(sql, "x").items()} == {
-        "drop x": "when (case when b then 1 end) then 'x' else 'y' END",
-        "drop x #2": "WHEN a = 'end' THEN 'x' else 'y' END",
-        "swap x, x #2": "when (case when b then 1 end) then 'x' WHEN a = 'end' THEN 'x' else 'y' END",
+    first, second = "WHEN a = 'end' THEN 'x'", "when (case when b then 1 end) then 'x'"
+    made = mutants(f"CASE -- when\n{first} {second} else 'y' END", "x")
+    assert {name: " ".join(sql.split()[3:-3]) for name, sql in made.items()} == {
+        "drop x": second,
+        "drop x #2": first,
+        "swap x, x #2": f"{second} {first}",
     }

@@ -58,6 +58,10 @@ def answers(marts, topic):
     return found
 
 
+def subjects(marts, rule):
+    return {subject for name, subject in answers(marts, "finding") if name == rule}
+
+
 def mistakes(world, marts, topics=None):
     """`{(topic, key): (expected, found)}` wherever the two differ."""
     wrong = {}

@@ -3,6 +3,8 @@
 from support.planted.stacks import EXPORT, LAUNCH
 from support.planted.world import ABSENT, CUT, World, ago
 
+# These need weeks of history, and have tests of their own.
+SILENCE_ALARMS = {"lane_went_quiet", "capture_went_quiet", "yield_dropped"}
 FAILED = {"state": "degraded (timeout)"}
 
 

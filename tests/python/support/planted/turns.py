@@ -173,6 +173,11 @@ def _many_lanes(world):
         here.turn(lane, "gap", at=ago(8), log=[lane], receipt=[twin])
         here.expect("gap", (lane, lane), ("log_only", False))
         here.expect("gap", (lane, twin), ("receipt_only", False))
+    states = {"failed": {"meta": {"state": "error"}}, "empty": {"chars": 0}, "present": {}}
+    for verdict, columns in states.items():
+        here.turn(verdict, log=[{"lane": WIDE[-1], **columns}])
+        for lane in WIDE:
+            here.expect("turn_lane", (verdict, lane), verdict if lane == WIDE[-1] else "not_used")
     here.turn("all but one", "gap", log=WIDE, receipt=WIDE[:-1])
     here.expect("gap", ("all but one", WIDE[-1]), ("log_only", False))
     here.expect("gap", ("all but one", WIDE[-2]), ABSENT)
