@@ -104,6 +104,7 @@ def _timeline_spec(
     days = (span[1] - span[0]).days
     every = ceil(days / (width // 80))
     ticks = [_millis(span[0] + timedelta(day)) for day in range(0, days - every // 2, every)]
+    peak = max(bar["top"] for bar in bars)
     layers = [
         alt.Chart(alt.InlineData(values=bars))
         .mark_rect()
@@ -111,7 +112,7 @@ def _timeline_spec(
             x=x.axis(title=None, format="%b %-d", values=ticks, grid=False),
             x2="end:T",
             y=alt.Y("top:Q").axis(
-                title=None, format="~s", tickCount=4, tickMinStep=1, domain=False, ticks=False
+                title=None, format=",d", tickCount=min(peak, 4), domain=False, ticks=False
             ),
             y2="bottom:Q",
             fill=alt.Fill("fill:N").scale(None),

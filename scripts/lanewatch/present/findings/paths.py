@@ -19,7 +19,7 @@ class RepositoryPaths:
     def of(self, finding: Row) -> str | None:
         """Outside any repository a relative path stays as it is, and an absolute one is dropped."""
         written: str | None = finding["path"]
-        if not written:
+        if not written or "\0" in written:
             return None
         for file in self._candidates(written):
             if os.access(file, os.F_OK) and (root := _repository(file)):

@@ -1,0 +1,51 @@
+import json
+import re
+
+import nbformat
+
+from benchmark import notebook
+from support.builds import CHECKOUT
+from support.published import run_notebook
+
+
+def test_it_is_stored_without_outputs():
+    stored = nbformat.read(notebook.NOTEBOOK, 4)
+    nbformat.validate(stored)
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in stored.cells)
+
+
+def test_it_answers_the_three_questions_with_charts(publish):
+    shown = run_notebook(publish())
+    charts = {
+        name: data["image/svg+xml"] for name, data in shown.items() if "image/svg+xml" in data
+    }
+    assert set(charts) == {"activity", "stacks", "turns", "saves"}
+    assert ">hook_memory<" in charts["activity"]
+    assert ">cut<" in charts["saves"]
+    assert "hook_intent, lenses, rolling_summary" in shown["lanes"]["text/html"]
+    assert "hook_memory" in shown["gaps"]["text/html"]
+    assert "before_key" in shown["outcomes"]["text/html"]
+
+
+def test_the_benchmark_times_every_query(demo):
+    calls = notebook.NOTEBOOK.read_text("utf-8").count('query(\\"')
+    assert len(notebook.time_queries(demo.project)) == calls > 0
+
+
+def test_each_exposure_names_the_marts_that_it_reads(demo):
+    code = CHECKOUT / "scripts" / "lanewatch"
+    modules = [
+        *code.glob("report/*.py"),
+        code / "present/marts.py",
+        code / "present/findings/listing.py",
+    ]
+    sources = {
+        "lanewatch_report": "".join(module.read_text("utf-8") for module in modules),
+        "lanewatch_notebook": " ".join(notebook.queries().values()),
+    }
+    marts = {name for (name,) in demo.rows("show tables")}
+    manifest = json.loads((demo.project / "target" / "manifest.json").read_bytes())
+    for name, source in sources.items():
+        nodes = manifest["exposures"][f"exposure.lanewatch.{name}"]["depends_on"]["nodes"]
+        read = marts & set(re.findall(r"(?:from|join) (\w+)", source))
+        assert {node.rpartition(".")[2] for node in nodes} == read

@@ -1,0 +1,80 @@
+"""Real builds that lack most inputs: one with no store, and one with saves alone."""
+
+import json
+
+import pytest
+
+from support.browser import open_report
+from support.builds import build
+from support.projects import init, write
+from support.published import lanewatch, report, run_notebook
+
+OWN_EXPOSURES = """
+exposures:
+  - {name: report, type: dashboard, owner: {name: Platform}}
+  - {name: notebook, type: notebook, owner: {name: Platform}}
+"""
+
+
+@pytest.fixture(scope="module")
+def no_store(tmp_path_factory):
+    root = tmp_path_factory.mktemp("repository")
+    write(root / ".git" / "HEAD", "")
+    write(root / "app" / "turn.py", 'log(lane="memory")\nlog(lane="scratchpad")\n')
+    lanes = write(root / "lanes.txt", "memory\n")
+    project = init(root / "audit", "--lanes", lanes, "--source", root / "app").root
+    write(project / "models" / "exposures.yml", OWN_EXPOSURES)
+    return build(project)
+
+
+@pytest.fixture(scope="module")
+def saves_alone(tmp_path_factory):
+    root = tmp_path_factory.mktemp("saves")
+    write(root / "store" / "saves.csv", "id,saved_at\n2.0,2026-03-01 09:00:00\n3,\n")
+    project = init(root / "audit", "--store", root / "store").root
+    return build(project, variables={"as_of": "2026-03-01 12:00:00"})
+
+
+def test_a_pull_request_is_annotated_at_its_line(no_store):
+    done = lanewatch(no_store.project, "findings", "--format", "github", "--new")
+    assert done.status == no_store.status == 1
+    assert "::error file=app/turn.py,line=2,title=undeclared_lane%3A scratchpad::" in done.out
+    assert "DEMO" not in done.out
+
+
+def test_the_exposures_sit_beside_those_of_the_project(no_store):
+    manifest = json.loads((no_store.project / "target" / "manifest.json").read_bytes())
+    names = sorted(exposure["name"] for exposure in manifest["exposures"].values())
+    assert names == ["lanewatch_notebook", "lanewatch_report", "notebook", "report"]
+
+
+def test_explain_says_what_is_lacking(no_store, saves_alone):
+    assert (
+        "There is no log to look in."
+        in lanewatch(no_store.project, "explain", "lane", "memory").out
+    )
+    assert "Save 2: can't tell" in lanewatch(saves_alone.project, "explain", "save", "2.0").out
+    assert "has no turn" in lanewatch(saves_alone.project, "explain", "turn", "2").err
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize(
+    ("project", "empty", "words"),
+    [
+        ("no_store", ["stacks", "receipts", "captures"], "1 error needs attention"),
+        ("saves_alone", ["lanes", "stacks", "receipts"], "No memory records the save"),
+    ],
+)
+def test_the_report_says_why_a_section_is_empty(browser, request, project, empty, words):
+    page = open_report(browser, report(request.getfixturevalue(project).project), 380)
+    assert page.eval_on_selector_all(".empty", "all => all.map(p => p.parentNode.id)") == empty
+    assert words in page.inner_text("body")
+    assert "None" not in page.inner_text("body")
+    assert "rules could not be checked" in page.inner_text(".lead")
+
+
+@pytest.mark.parametrize(("project", "has_saves"), [("no_store", False), ("saves_alone", True)])
+def test_the_notebook_runs(request, project, has_saves):
+    shown = run_notebook(request.getfixturevalue(project).project)
+    assert "no such rows" in shown["turns"]["text/markdown"]
+    assert ("image/svg+xml" in shown["saves"]) == has_saves
