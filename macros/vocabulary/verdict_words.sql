@@ -15,7 +15,7 @@
             ('dead/no_producer', 'dead', 6, 'A complete scan found no code that writes or mentions it.'),
             ('cant_tell/no_log', unknown, 7, 'There is no log to look in.'),
             ('cant_tell/no_traffic', unknown, 7, 'No lane at all has a row in the window.'),
-            ('cant_tell/no_receipts', unknown, 7, 'It may reach only the receipts, and their lanes cannot be read.'),
+            ('cant_tell/no_receipts', unknown, 7, 'It may reach only the receipts, and they cannot be compared with the log.'),
             ('cant_tell/unknown_time', unknown, 7, 'It has rows whose time cannot be read, and they may lie in the window.'),
             ('quiet', 'quiet', 8, 'It has log rows before the window, and none in it.'),
             ('unexercised', 'unexercised', 9, 'It has a producer that has not run.'),

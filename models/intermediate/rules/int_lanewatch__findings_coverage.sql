@@ -36,7 +36,7 @@ lacking_turns as (
     group by stack, lane
 ),
 
--- A log with no whole turns to ask can still show that a busy stack never logged the lane.
+-- A stack that does not mark its turns has none to ask, and can still never have logged the lane.
 never_logged as (
     select
         coverage.stack,
@@ -48,9 +48,10 @@ never_logged as (
         coverage.status = 'missing' and recent_days.first_at <= {{ lanewatch.settled_at() }}
         and not exists (
             select 1 from {{ ref('int_lanewatch__turns') }} as turns
-            where turns.stack = coverage.stack
+            where turns.stack = coverage.stack and turns.log_state = 'whole'
         )
     group by coverage.stack, coverage.lane
+    having not bool_or(recent_days.event_type in ('start', 'end'))
 ),
 
 unclaimed as (

@@ -110,10 +110,10 @@ models:
         description: Its budget for one turn in that unit. NULL if it has no numeric one.
       - name: failures
         data_type: bigint
-        description: Rows with a failed state.
+        description: Rows with a failed state. NULL if the log has no states.
       - name: evictions
         data_type: bigint
-        description: Rows that were evicted, in whole or in part.
+        description: Rows that were evicted, in whole or in part. NULL if the log has no states.
       - name: evicted_tokens
         data_type: bigint
         description: The evicted tokens, where the rows give them.

@@ -13,11 +13,16 @@ claimed as (
 inputs as (
     select
         bool_or(input = 'events' and status = 'loaded') as has_log,
-        bool_or(input = 'receipts' and status = 'loaded' and present_columns like '%lanes%')
-            as has_receipts,
+        bool_or(input = 'receipts' and status <> 'not_configured') as expects_receipts,
         bool_or(input in ('events', 'receipts') and status not in ('loaded', 'not_configured'))
             as is_any_absent
     from {{ ref('stg_lanewatch__inputs') }}
+),
+
+receipts as (
+    select bool_or(rows_with_key > 0) as list_lanes
+    from {{ ref('int_lanewatch__key_cuts') }}
+    where key = 'receipt_lanes'
 ),
 
 traffic as (
@@ -31,7 +36,7 @@ judged as (
     select
         lanes.*,
         inputs.has_log,
-        inputs.has_receipts,
+        receipts.list_lanes,
         case
             when not lanes.is_declared and (
                 lanes.producer_count > 0
@@ -48,11 +53,14 @@ judged as (
             when
                 lanes.emits = 'none' and lanes.producer_status not in ('found', 'external')
                 and lanes.undated_rows = 0 then 'dead/declared_none'
-            when lanes.producer_status = 'none' and not inputs.is_any_absent then 'dead/no_producer'
+            when
+                lanes.producer_status = 'none' and lanes.receipt_rows = 0
+                and not inputs.is_any_absent
+                and (receipts.list_lanes or not inputs.expects_receipts) then 'dead/no_producer'
             when not inputs.has_log then 'cant_tell/no_log'
             when traffic.dated_rows + traffic.undated_rows = 0 then 'cant_tell/no_traffic'
             when
-                not inputs.has_receipts
+                (not receipts.list_lanes or lanes.receipt_rows > 0)
                 and (lanes.emits = 'receipt' or lanes.producer_status = 'none')
                 then 'cant_tell/no_receipts'
             when lanes.undated_rows > 0 or traffic.dated_rows = 0 then 'cant_tell/unknown_time'
@@ -62,6 +70,7 @@ judged as (
         end as verdict
     from lanes
     cross join inputs
+    cross join receipts
     cross join traffic
     left join claimed on lanes.lane = claimed.lane
 )
@@ -72,7 +81,7 @@ select
     {{ lanewatch.status_of('verdict') }} as status,
     {{ lanewatch.reason_of('verdict') }} as reason,
     case when has_log and (log_rows > 0 or undated_rows = 0) then log_rows end as log_rows,
-    case when has_receipts then receipt_rows end as receipt_rows,
+    case when list_lanes then receipt_rows end as receipt_rows,
     last_seen_at,
     producer_status,
     case when has_run then producer_count end as producer_count,

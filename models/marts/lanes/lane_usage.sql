@@ -5,6 +5,12 @@ with uses as (
     where in_usage
 ),
 
+event_log as (
+    select present_columns like '%state%' or present_columns like '%meta%' as has_states
+    from {{ ref('stg_lanewatch__inputs') }}
+    where input = 'events'
+),
+
 days as (
     select
         lane,
@@ -31,18 +37,19 @@ days as (
 )
 
 select
-    lane,
-    stack,
-    day,
-    turns,
-    log_rows,
-    chars,
-    additive_chars,
-    unit,
-    cast(ceil(chars * 1.0 / chars_per_unit) as bigint) as amount,
-    budget_limit as budget,
-    failures,
-    evictions,
-    evicted_tokens,
-    turns_over_budget
+    days.lane,
+    days.stack,
+    days.day,
+    days.turns,
+    days.log_rows,
+    days.chars,
+    days.additive_chars,
+    days.unit,
+    cast(ceil(days.chars * 1.0 / days.chars_per_unit) as bigint) as amount,
+    days.budget_limit as budget,
+    case when event_log.has_states then days.failures end as failures,
+    case when event_log.has_states then days.evictions end as evictions,
+    days.evicted_tokens,
+    days.turns_over_budget
 from days
+cross join event_log
