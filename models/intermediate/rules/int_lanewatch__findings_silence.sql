@@ -12,17 +12,20 @@ with
     {{ name }} as (
         select
             *,
-            row_number() over (partition by {{ subject }} order by {{ size }} desc, install_id) as place,
+            row_number() over (partition by {{ subject }} order by {{ size }} desc, install_id)
+                as place,
             case
                 when install_id = '' then ''
-                else ' That is in install ' || install_id || '; installs affected: '
-                    || {{ lanewatch.to_text('count(*) over (partition by ' ~ subject ~ ')') }} || '.'
+                else
+                    ' That is in install ' || install_id || '; installs affected: '
+                    || {{ lanewatch.to_text('count(*) over (partition by ' ~ subject ~ ')') }}
+                    || '.'
             end as installs
         from {{ relation }}
         where {{ is_raised }} and install_id in (
-            select install_id from {{ relation }}
-            where last_active_on + {{ lanewatch.setting('alert_days') }} >= (
-                select max(last_active_on) from {{ relation }}
+            select own.install_id from {{ relation }} as own
+            where own.last_active_on + {{ lanewatch.setting('alert_days') }} >= (
+                select max(every_install.last_active_on) from {{ relation }} as every_install
             )
         )
     ),

@@ -102,7 +102,8 @@ select
         -- A day's worth of saves with no readable time may be the very ones that seem absent.
         when undated_saves * saving_days >= baseline_saves then null
         when silent_days < 3 then false
-        -- The chance of so many idle days in a row, with the count of idle days taken on the high side.
-        else silent_days * ln((idle_days + sqrt(idle_days) + 0.5) / (baseline_days + 1)) < ln(0.0001)
+        -- The chance of so many idle days in a row, with their rate taken on the high side.
+        else
+            silent_days * ln((idle_days + sqrt(idle_days) + 0.5) / (baseline_days + 1)) < ln(0.0001)
     end as is_quiet
 from counted

@@ -47,7 +47,8 @@ rates as (
         1.0 * (earlier_fruitful + later_fruitful) / (earlier_saves + later_saves) as pooled_rate,
         -- The rate of the fewest last days that hold ten saves: it says whether the drop is over.
         first_value(1.0 * later_fruitful / later_saves) over (
-            partition by install_id, source order by case when later_saves >= 10 then day end desc nulls last
+            partition by install_id, source
+            order by case when later_saves >= 10 then day end desc nulls last
         ) as latest_rate
     from splits
 ),
@@ -80,7 +81,8 @@ judged as (
                 z_score >= 5 and later_rate <= 0.6 * earlier_rate
                 and greatest(first_rate, latest_rate) <= 0.75 * earlier_rate
                 -- A lower rate becomes the usual one in the end. Next to none never does.
-                and (later_days <= {{ baseline_days }} or later_rate <= 0.1 * earlier_rate) then true
+                and (later_days <= {{ baseline_days }} or later_rate <= 0.1 * earlier_rate)
+                then true
             when last_blind_on >= last_active_on then null
             else false
         end as has_dropped
