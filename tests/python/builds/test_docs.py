@@ -1,0 +1,76 @@
+"""The manual says what the product does, and its recipes run as they are written."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+from lanewatch.package import macro_value
+from support.builds import BIN, CHECKOUT, run
+from support.projects import write
+
+DOCS = CHECKOUT / "docs"
+ON_PATH = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "DBT_USE_COLORS": "false"}
+
+
+def page(name):
+    return (DOCS / f"{name}.md").read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def test_every_verdict_is_in_its_table(demo):
+    rows = page("verdicts").splitlines()
+    for row, status, reason, meaning in demo.rows(
+        "select table_row, status, reason, meaning from vocabulary"
+    ):
+        start = f"| {row} | `{status}` |" + (f" `{reason}` |" if reason else "")
+        assert any(line.startswith(start) and meaning in line for line in rows), start
+
+
+def test_every_rule_is_described_with_its_severity(demo):
+    described = re.findall(r"^\| `(\w+)` \((\w+);", page("rules"), re.MULTILINE)
+    assert sorted(described) == demo.rows("select rule, severity from rule_status order by 1")
+
+
+def test_every_setting_is_described_with_its_default():
+    described = dict(re.findall(r"^\| `lanewatch_(\w+)` \|(.*?)\|", page("settings"), re.MULTILINE))
+    specs = macro_value("setting_specs")
+    assert described.keys() == specs.keys()
+    for name, spec in specs.items():
+        if spec["default"]:
+            assert described[name].strip() == str(spec["default"])
+
+
+@pytest.mark.parametrize("file", [CHECKOUT / "README.md", *DOCS.glob("*.md")], ids=lambda f: f.name)
+def test_links_lead_somewhere(file):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", file.read_text("utf-8")):
+        target = file.parent / path if path else file
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in {re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings}
+
+
+def test_audit_your_own_store_can_be_followed(tmp_path):
+    done = run(["sh", "-c", "".join(blocks("own-store", "sh"))], cwd=tmp_path, env=ON_PATH)
+    assert done.returncode == 1, done.stdout
+    for line in blocks("own-store", "text")[0].splitlines():
+        assert line in done.stdout
+
+
+def test_the_cron_script_is_silent_when_nothing_is_new(demo, tmp_path):
+    project = shutil.copytree(demo.project, tmp_path / "audit")
+    script = write(tmp_path / "nightly.sh", blocks("nightly", "sh")[0])
+    quiet = run(["sh", script, project], cwd=tmp_path, env=ON_PATH)
+    assert (quiet.returncode, quiet.stdout) == (0, "")
+    assert (project / "output" / "report.html").exists()
+
+    write(project / "demo" / "extra.sh", "nohup ./server &\n")
+    loud = run(["sh", script, project], cwd=tmp_path, env=ON_PATH)
+    assert loud.returncode == 1
+    assert "extra.sh" in loud.stdout
+    assert "brainloader" not in loud.stdout

@@ -1,0 +1,82 @@
+"""Installed elsewhere, from a wheel and from a git URL: offline, and on awkward paths."""
+
+import shutil
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from support.builds import CHECKOUT, build, run
+from support.installs import CLOCK, demo_install
+from support.projects import write
+
+PIP = ("-m", "pip", "--disable-pip-version-check")
+ONLY_LANEWATCH = ("--no-deps", "--no-build-isolation", "--no-index")
+NOTE_NETWORK_USE = """
+import os, sys
+
+def note(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        open(os.environ["NETWORK_LOG"], "a").write(f"{event} {arguments}\\n")
+        raise OSError("offline")
+
+sys.addaudithook(note)
+"""
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The checkout as it is now, committed to a repository of its own."""
+    root = tmp_path_factory.mktemp("repository")
+    listing = run(["git", "ls-files", "-z", "-co", "--exclude-standard"], cwd=CHECKOUT).stdout
+    for name in filter(None, listing.split("\0")):
+        if (CHECKOUT / name).is_file():
+            write(root / name, (CHECKOUT / name).read_bytes())
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for step in (["init"], ["add", "."], [*identity, "commit", "--no-gpg-sign", "-m", "Copy"]):
+        assert run(["git", *step], cwd=root).returncode == 0
+    return root
+
+
+def install(folder, requirement):
+    """A new environment with its own lanewatch, which borrows the dependencies of this one."""
+    venv.create(folder, symlinks=True)
+    python = folder / "bin" / "python"
+    packages = Path(sysconfig.get_path("purelib", vars={"base": folder}))
+    write(packages / "borrowed.pth", sysconfig.get_path("purelib"))
+    done = run([python, *PIP, "install", *ONLY_LANEWATCH, "--ignore-installed", requirement])
+    assert done.returncode == 0, done.stdout
+    write(packages / "sitecustomize.py", NOTE_NETWORK_USE)
+    launch = "from dbt.cli.main import cli; cli()"
+    write(folder / "bin" / "dbt", f'#!/bin/sh\nexec "{python}" -c "{launch}" "$@"\n').chmod(0o755)
+    return folder / "bin"
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_init_and_build_work_where_it_is_installed(origin, repository, tmp_path):
+    requirement = f"git+{repository.as_uri()}"
+    if origin == "wheel":
+        made = run([sys.executable, *PIP, "wheel", *ONLY_LANEWATCH, "-w", tmp_path, repository])
+        assert made.returncode == 0, made.stdout
+        (requirement,) = tmp_path.glob("*.whl")
+    bin_dir = install(tmp_path / "env", requirement)
+    root, project = tmp_path / "Zoë's agent", tmp_path / "mes données" / "l'audit {{ 1 }}"
+    demo_install(root)
+    shutil.rmtree(root / "engine")  # As in a real install, which ships no Rust.
+    env = {"NETWORK_LOG": str(tmp_path / "network.log"), "PYTHONPATH": ""}
+
+    made = run([bin_dir / "lanewatch", "init", project, "--vodou", root], env=env)
+    assert made.returncode == 0, made.stdout
+    assert (project / "dbt_packages" / "lanewatch").resolve().is_relative_to(tmp_path / "env")
+    built = build(project, variables={"as_of": CLOCK}, env=env, bin_dir=bin_dir)
+
+    assert built.status == 0, built.output
+    assert not built.nodes("warn")
+    assert "DEMO" not in built.output
+    assert "18 live, 4 unexercised, 3 dead, 2 receipt_only" in built.output
+    assert list(project.parent.iterdir()) == [project], "it ran from here, and left nothing"
+    assert run([bin_dir / "lanewatch", "report", "--project-dir", project], env=env).returncode == 0
+    assert list((project / "notebooks").glob("*.ipynb"))
+    assert not (tmp_path / "network.log").exists()
