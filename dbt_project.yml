@@ -19,6 +19,9 @@ models:
   lanewatch:
     +schema: lanewatch_staging
     +materialized: &table "{{ 'lanewatch_table' if target.type == 'duckdb' else 'table' }}"
+    # PostgreSQL would compile the long parsing expressions, and plan new tables without statistics.
+    +pre-hook: "{% if target.type == 'postgres' %}set local jit = off{% endif %}"
+    +post-hook: "{% if target.type == 'postgres' and model.config.materialized != 'view' %}analyze {{ this }}{% endif %}"
     ingest:
       +schema: lanewatch_raw
       lanewatch_load:

@@ -3,6 +3,21 @@
     engine's name. None may abort a query on bad data: what cannot be read becomes NULL.
 -#}
 
+{#- Before a build: refuses a session that would give wrong results, or gives SQL to set it up. -#}
+{% macro prepare_engine() %}
+    {{ return(adapter.dispatch('prepare_engine', 'lanewatch')() | trim) }}
+{% endmacro %}
+
+{#- The relation with more columns, each computed once a row however often it is used. -#}
+{% macro with_columns(relation, expressions) %}
+    {% set columns = [] %}
+    {% for name, sql in expressions.items() %}
+        {% do columns.append(sql ~ ' as ' ~ name) %}
+    {% endfor %}
+    {% set query = adapter.dispatch('with_columns', 'lanewatch')(relation, columns | join(', ')) %}
+    {{ return('(' ~ query ~ ') as store_rows' if columns else relation) }}
+{% endmacro %}
+
 {#- A string literal that stays text, whatever it holds. Plain words skip the slow dispatch. -#}
 {% macro literal(text) %}
     {% if modules.re.fullmatch('[-A-Za-z0-9_ .,:/()*%=]*', text | string) %}
@@ -13,12 +28,12 @@
 
 {#- Whether a regular expression is found in the text. -#}
 {% macro matches(text, pattern) %}
-    {{ return(adapter.dispatch('matches', 'lanewatch')(text, lanewatch.literal(pattern)) | trim) }}
+    {{ return(adapter.dispatch('matches', 'lanewatch')(text, pattern) | trim) }}
 {% endmacro %}
 
 {#- The nth group of the first match. Only for text that is known to match. -#}
 {% macro match_group(text, pattern, n) %}
-    {{ return(adapter.dispatch('match_group', 'lanewatch')(text, lanewatch.literal(pattern), n) | trim) }}
+    {{ return(adapter.dispatch('match_group', 'lanewatch')(text, pattern, n) | trim) }}
 {% endmacro %}
 
 {#- Text as a double-precision number. -#}
@@ -58,25 +73,34 @@
     {{ return(adapter.dispatch('epoch_seconds', 'lanewatch')(timestamp) | trim) }}
 {% endmacro %}
 
-{#- A column of any type as text. Lists and structs become JSON. -#}
+{#- A column of any type as text that sorts by its bytes. Lists and structs become JSON. -#}
 {% macro to_text(expression, data_type='') %}
     {{ return(adapter.dispatch('to_text', 'lanewatch')(expression, data_type) | trim) }}
 {% endmacro %}
 
-{#- Whether the text is a JSON object. -#}
-{% macro is_json_object(text) %}
-    {{ return(adapter.dispatch('is_json_object', 'lanewatch')(text) | trim) }}
+{#- A column of an input, parsed into whatever the next three macros take. -#}
+{% macro try_json(column) %}
+    {{ return(adapter.dispatch('try_json', 'lanewatch')(column) | trim) }}
 {% endmacro %}
 
-{#- The scalar under a top-level key of JSON text. -#}
-{% macro json_scalar(text, key) %}
-    {{ return(adapter.dispatch('json_scalar', 'lanewatch')(text, key) | trim) }}
+{% macro is_json_object(json) %}
+    {{ return(adapter.dispatch('is_json_object', 'lanewatch')(json) | trim) }}
+{% endmacro %}
+
+{#- The scalar under a top-level key, as text. -#}
+{% macro json_scalar(json, key) %}
+    {{ return(adapter.dispatch('json_scalar', 'lanewatch')(json, key) | trim) }}
+{% endmacro %}
+
+{#- An array of names or of objects, as JSON text that holds a name or a null for each element. -#}
+{% macro json_names_only(json) %}
+    {{ return(adapter.dispatch('json_names_only', 'lanewatch')(json) | trim) }}
 {% endmacro %}
 
 {#-
-    A query over `relation`, whose column `lanes_json` holds arrays of names or of objects. It gives
-    lanes_json, lane and is_malformed for each element, and one row with no lane for an empty array
-    (not malformed) or for text that is no array (malformed).
+    A query over `relation`, whose column `lanes_json` holds such text. It gives lanes_json, lane and
+    is_malformed for each element, and one row with no lane for an empty array (not malformed) or
+    for text that is no array (malformed).
 -#}
 {% macro json_lane_names(relation) %}
     {{ return(adapter.dispatch('json_lane_names', 'lanewatch')(relation)) }}

@@ -1,13 +1,9 @@
-{% macro default__literal(text) %}
-    {{ return("'" ~ text | replace("'", "''") ~ "'") }}
-{% endmacro %}
-
 {% macro duckdb__matches(text, pattern) %}
-    regexp_matches({{ text }}, {{ pattern }})
+    regexp_matches({{ text }}, {{ lanewatch.literal(pattern) }})
 {% endmacro %}
 
 {% macro duckdb__match_group(text, pattern, n) %}
-    regexp_extract({{ text }}, {{ pattern }}, {{ n }})
+    regexp_extract({{ text }}, {{ lanewatch.literal(pattern) }}, {{ n }})
 {% endmacro %}
 
 {% macro duckdb__try_number(text) %}
@@ -25,24 +21,8 @@
     try_cast({{ text }} as timestamp)
 {% endmacro %}
 
-{% macro default__zone_to_utc(timestamp, zone) %}
-    timezone('UTC', timezone({{ zone }}, {{ timestamp }}))
-{% endmacro %}
-
-{% macro default__instant_to_utc(instant) %}
-    timezone('UTC', {{ instant }})
-{% endmacro %}
-
 {% macro duckdb__from_epoch_micros(micros) %}
     make_timestamp({{ micros }})
-{% endmacro %}
-
-{% macro default__add_minutes(timestamp, minutes) %}
-    ({{ timestamp }} + ({{ minutes }}) * interval '1' minute)
-{% endmacro %}
-
-{% macro default__epoch_seconds(timestamp) %}
-    extract(epoch from {{ timestamp }})
 {% endmacro %}
 
 {% macro duckdb__to_text(expression, data_type) %}
@@ -50,43 +30,40 @@
     cast({{ 'to_json(' ~ expression ~ ')' if is_nested else expression }} as text)
 {% endmacro %}
 
-{% macro duckdb__is_json_object(text) %}
-    case when json_valid({{ text }}) then json_type({{ text }}) = 'OBJECT' else false end
+{% macro duckdb__try_json(column) %}
+    {% set text = lanewatch.column_text(column) %}
+    case when json_valid({{ text }}) then {{ text }} end
 {% endmacro %}
 
-{% macro duckdb__json_scalar(text, key) %}
-    case when json_valid({{ text }}) then
-        case when json_type({{ text }}, '$.{{ key }}') not in ('OBJECT', 'ARRAY')
-            then json_extract_string({{ text }}, '$.{{ key }}')
-        end
-    end
+{% macro duckdb__is_json_object(json) %}
+    coalesce(json_type({{ json }}) = 'OBJECT', false)
+{% endmacro %}
+
+{% macro duckdb__json_scalar(json, key) %}
+    json_extract_string(json_value({{ json }}, '$.{{ key }}'), '$')
+{% endmacro %}
+
+{% macro duckdb__json_names_only(json) %}
+    case when json_type({{ json }}) = 'ARRAY' then cast(to_json(
+        list_transform(json_extract({{ json }}, '$[*]'), lambda element: case
+            {%- for path in ['$', '$.lane', '$.name'] %}
+            when json_type(element, '{{ path }}') = 'VARCHAR' then json_extract_string(element, '{{ path }}')
+            {%- endfor %}
+        end)
+    ) as text) end
 {% endmacro %}
 
 {% macro duckdb__json_lane_names(relation) %}
     select
         lanes_json,
-        case
-            when json_type(element) = 'VARCHAR' then json_extract_string(element, '$')
-            when json_type(element, '$.lane') = 'VARCHAR' then json_extract_string(element, '$.lane')
-            when json_type(element, '$.name') = 'VARCHAR' then json_extract_string(element, '$.name')
-        end as lane,
-        lane is null and not is_empty as is_malformed
+        element as lane,
+        element is null and lanes_json <> '[]' as is_malformed
     from (
         select
             lanes_json,
-            coalesce(len(elements) = 0, false) as is_empty,
-            unnest(case when len(elements) > 0 then elements else [null] end) as element
-        from (
-            select
-                lanes_json,
-                case when json_valid(lanes_json) then
-                    case when json_type(lanes_json) = 'ARRAY' then json_extract(lanes_json, '$[*]') end
-                end as elements
-            from {{ relation }}
-        )
+            unnest(case
+                when lanes_json like '[_%]' then json_extract_string(lanes_json, '$[*]') else [null]
+            end) as element
+        from {{ relation }}
     )
-{% endmacro %}
-
-{% macro default__sorted_names(text) %}
-    string_agg(distinct {{ text }}, ', ' order by {{ text }})
 {% endmacro %}

@@ -2,7 +2,8 @@
 {% macro print_summary(is_new_build) %}
     {% set lines = [''] %}
     {% set build = run_query(
-        'select * from ' ~ lanewatch.own_relation('build_history') ~ ' order by build_number desc limit 1'
+        'select build_number, ' ~ lanewatch.to_text('as_of') ~ ' as as_of from '
+        ~ lanewatch.own_relation('build_history') ~ ' order by build_number desc limit 1'
     )[0] %}
     {% do lines.append(
         'lanewatch: ' ~ ('the DEMO, on synthetic data, ' if lanewatch.is_demo() else 'audit ')
@@ -15,6 +16,8 @@
     {% do lines.extend(lanewatch.summary_of_findings()) %}
     {% if is_new_build and lanewatch.is_standalone() %}
         {% do lines.extend(['', 'Published output/lanewatch.duckdb. Next: lanewatch findings, explain or report.']) %}
+    {% elif is_new_build %}
+        {% do lines.extend(['', 'Next: lanewatch fetch, then lanewatch findings, explain or report.']) %}
     {% endif %}
     {% for line in lines %}
         {#- A name from a store must not start a line of its own, or steer the terminal or CI. -#}
@@ -80,13 +83,13 @@
         select * from (
             select
                 severity, rule, subject, message, fix,
-                row_number() over (partition by rule order by subject) as place,
+                row_number() over (partition by rule order by {{ lanewatch.to_text('subject') }}) as place,
                 count(*) over (partition by rule) as subjects
             from {{ lanewatch.own_relation('findings') }}
             where severity <> 'info' and not is_waived
         ) as ranked
         where place <= {{ most_per_rule }}
-        order by severity, rule, subject
+        order by severity, {{ lanewatch.to_text('rule') }}, place
     {% endset %}
     {% set lines = [] %}
     {% for severity, rule, subject, message, fix, place, subjects in run_query(findings) %}

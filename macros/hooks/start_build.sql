@@ -30,5 +30,5 @@
     {% if lanewatch.is_standalone() %}
         {% do run_query("set global memory_limit = '" ~ lanewatch.setting('memory_limit_mb') ~ "MB'") %}
     {% endif %}
-    {{ return('') }}
+    {{ return(lanewatch.prepare_engine()) }}
 {% endmacro %}

@@ -1,10 +1,11 @@
 {#- One column of `lanewatch.input(role)` as a typed expression. An absent one is a typed NULL. -#}
 
 {% macro raw_text(input, name) %}
-    {% set column = input.columns.get(name) %}
-    {% if not column %}
-        {{ return(lanewatch.null_as('text')) }}
-    {% endif %}
+    {{ return(lanewatch.column_text(input.columns[name]) if name in input.columns else lanewatch.null_as('text')) }}
+{% endmacro %}
+
+
+{% macro column_text(column) %}
     {{ return(
         column.sql if column.type == 'text' else lanewatch.to_text(column.sql, column.get('data_type', ''))
     ) }}
@@ -65,6 +66,8 @@
     {% set column = input.columns.get(name) %}
     {% if not column %}
         {{ return(lanewatch.null_as('timestamp')) }}
+    {% elif 'parsed_time' in column %}
+        {{ return(column.parsed_time) }}
     {% elif column.type == 'instant' %}
         {{ return(lanewatch.instant_to_utc(column.sql)) }}
     {% elif column.type == 'local' %}

@@ -112,18 +112,29 @@
 {%- endmacro %}
 
 
+{#- Text in lower case, to compare with `value`. PostgreSQL would lower only ASCII letters. -#}
+{% macro lower_case(text, value) %}
+    {% set lowered = ['lower(' ~ text ~ ')'] %}
+    {% for letter in value | unique if not letter.isascii() and letter | upper | length == 1 %}
+        {% do lowered.append("replace({}, '{}', '{}')".format(lowered[-1], letter | upper, letter)) %}
+    {% endfor %}
+    {{ return(lowered[-1]) }}
+{% endmacro %}
+
+
 {#- Whether the text equals one of the values, in any letter case. A trailing * matches any rest. -#}
 {% macro is_one_of(text, values) %}
     {% set tests = [] %}
     {% for value in (values if values is iterable and values is not string else [values]) %}
         {% set value = value | string | lower %}
+        {% set text_in_lower = 'lower(' ~ text ~ ')' if value.isascii() else lanewatch.lower_case(text, value) %}
         {% if value == '*' %}
             {{ return('true') }}
         {% elif value.endswith('*') %}
             {% set prefix = modules.re.sub('([!%_])', '!\\1', value[:-1]) %}
-            {% do tests.append('lower(' ~ text ~ ') like ' ~ lanewatch.literal(prefix ~ '%') ~ " escape '!'") %}
+            {% do tests.append(text_in_lower ~ ' like ' ~ lanewatch.literal(prefix ~ '%') ~ " escape '!'") %}
         {% else %}
-            {% do tests.append('lower(' ~ text ~ ') = ' ~ lanewatch.literal(value)) %}
+            {% do tests.append(text_in_lower ~ ' = ' ~ lanewatch.literal(value)) %}
         {% endif %}
     {% endfor %}
     {{ return('(' ~ tests | join(' or ') ~ ')' if tests else 'false') }}

@@ -37,16 +37,7 @@
             'present': columns | list,
             'columns': columns,
         }) %}
-        {% if 'meta' in columns %}
-            {% set meta = lanewatch.raw_text(found, 'meta') %}
-            {% for key in lanewatch.meta_keys() %}
-                {% do columns.update({'meta_' ~ key: {'sql': lanewatch.json_scalar(meta, key), 'type': 'text'}}) %}
-            {% endfor %}
-            {% do found.flags.update({'meta_is_torn':
-                "case when coalesce(trim(" ~ meta ~ "), '') in ('', 'null') then false"
-                ~ ' else not (' ~ lanewatch.is_json_object(meta) ~ ') end'
-            }) %}
-        {% endif %}
+        {% do lanewatch.parse_in_place(found) %}
     {% endif %}
     {{ return(found) }}
 {% endmacro %}
@@ -63,7 +54,7 @@
         {% endif %}
         {{ return(source(*mapping.source)) }}
     {% endif %}
-    {% set parts = [target.get('database'), target.schema] %}
+    {% set parts = [none if target.type == 'spark' else target.database, target.schema] %}
     {% set written = mapping.table.split('.') %}
     {% set database, schema, identifier = (parts[:3 - written | length] + written)[-3:] %}
     {{ return(api.Relation.create(database=database, schema=schema, identifier=identifier)) }}
@@ -105,12 +96,14 @@
 {% endmacro %}
 
 
+{#- dbt-postgres gives the types of a query by its driver's names, such as datetimetz. -#}
 {% macro type_family(data_type) %}
-    {% if data_type in ('timestamptz', 'timestamp with time zone') %}
+    {% if data_type in ('timestamptz', 'timestamp with time zone', 'datetimetz')
+        or (data_type == 'timestamp' and target.type == 'spark') %}
         {{ return('instant') }}
     {% elif data_type == 'date' or data_type.startswith(('timestamp', 'datetime')) %}
         {{ return('local') }}
-    {% elif data_type in ('bigint', 'integer', 'int', 'smallint') %}
+    {% elif data_type in ('bigint', 'integer', 'int', 'smallint', 'longinteger') %}
         {{ return('integer') }}
     {% endif %}
     {{ return('other') }}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lanewatch.errors import LanewatchError
 
-COMMANDS = ("init", "sync", "scan", "findings", "explain", "stacks", "report")
+COMMANDS = ("init", "sync", "scan", "fetch", "findings", "explain", "stacks", "report")
 BAD_INPUT = 2
 
 

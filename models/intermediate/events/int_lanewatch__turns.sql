@@ -74,7 +74,8 @@ beside_strays as (
     from parts as named
     inner join parts as strays
         on strays.stray_number between named.first_number - 1 and named.last_number + 1
-    where strays.stray_number is not null
+    -- Only the loader finds garbled rows. A constant spares other engines this range join.
+    where {{ lanewatch.is_standalone() }} and strays.stray_number is not null
 )
 
 select

@@ -30,7 +30,7 @@ lacking_turns as (
         stack,
         lane,
         count(*) as turns,
-        min(turn_id) as example
+        min({{ lanewatch.to_text('turn_id') }}) as example
     from {{ ref('lanewatch', 'turn_lanes') }}
     where status = 'missing' and turn_at > {{ lanewatch.window_start('alert') }}
     group by stack, lane

@@ -5,7 +5,7 @@ with gaps as (
         lane,
         direction,
         count(*) as turns,
-        min(turn_id) as example,
+        min({{ lanewatch.to_text('turn_id') }}) as example,
         max(turn_at) as last_at
     from {{ ref('lanewatch', 'receipt_log_gaps') }}
     where not is_declared and turn_at > {{ lanewatch.window_start('alert') }}
@@ -16,7 +16,7 @@ unreceipted as (
     select
         source,
         count(*) as turns,
-        min(turn_id) as example
+        min({{ lanewatch.to_text('turn_id') }}) as example
     from {{ ref('lanewatch', 'turn_reconciliation') }}
     where status = 'receipt_missing' and turn_at > {{ lanewatch.window_start('alert') }}
     group by source

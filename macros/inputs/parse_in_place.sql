@@ -1,0 +1,42 @@
+{#-
+    What the loader does to a store, done to an input that is read in place: JSON is cut down to the
+    keys and names that are needed. Times in text are parsed here too, so that it happens once a row.
+-#}
+{% macro parse_in_place(input) %}
+    {% set columns = input.columns %}
+    {% set parsed, picked = {}, {} %}
+
+    {% for name, column in columns.items() if name == 'at' or name.endswith('_at') %}
+        {% if column.type not in ('local', 'instant') %}
+            {% do parsed.update({'lanewatch_' ~ name: lanewatch.time_of(input, name)}) %}
+            {% do column.update({'parsed_time': 'lanewatch_' ~ name}) %}
+        {% endif %}
+    {% endfor %}
+
+    {% for name in ['meta', 'lanes'] if name in columns %}
+        {% set text = lanewatch.raw_text(input, name) %}
+        {% set json = 'lanewatch_json' %}
+        {% do parsed.update({json: lanewatch.try_json(columns[name])}) %}
+        {% if name == 'meta' %}
+            {% for key in lanewatch.meta_keys() %}
+                {% do picked.update({'lanewatch_meta_' ~ key: lanewatch.json_scalar(json, key)}) %}
+                {% do columns.update({'meta_' ~ key: {'sql': 'lanewatch_meta_' ~ key, 'type': 'text'}}) %}
+            {% endfor %}
+            {% do picked.update({'lanewatch_is_torn':
+                'case when ' ~ columns.meta.sql ~ ' is null or ' ~ lanewatch.is_json_object(json)
+                ~ ' then false else not ' ~ lanewatch.matches(text, '^\\s*(null\\s*)?$') ~ ' end'
+            }) %}
+            {% do input.flags.update({'meta_is_torn': 'lanewatch_is_torn'}) %}
+        {% else %}
+            {% do picked.update({'lanewatch_lanes':
+                'coalesce(' ~ lanewatch.json_names_only(json) ~ ', case when not '
+                ~ lanewatch.matches(text, '^(\\s*null\\s*)?$') ~ ' then ' ~ lanewatch.garbled() ~ ' end)'
+            }) %}
+            {% do columns.update({'lanes': {'sql': 'lanewatch_lanes', 'type': 'text'}}) %}
+        {% endif %}
+    {% endfor %}
+
+    {% do input.update({
+        'relation': lanewatch.with_columns(lanewatch.with_columns(input.relation, parsed), picked)
+    }) %}
+{% endmacro %}
