@@ -1,0 +1,68 @@
+"""PostgreSQL and Spark give DuckDB's marts, and reading in place gives those of the loader."""
+
+from pprint import pformat
+
+import duckdb
+import pytest
+
+from support.builds import build, copy_checkout
+from support.warehouses import differences
+
+each_store = pytest.mark.parametrize("store", ["planted", "demo"])
+other_engines = pytest.mark.parametrize("engine", ["PostgreSQL", "Spark"])
+
+OF_ONE_RUN = {"build_history.build_id", "build_history.built_at"}
+OF_THE_LOADER = {
+    "source_health.location",  # a file there, a schema here
+    # The warehouse has had two builds, and the loader's project one.
+    "build_history",
+    "finding_history",
+    "status_changes",
+}
+
+
+@other_engines
+@each_store
+def test_every_mart_equals_duckdbs(run_on, engine, store):
+    found, expected = (run_on(name).audits[store].marts for name in (engine, "DuckDB"))
+    differing = differences(found, expected, but=OF_ONE_RUN)
+    assert not differing, pformat(differing, width=200)
+
+
+@other_engines
+@each_store
+def test_tests_and_summary_equal_duckdbs(run_on, engine, store):
+    found, expected = (run_on(name).audits[store].build for name in (engine, "DuckDB"))
+    assert found.results == expected.results
+    assert found.nodes("fail") | found.nodes("warn")
+    assert not [name for name in found.nodes("fail") if "sound" in name or "guarantee" in name]
+    assert summary(found) == summary(expected)
+
+
+@each_store
+def test_reading_in_place_equals_loading(run_on, stores, store, tmp_path):
+    project = stores[store].seeds.parent if store == "planted" else copy_checkout(tmp_path / "demo")
+    build(project, variables={"usage_days": stores[store].settings.get("usage_days")})
+    loaded = project / "output" / "lanewatch.duckdb"
+    differing = differences(run_on("DuckDB").audits[store].marts, loaded, but=OF_THE_LOADER)
+    assert not differing, pformat(differing, width=200)
+
+
+def test_history_survives_a_full_refresh(run):
+    first, second = (run.audits[store].marts for store in ("planted", "demo"))
+    builds = "select build_number, build_id from build_history order by 1"
+    opened = "select rule, subject from finding_history where opened_in_build = 1 order by all"
+    assert [number for number, _ in rows(second, builds)] == [1, 2]
+    assert rows(second, builds)[0] == rows(first, builds)[0]
+    assert rows(second, opened) == rows(first, opened) != []
+    assert rows(second, "from finding_history where cleared_in_build = 2")
+
+
+def rows(marts, sql):
+    with duckdb.connect(marts, read_only=True) as con:
+        return con.execute(sql).fetchall()
+
+
+def summary(built):
+    text = built.output[built.output.index("lanewatch: audit as of") : built.output.index("Next: ")]
+    return [line.split(" ", 1)[-1] for line in text.splitlines()]
