@@ -11,10 +11,15 @@ from benchmark.stages import STAGES, Trial
 from lanewatch.errors import LanewatchError
 
 
-def measure(events: int, scratch: Path) -> Trial:
+def measure(events: int, scratch: Path, *, engines: bool = False) -> Trial:
+    stages = list(STAGES)
+    if engines:  # Their drivers are optional.
+        from benchmark.engines.stages import STAGES as ENGINE_STAGES
+
+        stages += ENGINE_STAGES
     scratch.mkdir(parents=True, exist_ok=True)
     trial = Trial(events, Path(mkdtemp(prefix=f"{events}-", dir=scratch.resolve())))
-    for stage in STAGES:
+    for stage in stages:
         print(f"{events:,} events: {stage.__name__.replace('_', ' ')}", file=sys.stderr)
         for figure in stage(trial):
             trial.figures[figure.label] = figure
@@ -29,10 +34,14 @@ def main() -> None:
     parser.add_argument(
         "--dir", type=Path, help="keep the stores, projects and logs in this folder"
     )
+    parser.add_argument(
+        "--engines", action="store_true", help="also build on a local PostgreSQL and a local Spark"
+    )
     args = parser.parse_args()
     with nullcontext(args.dir) if args.dir else TemporaryDirectory(prefix="lanewatch-") as scratch:
         try:
-            print(markdown([measure(events, Path(scratch)) for events in sorted(set(args.events))]))
+            sizes = sorted(set(args.events))
+            print(markdown([measure(n, Path(scratch), engines=args.engines) for n in sizes]))
         except LanewatchError as error:
             parser.exit(2, f"{error}\n")
 

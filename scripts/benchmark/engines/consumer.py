@@ -11,29 +11,35 @@ from lanewatch.init import package_link
 from lanewatch.package import macro_value, package_dir
 
 
-def write_consumer(
-    project: Path, engine: Engine, schema: str, settings: Mapping[str, Any]
-) -> None:
+def write_consumer(project: Path, engine: Engine, schema: str, settings: Mapping[str, Any]) -> None:
     """Its seeds must be in place. An input that names no other place reads its table in `schema`."""
     inputs = {
-        role: given if given.keys() & {"ref", "table", "query"} else {"source": ["store", role], **given}
+        role: given
+        if given.keys() & {"ref", "table", "query"}
+        else {"source": ["store", role], **given}
         for role, given in settings["inputs"].items()
     }
-    seeds = [name for name in macro_value("seed_columns") if (project / f"seeds/{name}.csv").exists()]
+    seeds = [
+        name for name in macro_value("seed_columns") if (project / f"seeds/{name}.csv").exists()
+    ]
     variables = {**settings, "inputs": inputs, "seeds": seeds}
     files = {
         "dbt_project.yml": {
             "name": "consumer",
             "profile": "consumer",
             "flags": {"send_anonymous_usage_stats": False},
-            "dispatch": [{"macro_namespace": "dbt", "search_order": ["consumer", "lanewatch", "dbt"]}],
+            "dispatch": [
+                {"macro_namespace": "dbt", "search_order": ["consumer", "lanewatch", "dbt"]}
+            ],
             "seeds": {"consumer": {"+full_refresh": True}},
             "vars": {f"lanewatch_{name}": value for name, value in variables.items()},
         },
         "profiles.yml": {"consumer": {"target": "local", "outputs": {"local": engine.profile}}},
         "packages.yml": {"packages": [{"local": str(package_dir())}]},
         "models/sources.yml": {
-            "sources": [{"name": "store", "schema": schema, "tables": [{"name": r} for r in inputs]}]
+            "sources": [
+                {"name": "store", "schema": schema, "tables": [{"name": r} for r in inputs]}
+            ]
         },
     }
     (project / "models").mkdir(exist_ok=True)

@@ -88,7 +88,9 @@ def start(folder: Path) -> Iterator[Postgres]:
         if user:
             for path in (home, secret):
                 shutil.chown(path, user)
-        run("initdb", "--username=lanewatch", "--auth=scram-sha-256", f"--pwfile={secret}", *_LOCALE)
+        run(
+            "initdb", "--username=lanewatch", "--auth=scram-sha-256", f"--pwfile={secret}", *_LOCALE
+        )
         port = _free_port()
         with (data / "postgresql.conf").open("a") as file:
             file.writelines(f"{k} = '{v}'\n" for k, v in {**_SETTINGS, "port": port}.items())

@@ -45,7 +45,9 @@ def planted_store(root):
         del settings[name]
     for mapping in settings["inputs"].values():
         del mapping["store"], mapping["table"]
-    return Store(root / "tables", project / "seeds", settings | {"scan": {"trees": [str(root / "source")]}})
+    return Store(
+        root / "tables", project / "seeds", settings | {"scan": {"trees": [str(root / "source")]}}
+    )
 
 
 def demo_store(root):
