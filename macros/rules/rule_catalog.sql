@@ -50,7 +50,7 @@
             'List it under one stack, and run `lanewatch sync`.'),
         'process_in_no_stack': ('warn', ['stacks', 'processes'],
             'Add it to a stack or remove its stanza, and run `lanewatch sync`.'),
-        'lane_in_no_stack': ('info', ['stacks', 'lanes'],
+        'lane_in_no_stack': ('info', ['stacks', 'lanes', 'log', 'attribution'],
             'If a stack should carry it, list it in lanes_on or in seeds/required_lanes.csv.'),
         'launcher_in_no_stack': ('error', ['stacks', 'scan'],
             'List it among the entrypoints of a stack and run `lanewatch sync`, or exclude it in lanewatch_scan.'),

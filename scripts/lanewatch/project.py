@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lanewatch.errors import LanewatchError
+from lanewatch.package import macro_value
 
 PROJECT_FILE = "dbt_project.yml"
 
@@ -34,6 +35,11 @@ class Project:
     def seeds(self) -> Path:
         return self.root / str((self.config.get("seed-paths") or ["seeds"])[0])
 
+    @property
+    def is_checkout(self) -> bool:
+        """Whether this is lanewatch itself, which builds the demo."""
+        return self.config.get("name") == "lanewatch"
+
     def path(self, written: str) -> Path:
         """A path from the vars. A relative one starts at the project, not the working directory."""
         return self.root / Path(written).expanduser()
@@ -55,4 +61,6 @@ class Project:
     def vars(self) -> dict[str, Any]:
         """The vars as the package sees them: those scoped to it win over the global ones."""
         written = self.config.get("vars") or {}
-        return {**written, **(written.get("lanewatch") or {})}
+        demo = macro_value("demo_settings") if self.is_checkout else {}
+        defaults = {f"lanewatch_{name}": value for name, value in demo.items()}
+        return {**defaults, **written, **(written.get("lanewatch") or {})}

@@ -137,8 +137,7 @@ def _mend(path: Path, name: str) -> Iterator[_Change]:
 
 
 def _stale_link(project: Project) -> Path | None:
-    is_checkout = project.config.get("name") == "lanewatch"
-    if is_checkout or project.vars.get("lanewatch_mode") != "standalone":
+    if project.is_checkout or project.vars.get("lanewatch_mode") != "standalone":
         return None
     packages = str(project.config.get("packages-install-path") or "dbt_packages")
     link = project.root / packages / "lanewatch"

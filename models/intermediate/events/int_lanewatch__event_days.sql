@@ -1,5 +1,6 @@
 -- The log in a few thousand rows: one per install, day, source, stack, kind, lane and window.
 -- Undated rows count as in a window unless a later row of the store is known to lie before it.
+-- If rows name lanes and none is an injection, the mapping lacks the store's word for one.
 
 {% set windows = ['liveness', 'stack', 'alert'] %}
 
@@ -32,6 +33,7 @@ days as (
         {{ lanewatch.total('chars = 0') }} as empty_rows,
         {{ lanewatch.total('is_failed') }} as failed_rows,
         {{ lanewatch.total('is_lane_unknown') }} as unknown_lane_rows,
+        {{ lanewatch.total('names_lane_in_other_kind') }} as other_kind_rows,
         {{ lanewatch.total('has_bad_value or is_lane_unknown or day is null') }} as unreadable_rows,
         {{ lanewatch.total('is_date_ambiguous') }} as ambiguous_rows,
         min(occurred_at) as first_at,
@@ -49,6 +51,7 @@ edges as (
         {% for name in windows %}
             max(case when not in_{{ name }} then last_number end) as before_{{ name }},
         {% endfor %}
+        bool_or(event_type = 'inject') as has_injections,
         install_id
     from days
     group by install_id
@@ -71,6 +74,7 @@ select
     days.empty_rows,
     days.failed_rows,
     days.unknown_lane_rows,
+    case when edges.has_injections then 0 else days.other_kind_rows end as unmapped_rows,
     days.unreadable_rows,
     days.ambiguous_rows,
     days.first_at,

@@ -21,6 +21,7 @@ lists as (
     select
         lanes_json,
         {{ lanewatch.total('receipt_at > ' ~ lanewatch.window_start('liveness')) }} as receipt_rows,
+        {{ lanewatch.total('receipt_at is null') }} as undated_receipts,
         max(receipt_at) as last_at
     from {{ ref('stg_lanewatch__receipts') }}
     group by lanes_json
@@ -30,6 +31,7 @@ receipted as (
     select
         names.lane,
         cast(sum(lists.receipt_rows) as bigint) as receipt_rows,
+        cast(sum(lists.undated_receipts) as bigint) as undated_receipts,
         max(lists.last_at) as last_receipted_at
     from {{ ref('int_lanewatch__receipt_lists') }} as names
     inner join lists on names.lanes_json = lists.lanes_json
@@ -76,6 +78,7 @@ select
     coalesce(logged.undated_rows, 0) as undated_rows,
     coalesce(logged.earlier_rows, 0) as earlier_rows,
     coalesce(receipted.receipt_rows, 0) as receipt_rows,
+    coalesce(receipted.undated_receipts, 0) as undated_receipts,
     greatest(logged.last_logged_at, receipted.last_receipted_at) as last_seen_at,
     coalesce(scanned.producer_count, 0) as producer_count,
     coalesce(scanned.mention_count, 0) as mention_count,

@@ -83,9 +83,6 @@
     select
         '{{ need }}' as need,
         {{ lanewatch.literal(without_it) }} as without_it,
-        {% for proof in proofs %}
-            {{ 'or' if not loop.first }} exists (select 1 from {{ proof }})
-        {% endfor %}
-            as is_met
+        exists (select 1 from {{ proofs | join(') or exists (select 1 from ') }}) as is_met
     {{ 'union all' if not loop.last }}
 {% endfor %}

@@ -62,6 +62,14 @@ drifted_files as (
         count(*) as row_count
     from drifted
     group by path
+),
+
+unmapped_kinds as (
+    select
+        {{ lanewatch.sorted_names('kind') }} as kinds,
+        cast(sum(unmapped_rows) as bigint) as row_count
+    from {{ ref('int_lanewatch__event_days') }}
+    where unmapped_rows > 0 and in_alert and not is_later
 )
 
 select {{ lanewatch.finding(
@@ -125,6 +133,17 @@ select {{ lanewatch.finding(
 ) }}
 from health
 where recent_unreadable_rows > 0
+
+union all
+
+select {{ lanewatch.finding(
+    'unreadable_rows', 'events',
+    'No event is of a kind that means an injection, yet {row_count|row names|rows name} a lane.'
+    ~ ' Their kinds are {kinds}: list the right ones under values.kind.inject.',
+    evidence='row_count'
+) }}
+from unmapped_kinds
+where row_count > 0
 
 union all
 

@@ -19,6 +19,7 @@ lanes as (
         first_producers.line,
         known_dead.lane is not null as is_known_dead,
         evidence.log_rows + evidence.undated_rows as logged_rows,
+        evidence.receipt_rows + evidence.undated_receipts as claims,
         evidence.producer_count + case when evidence.has_external_producer then 1 else 0 end
             as producers,
         -- A producer is there now, whenever the lane was last seen.
@@ -61,11 +62,23 @@ overruns as (
     from {{ ref('int_lanewatch__budgeted_uses') }}
     where is_over_budget and in_alert
     group by lane, unit, budget_limit
-)
+),
 
-{% set sightings = '{logged_rows|log row|log rows}, {receipt_rows|receipt|receipts}'
-    ~ ' and {producers|producer|producers}' %}
-{% set sighting_count = 'logged_rows + receipt_rows + producers' %}
+-- Only what was found is named: a build with no store has not counted 0 log rows.
+sighted as (
+    select
+        *,
+        logged_rows + claims + producers as sighting_count,
+        concat_ws(
+            ' and ',
+            case
+                when logged_rows > 0 then {{ lanewatch.words('{logged_rows|log row|log rows}') }}
+            end,
+            case when claims > 0 then {{ lanewatch.words('{claims|receipt|receipts}') }} end,
+            case when producers > 0 then {{ lanewatch.words('{producers|producer|producers}') }} end
+        ) as sightings
+    from lanes
+)
 
 select {{ lanewatch.finding('invalid_declaration', '{name}', '{fault}') }}
 from {{ ref('int_lanewatch__declaration_faults') }}
@@ -73,10 +86,10 @@ from {{ ref('int_lanewatch__declaration_faults') }}
 union all
 
 select {{ lanewatch.finding(
-    'undeclared_lane', '{lane}', '{lane} is in no registry, yet has ' ~ sightings ~ '.',
-    evidence=sighting_count, path='path', line='line'
+    'undeclared_lane', '{lane}', '{lane} is in no registry, yet has {sightings}.',
+    evidence='sighting_count', path='path', line='line'
 ) }}
-from lanes
+from sighted
 where status = 'undeclared'
 
 union all
@@ -91,11 +104,11 @@ where emits <> 'none' and producer_status = 'none'
 union all
 
 select {{ lanewatch.finding(
-    'dead_lane_is_alive', '{lane}', '{lane} is declared with emits = none, yet has ' ~ sightings ~ '.',
-    evidence=sighting_count, lane='lane', seen_at='evidence_at', path='path', line='line'
+    'dead_lane_is_alive', '{lane}', '{lane} is declared with emits = none, yet has {sightings}.',
+    evidence='sighting_count', lane='lane', seen_at='evidence_at', path='path', line='line'
 ) }}
-from lanes
-where emits = 'none' and {{ sighting_count }} > 0
+from sighted
+where emits = 'none' and logged_rows + receipt_rows + producers > 0
 
 union all
 

@@ -1,7 +1,5 @@
 -- One row per checked rule and subject, before waivers.
 
-{{ config(materialized='table') }}
-
 with raised as (
     {% for topic in ['inputs', 'lanes', 'receipts', 'stacks', 'coverage', 'captures', 'silence'] %}
         select * from {{ ref('int_lanewatch__findings_' ~ topic) }}

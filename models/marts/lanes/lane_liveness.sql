@@ -40,7 +40,7 @@ judged as (
         case
             when not lanes.is_declared and (
                 lanes.producer_count > 0
-                or (lanes.undated_rows > 0 and lanes.retired_on is null)
+                or (lanes.undated_rows + lanes.undated_receipts > 0 and lanes.retired_on is null)
                 or (
                     lanes.log_rows + lanes.receipt_rows > 0
                     and coalesce(cast(lanes.last_seen_at as date) > lanes.retired_on, true)
@@ -54,13 +54,13 @@ judged as (
                 lanes.emits = 'none' and lanes.producer_status not in ('found', 'external')
                 and lanes.undated_rows = 0 then 'dead/declared_none'
             when
-                lanes.producer_status = 'none' and lanes.receipt_rows = 0
+                lanes.producer_status = 'none' and lanes.receipt_rows + lanes.undated_receipts = 0
                 and not inputs.is_any_absent
                 and (receipts.list_lanes or not inputs.expects_receipts) then 'dead/no_producer'
             when not inputs.has_log then 'cant_tell/no_log'
             when traffic.dated_rows + traffic.undated_rows = 0 then 'cant_tell/no_traffic'
             when
-                (not receipts.list_lanes or lanes.receipt_rows > 0)
+                (not receipts.list_lanes or lanes.receipt_rows + lanes.undated_receipts > 0)
                 and (lanes.emits = 'receipt' or lanes.producer_status = 'none')
                 then 'cant_tell/no_receipts'
             when lanes.undated_rows > 0 or traffic.dated_rows = 0 then 'cant_tell/unknown_time'

@@ -99,7 +99,10 @@ judged as (
             when paired.lacks_receipt then 'receipt_missing'
             when not paired.has_lanes and (
                 coalesce(cuts.shape, 'never_written') = 'never_written'
-                or coalesce(paired.receipt_at, paired.turn_at) < cuts.trusted_from
+                or coalesce(
+                    coalesce(paired.receipt_at, paired.turn_at) < cuts.trusted_from,
+                    cuts.trusted_from is not null
+                )
             ) then 'cant_tell/before_key'
             when paired.has_unreadable_lanes then 'cant_tell/unreadable_lanes'
             when differences.turn_id is null then 'match'

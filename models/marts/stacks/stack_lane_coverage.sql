@@ -22,7 +22,7 @@ lanes as (
 traffic as (
     select
         stack,
-        sum(unknown_lane_rows) > 0 as has_unknown_lanes
+        sum(unknown_lane_rows + unmapped_rows) > 0 as has_unknown_lanes
     from days
     where day is not null
     group by stack

@@ -65,6 +65,7 @@ select
     kind,
     event_type,
     case when event_type = 'inject' then lane end as lane,
+    event_type = 'other' and lane is not null as names_lane_in_other_kind,
     coalesce(source, 'unknown') as source,
     recorded_stack,
     case when chars >= 0 then chars end as chars,

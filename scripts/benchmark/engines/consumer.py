@@ -12,7 +12,7 @@ from lanewatch.package import macro_value, package_dir
 
 
 def write_consumer(project: Path, engine: Engine, schema: str, settings: Mapping[str, Any]) -> None:
-    """Its seeds must be in place. An input that names no other place reads its table in `schema`."""
+    """Its seeds must be in place. An input that names no place reads its table in `schema`."""
     inputs = {
         role: given
         if given.keys() & {"ref", "table", "query"}

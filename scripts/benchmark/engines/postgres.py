@@ -70,7 +70,7 @@ class Postgres:
 
 @contextmanager
 def start(folder: Path) -> Iterator[Postgres]:
-    """The server cannot run as root, so its files are not in `folder`, which may be root's alone."""
+    """The server cannot run as root, so its files are not in `folder`, which may be root's."""
     binaries, password = _binaries(), secrets.token_hex()
     user = "nobody" if os.geteuid() == 0 else None
     folder.mkdir(parents=True, exist_ok=True)

@@ -14,14 +14,28 @@ from lanewatch.stores.sql import identifier, literal
 
 # For each role of the preset, the columns that are not text, with DuckDB's name for the type.
 _VODOU_TYPES = {
-    "events": {"id": "bigint", "seq": "integer", "at": "timestamptz", "chars": "integer", "meta": "json"},
-    "receipts": {"id": "bigint", "at": "timestamptz", "lanes": "struct(lane text, chars integer)[]"},
+    "events": {
+        "id": "bigint",
+        "seq": "integer",
+        "at": "timestamptz",
+        "chars": "integer",
+        "meta": "json",
+    },
+    "receipts": {
+        "id": "bigint",
+        "at": "timestamptz",
+        "lanes": "struct(lane text, chars integer)[]",
+    },
     "saves": {"created_at": "timestamp", "deleted_at": "timestamp"},
     "watermark": {},
     "messages": {"id": "bigint", "is_readable": "boolean", "is_placeholder": "boolean"},
-    "extractions": {"facts_written": "decimal(9, 2)", "span_end": "double", "updated_at": "timestamptz"},
+    "extractions": {
+        "facts_written": "decimal(9, 2)",
+        "span_end": "double",
+        "updated_at": "timestamptz",
+    },
     "memories": {"created_at": "timestamptz", "archived": "boolean"},
-}  # fmt: skip
+}
 
 
 def export_table(

@@ -1,6 +1,7 @@
 """The dbt-duckdb plugin that profiles.yml names. It owns the working file, and publishes."""
 
 import gc
+import time
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from lanewatch.errors import LanewatchError
 from lanewatch.publish import publishing
 
 _WAIT_SECONDS = 60
+_HANDOVER_SECONDS = 10
 _locks: dict[Path, FileLock] = {}  # Held until the process ends, however it ends.
 
 
@@ -29,7 +31,7 @@ class Plugin(BasePlugin):  # type: ignore[misc]
         try:
             working.parent.mkdir(parents=True, exist_ok=True)
             _take_turn(working)
-            duckdb.connect(working, config=config).close()
+            _try_opening(working, config)
         except (OSError, duckdb.Error) as error:
             raise DbtRuntimeError(
                 f"{working} cannot be opened: {error}\n"
@@ -67,3 +69,16 @@ def _take_turn(working: Path) -> None:
             raise DbtRuntimeError(
                 f"Another build is still using {working}. Run this one when it has ended."
             ) from None
+
+
+def _try_opening(working: Path, config: dict[str, Any]) -> None:
+    """A build that is ending gives up its turn a moment before DuckDB lets go of the file."""
+    deadline = time.monotonic() + _HANDOVER_SECONDS
+    while True:
+        try:
+            duckdb.connect(working, config=config).close()
+            return
+        except duckdb.IOException as error:
+            if "Could not set lock" not in str(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.2)

@@ -15,9 +15,7 @@ _PREFIX = "lanewatch_"
 
 def uses_lanewatch(project: Project) -> bool:
     try:
-        return project.config.get("name") == "lanewatch" or any(
-            str(name).startswith(_PREFIX) for name in project.vars
-        )
+        return any(str(name).startswith(_PREFIX) for name in project.vars)
     except (LanewatchError, TypeError):
         return False  # dbt has its own message for a broken project file.
 

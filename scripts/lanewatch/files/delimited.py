@@ -22,12 +22,29 @@ def open_rows(path: Path, expected: Collection[str]) -> Iterator[tuple[list[str]
     `expected` holds column names that help to find the header. An empty cell is None. Title rows,
     blank rows and repeats of the header are skipped. An empty file has an empty header.
     """
+    with open_records(path, expected) as (layout, records):
+        yield layout.header, _fitting(path, records, layout)
+
+
+@contextmanager
+def open_records(
+    path: Path, expected: Collection[str]
+) -> Iterator[tuple[Layout, Iterator[tuple[int, Row]]]]:
+    """The layout, and each row of values below the header with its line, however wide it is."""
     with open_text(path) as file:
         lines = map(compose, file)
         sample = list(islice(lines, _SAMPLE_LINES))
         layout = find_layout(sample, expected)
         records = _records(path, chain(sample, lines), layout.delimiter)
-        yield layout.header, _rows(path, islice(records, layout.header_index + 1, None), layout)
+        yield layout, _with_values(islice(records, layout.header_index + 1, None), layout)
+
+
+def fit(row: Row, width: int) -> Cells | None:
+    """The row as wide as the header, or None if it has values beyond that."""
+    if len(row) > width and filled(row[width:]):
+        return None
+    cells: Cells = [cell or None for cell in row[:width]]
+    return cells + [None] * (width - len(cells))
 
 
 def _records(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, Row]]:
@@ -53,19 +70,22 @@ def _records(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple
         start = lines_read + 1
 
 
-def _rows(path: Path, records: Iterable[tuple[int, Row]], layout: Layout) -> Iterator[Cells]:
-    width = len(layout.header)
+def _with_values(records: Iterable[tuple[int, Row]], layout: Layout) -> Iterator[tuple[int, Row]]:
     keys = [column_key(name) for name in layout.header]
     for line, row in records:
         if "".join(row).strip(BLANK) in ("", _CLOSING_FENCE):
             continue
-        if len(row) > width and filled(row[width:]):
+        if column_key(row[0]) != keys[0] or [*map(column_key, row[: len(keys)])] != keys:
+            yield line, row
+
+
+def _fitting(path: Path, records: Iterable[tuple[int, Row]], layout: Layout) -> Iterator[Cells]:
+    width = len(layout.header)
+    for line, row in records:
+        if (cells := fit(row, width)) is None:
             raise LanewatchError(
                 f"{path}, line {line}: the row has {len(row)} cells and the header has {width}. "
                 f"Put double quotes around a value that holds {layout.delimiter!r}, "
                 "or name the extra column."
             )
-        if column_key(row[0]) == keys[0] and [column_key(cell) for cell in row[:width]] == keys:
-            continue
-        cells: Cells = [cell or None for cell in row[:width]]
-        yield cells + [None] * (width - len(cells))
+        yield cells

@@ -12,6 +12,7 @@ from lanewatch.init.choices import parse_choices
 from lanewatch.init.mapping import map_inputs
 from lanewatch.init.render import project_files
 from lanewatch.init.request import Plan, Request
+from lanewatch.init.stack_variable import find_stack_variable
 from lanewatch.init.summary import summarise
 from lanewatch.registry import read_registry
 
@@ -45,6 +46,10 @@ def _plan(request: Request) -> Plan:
     plan.seeds["known_dead_lanes"] = [{"lane": lane} for lane in dead]
     if request.vodou:
         plan.seeds |= vodou.hand_seeds(request.vodou, lanes)
+    plan.stack_variable = request.stack_variable
+    if not (request.vodou or request.stack_variable):
+        plan.stack_variable, notes = find_stack_variable(plan)
+        plan.notes += notes
     return plan
 
 

@@ -57,6 +57,7 @@ def _project_file(plan: Plan, request: Request, seeds: dict[str, list[str]]) -> 
         inputs={} if plan.preset else {role: asdict(found) for role, found in plan.inputs.items()},
         registries={kind: written(path) for kind, path in plan.registries.items()},
         trees=[written(tree) for tree in plan.trees],
+        stack_variable=plan.stack_variable,
         request=request,
     )
     return text.encode()

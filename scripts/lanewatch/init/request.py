@@ -38,6 +38,7 @@ class Plan:
     stores: dict[str, Path] = field(default_factory=dict)
     optional_stores: set[str] = field(default_factory=set)
     preset: str | None = None
+    stack_variable: str | None = None
     inputs: dict[str, Input] = field(default_factory=dict)
     seeds: dict[str, list[SeedRow]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

@@ -11,6 +11,7 @@ from lanewatch.errors import LanewatchError
 from lanewatch.scan.ignore import Rule
 from lanewatch.scan.languages import PARSED, Language
 
+DEFAULT_STACK_VARIABLE = "AGENT_STACK"
 _KEYS = ("trees", "exclude", "patterns", "ignore_lanes", "stack_variable")
 _ALIASES = {
     "bash": "shell",
@@ -63,7 +64,7 @@ class Options:
             exclude=_exclusions(_texts(written, "exclude")),
             patterns=tuple(map(_pattern, _listed(written, "patterns"))),
             ignore_lanes=frozenset(_texts(written, "ignore_lanes")),
-            stack_variable=_variable(written.get("stack_variable") or "AGENT_STACK"),
+            stack_variable=_variable(written.get("stack_variable") or DEFAULT_STACK_VARIABLE),
         )
 
 

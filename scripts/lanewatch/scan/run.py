@@ -56,7 +56,7 @@ def scan(
 
     launchers: dict[str, list[Facts]] = defaultdict(list)
     listed: dict[Path, Facts] = {}
-    for entrypoint, real in _held(entrypoints, named):
+    for entrypoint, real in held_entrypoints(entrypoints, named):
         listed[real] = reader.read(real, is_listed=True)
         launchers[entrypoint].append(listed[real])
 
@@ -89,7 +89,9 @@ def _is_missing(root: Path) -> bool:
     return False
 
 
-def _held(entrypoints: Collection[str], trees: Sequence[Tree]) -> Iterator[tuple[str, Path]]:
+def held_entrypoints(
+    entrypoints: Collection[str], trees: Sequence[Tree]
+) -> Iterator[tuple[str, Path]]:
     """Each entrypoint that is a file of a tree, with where that file really is."""
     for entrypoint in sorted(set(filter(None, entrypoints))):
         spelling = os.path.normpath(entrypoint.replace("\\", "/"))

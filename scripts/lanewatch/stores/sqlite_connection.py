@@ -96,8 +96,12 @@ class Connection:
             is_wal = file.read(1) == _WAL_VERSION
         log, index = self._beside("-wal"), self._beside("-shm")
         for companion in (log, index):
-            if companion.exists() and not os.access(companion, os.R_OK):
-                raise faults.ForbiddenStoreError(companion)
+            try:
+                companion.open("rb").close()
+            except FileNotFoundError:  # It comes and goes with the agent's connections.
+                continue
+            except PermissionError:
+                raise faults.ForbiddenStoreError(companion) from None
         is_writable = os.access(self._file.parent, os.W_OK)
         if is_wal and not log.exists() and not (is_busy and is_writable):
             return "&immutable=1", []

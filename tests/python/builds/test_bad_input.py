@@ -97,7 +97,8 @@ def test_an_old_install_builds_and_says_cant_tell(stores, project):
         "select distinct status, reason, log_rows from lane_liveness where emits <> 'none'"
     ) == [("cant_tell", "no_log", None)]
     assert built.rows(
-        "select missing_columns from source_health where input in ('receipts', 'memories') order by 1"
+        "select missing_columns from source_health where input in ('receipts', 'memories')"
+        " order by 1"
     ) == [("lanes",), ("save_id",)]
 
 
@@ -114,6 +115,7 @@ def test_a_check_with_no_store_enforces_the_static_rules(tmp_path):
     trees = ["--source", demo, "--source", tmp_path / "more"]
     built = build(init(tmp_path / "check", *registries, *trees).root)
     assert (built.status, built.nodes("fail")) == (1, {"undeclared_lane"})
+    assert "surprise is in no registry, yet has 1 producer." in built.output
     status = dict(built.rows("select rule, status from rule_status"))
     for rule in ("lane_without_producer", "launcher_silent", "stack_unknown_lane"):
         assert status[rule] == "passed"

@@ -100,8 +100,8 @@ def test_a_full_disk_or_an_unwritable_output_folder_loses_nothing(first):
 def test_neither_a_notebook_nor_the_agent_disturbs_a_build(first):
     clean, expected, stores = first
     notebook = (
-        "import duckdb, sys; con = duckdb.connect(sys.argv[1]); con.sql('create table mine (x int)');"
-        " print(flush=True); sys.stdin.read()"
+        "import duckdb, sys; con = duckdb.connect(sys.argv[1]);"
+        " con.sql('create table mine (x int)'); print(flush=True); sys.stdin.read()"
     )
     published = clean.project / "output" / "lanewatch.duckdb"
     done, failures = threading.Event(), []

@@ -9,7 +9,11 @@ STRAY = """
     insert into turn_events (turn_id, seq, at, kind, lane, chars, source)
     values ('t', 1, '2026-08-30 11:00:00', 'inject', 'stray', 5, 'capture')
 """
-OPEN = "select rule, subject from finding_history where is_open and severity = 'error' order by 1"
+OPEN = """
+    select rule, subject from finding_history
+    where is_open and severity = 'error' and subject <> 'hook_memory'  -- which init waives
+    order by 1
+"""
 
 
 def test_findings_open_stay_and_clear(tmp_path):

@@ -21,7 +21,8 @@ vars:
     receipts: {table: agent.receipts}
     saves: {ref: stg_notes}
     memories:
-      query: select facts.created_at, links.note as save_id from agent.facts join agent.links using (id)
+      query: select facts.created_at, links.note as save_id
+        from agent.facts join agent.links using (id)
 """
 TABLES = """
 create schema agent;
@@ -33,7 +34,8 @@ insert into agent.log values
     ('2026-03-09 11:00+02', 'recall', 2, 'a', 'chat', null),
     ('2026-03-09 12:00+02', 'other_tenant', 3, 'b', 'chat', null);
 create table agent.receipts as from (values
-    (timestamp '2026-03-09 08:00', 1.0, ['recall']), (timestamp '2026-03-09 09:00', 2.0, ['recall', 'tools'])
+    (timestamp '2026-03-09 08:00', 1.0, ['recall']),
+    (timestamp '2026-03-09 09:00', 2.0, ['recall', 'tools'])
 ) t(created_at, turn_id, lanes);
 create table agent.notes as from (values
     (1, date '2026-03-01', timestamp '2026-03-02'), (2, date '2026-03-03', timestamp '2026-03-04'),

@@ -145,3 +145,19 @@ def test_a_clone_without_the_package_fails_and_names_the_mend(tmp_path, lanes):
     result = subprocess.run(command, cwd=root, capture_output=True, text=True)
     assert result.returncode == 2
     assert "Run `lanewatch sync`" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("script", "variable", "note"),
+    [
+        ("export MY_STACK=web RUST_MIN_STACK=8388608", "MY_STACK", "in MY_STACK."),
+        ("export A_STACK=web B_STACK=web", None, "use A_STACK and B_STACK"),
+        ("# export MY_STACK=web", None, "No launcher says which stack"),
+    ],
+)
+def test_the_stack_variable_is_found_and_never_guessed(tmp_path, capsys, script, variable, note):
+    write(tmp_path / "agent" / "start.sh", f"{script}\n")
+    stacks = write(tmp_path / "stacks.yaml", "web: {entrypoints: [start.sh]}")
+    project = init(tmp_path / "audit", "--stacks", stacks, "--source", tmp_path / "agent")
+    assert project.vars["lanewatch_scan"].get("stack_variable") == variable
+    assert note in capsys.readouterr().out

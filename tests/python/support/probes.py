@@ -6,7 +6,9 @@ import json
 PROBES = {
     "literal": (
         "v",
-        {v: v for v in ["${env:HOME}", "$${x}", "\\", "\\u0041\\n", "it''s", "%s %(x)s", "$$;", "😀"]},
+        {v: v for v in [
+            "${env:HOME}", "$${x}", "\\", "\\u0041\\n", "it''s", "%s %(x)s", "$$;", "😀",
+        ]},
     ),
     "integer": (
         "{{ lanewatch.try_integer('v') }}",
@@ -46,7 +48,8 @@ PROBES = {
         "case when {{ lanewatch.is_json_object('j') }} "
         "then coalesce({{ lanewatch.json_scalar('j', 'k') }}, 'absent') end",
         {
-            '{"k": "a\\"b"}': 'a"b', ' {"k": 12} ': "12", '{"k": true}': "true", '{"k": "[x"}': "[x",
+            '{"k": "a\\"b"}': 'a"b', ' {"k": 12} ': "12", '{"k": true}': "true",
+            '{"k": "[x"}': "[x",
             '{"k": "\\\\u0000", "other": "\\u0000"}': "\\u0000", '{"k": null}': "absent",
             '{"k": [1]}': "absent", '{"a": {"k": 1}}': "absent", '{"K": 1}': "absent",
             '{"k": 1} x': None, '{"k": 1}]': None, '{"k": 1}, {"k": 2}': None, "{'k': 1}": None,
@@ -67,7 +70,8 @@ _MODEL = """
 {{{{ config(materialized='table') }}}}
 {{% set rows = lanewatch.literal_rows({{'n': 'bigint', 'v': 'text'}}, fromjson({rows})) %}}
 {{% set json = lanewatch.try_json({{'sql': 'v', 'type': 'text'}}) %}}
-{{% set text = '(select n, ' ~ lanewatch.to_text('v') ~ ' as v from (' ~ rows ~ ') as given) as texts' %}}
+{{% set text = '(select n, ' ~ lanewatch.to_text('v')
+    ~ ' as v from (' ~ rows ~ ') as given) as texts' %}}
 select n, cast({expression} as {{{{ dbt.type_string() }}}}) as answer
 from {{{{ lanewatch.with_columns(text, {{'j': json}}) }}}}
 """

@@ -103,7 +103,7 @@ def test_a_mistake_in_any_seed_is_a_finding(planted):
 RECEIPT_RULES = {"receipt_claim_not_logged", "logged_lane_not_on_receipt", "receipt_missing"}
 LAUNCHER_RULES = {"launcher_in_no_stack", "launcher_wrong_stack", "launcher_silent"}
 LOG_RULES = {"emits_mismatch", "scan_blind_spot", "lane_always_empty", "lane_failing"}
-LOG_RULES |= {"lane_over_budget", "lane_off_but_seen", "required_lane_missing"}
+LOG_RULES |= {"lane_over_budget", "lane_off_but_seen", "required_lane_missing", "lane_in_no_stack"}
 SAVE_RULES = {"orphan_provenance", "extraction_failed", "extraction_stalled"}
 STACK_RULES = {"stack_contradiction", "stack_unknown_process", "entrypoint_in_many_stacks"}
 STACK_RULES |= {"process_in_no_stack", "lane_in_no_stack", "lane_off_but_seen"}

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from lanewatch.package import macro_value
 from lanewatch.present.marts import Row
 from lanewatch.project import Project
 
@@ -38,8 +37,6 @@ class RepositoryPaths:
 
         project = self._project
         scan = project.vars.get("lanewatch_scan")
-        if scan is None and project.config.get("name") == "lanewatch":
-            scan = macro_value("demo_settings")["scan"]
         written = (scan.get("trees") if isinstance(scan, Mapping) else None) or []
         names = written if isinstance(written, list) else [written]
         trees = name_trees([project.path(str(name)) for name in names])

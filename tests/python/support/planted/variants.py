@@ -224,6 +224,7 @@ def unmapped_kinds():
     world.expect("coverage", ("web", "memory"), "cant_tell/unreadable_events")
     world.expect("lane", "memory", "cant_tell/no_traffic")
     world.expect("finding", ("receipt_claim_not_logged", "memory"), ABSENT)
+    world.expect("finding", ("unreadable_rows", "events"), False)
     return world
 
 
