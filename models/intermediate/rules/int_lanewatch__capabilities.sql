@@ -83,6 +83,6 @@
     select
         '{{ need }}' as need,
         {{ lanewatch.literal(without_it) }} as without_it,
-        exists (select 1 from {{ proofs | join(') or exists (select 1 from ') }}) as is_met
+        exists(select 1 from {{ proofs | join(') or exists(select 1 from ') }}) as is_met
     {{ 'union all' if not loop.last }}
 {% endfor %}

@@ -136,7 +136,10 @@ def test_the_package_is_copied_where_symlinks_are_refused(tmp_path, monkeypatch)
     assert not {"scripts", "seeds"} & copied
 
 
-@pytest.mark.parametrize(("name", "mode"), [("lanewatch", "standalone"), ("audit", "warehouse")])
-def test_the_checkout_and_a_consumer_keep_their_own_packages(tmp_path, name, mode):
-    sync(make(tmp_path, name, mode=mode), check=False)
+def test_a_consumer_keeps_its_own_packages(tmp_path):
+    sync(make(tmp_path, "audit", mode="warehouse"), check=False)
     assert not (tmp_path / "dbt_packages").exists()
+
+
+def test_the_checkout_is_in_sync_with_the_demo():
+    assert sync(Project(package_dir()), check=True) == 0
