@@ -49,9 +49,9 @@ def init(project: Path, install: Path) -> None:
     run([TOOLS / "lanewatch", "init", project, "--vodou", install], project.parent / "init.log")
 
 
-def build(project: Path, name: str) -> Build:
+def build(project: Path, name: str, *options: str) -> Build:
     seconds, peak_bytes = run(
-        [TOOLS / "dbt", "build", "--project-dir", project, "--profiles-dir", project],
+        [TOOLS / "dbt", "build", "--project-dir", project, "--profiles-dir", project, *options],
         project.parent / f"{name}.log",
     )
     report = json.loads((project / "target" / "run_results.json").read_bytes())

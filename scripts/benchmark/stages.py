@@ -13,6 +13,7 @@ from benchmark.generate import append_day
 from lanewatch.demo.clock import DAY, text
 
 BASELINE, FIRST_BUILD, NIGHTLY = "Baseline", "First build", "Nightly"
+LOW_MEMORY_MB = 500
 
 
 class Figure(NamedTuple):
@@ -69,6 +70,14 @@ def time_nightly(trial: Trial) -> Iterator[Figure]:
     yield from _time_build(trial, NIGHTLY, most_baselines=0.5)
 
 
+def time_low_memory(trial: Trial) -> Iterator[Figure]:
+    """A changed var makes dbt parse the project again, and that is in the time."""
+    setting = f"lanewatch_memory_limit_mb: {LOW_MEMORY_MB}"
+    result = build(trial.project, "low-memory", "--vars", setting)
+    yield Figure(f"Again, in {LOW_MEMORY_MB} MB", result.seconds)
+    yield Figure(f"Again, in {LOW_MEMORY_MB} MB: peak memory", result.peak_bytes / 1e9, "GB")
+
+
 def time_notebook(trial: Trial) -> Iterator[Figure]:
     for name, seconds in notebook.time_queries(trial.project).items():
         yield Figure(f"Notebook: {name}", seconds * 1000, "ms", 100)
@@ -91,5 +100,6 @@ STAGES: tuple[Callable[[Trial], Iterator[Figure]], ...] = (
     time_baseline,
     time_first_build,
     time_nightly,
+    time_low_memory,
     time_notebook,
 )
