@@ -43,8 +43,12 @@
     end
 {% endmacro %}
 
+{#- Of an hour that comes twice, Spark takes the first and the other engines the second. -#}
 {% macro spark__zone_to_utc(timestamp, zone) %}
-    to_utc_timestamp({{ timestamp }}, {{ zone }})
+    {% set later = "to_utc_timestamp({}, {}) + interval '1' hour".format(timestamp, zone) %}
+    case when from_utc_timestamp({{ later }}, {{ zone }}) = {{ timestamp }}
+        then {{ later }} else to_utc_timestamp({{ timestamp }}, {{ zone }})
+    end
 {% endmacro %}
 
 {% macro spark__instant_to_utc(instant) %}
@@ -72,13 +76,13 @@
     {% endif %}
 {% endmacro %}
 
-{#- The parser stops after the first value. In brackets, what follows that value is an error too. -#}
+{#- The parser stops after the first value. With a second behind it, what lies between is an error too. -#}
 {% macro spark__try_json(column) %}
-    try_variant_get(try_parse_json('[' || {{ lanewatch.column_text(column) }} || ']'), '$', 'array<variant>')
+    try_variant_get(try_parse_json('[' || {{ lanewatch.column_text(column) }} || ',0]'), '$', 'array<variant>')
 {% endmacro %}
 
 {% macro spark_json_part(json, path, data_type) -%}
-    case when size({{ json }}) = 1 then try_variant_get(get({{ json }}, 0), '{{ path }}', '{{ data_type }}') end
+    case when size({{ json }}) = 2 then try_variant_get(get({{ json }}, 0), '{{ path }}', '{{ data_type }}') end
 {%- endmacro %}
 
 {% macro spark__is_json_object(json) %}

@@ -29,8 +29,8 @@
             {% do input.flags.update({'meta_is_torn': 'lanewatch_is_torn'}) %}
         {% else %}
             {% do picked.update({'lanewatch_lanes':
-                'coalesce(' ~ lanewatch.json_names_only(json) ~ ', case when not '
-                ~ lanewatch.matches(text, '^(\\s*null\\s*)?$') ~ ' then ' ~ lanewatch.garbled() ~ ' end)'
+                'coalesce(' ~ lanewatch.json_names_only(json) ~ ', case when ' ~ text ~ " = '' then '' when not "
+                ~ lanewatch.matches(text, '^\\s*null\\s*$') ~ ' then ' ~ lanewatch.garbled() ~ ' end)'
             }) %}
             {% do columns.update({'lanes': {'sql': 'lanewatch_lanes', 'type': 'text'}}) %}
         {% endif %}

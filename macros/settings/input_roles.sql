@@ -25,7 +25,12 @@
                 'meta': ['meta'],
             },
             'values': {
-                'kind': {'inject': ['inject'], 'start': ['turn/start'], 'end': ['turn/end']},
+                'kind': {
+                    'inject': ['inject'],
+                    'start': ['turn/start'],
+                    'end': ['turn/end'],
+                    'other': ['user/*', 'assistant/*', 'tool/*', 'request', 'receipt'],
+                },
                 'state': {
                     'failed': ['degraded*', 'failed*', 'error*', 'timeout*'],
                     'evicted': ['evicted*'],

@@ -19,6 +19,13 @@ OF_THE_LOADER = {
     "finding_history",
     "status_changes",
 }
+AS_IF_IN_PLACE = """
+    update findings set message = replace(message, location, 'the schema {schema}')
+    from (select min(location) as location from source_health);
+    update rule_status set status = 'not_checked', finding_count = null, waived_count = null,
+        reason = 'No registry file is read in this build.'
+    where rule = 'registry_out_of_sync'
+"""
 
 
 @other_engines
@@ -34,7 +41,7 @@ def test_every_mart_equals_duckdbs(run_on, engine, store):
 def test_tests_and_summary_equal_duckdbs(run_on, engine, store):
     found, expected = (run_on(name).audits[store].build for name in (engine, "DuckDB"))
     assert found.results == expected.results
-    assert found.nodes("fail") | found.nodes("warn")
+    assert bool(found.nodes("fail")) == (store == "planted")
     assert not [name for name in found.nodes("fail") if "sound" in name or "guarantee" in name]
     assert summary(found) == summary(expected)
 
@@ -44,6 +51,8 @@ def test_reading_in_place_equals_loading(run_on, stores, store, tmp_path):
     project = stores[store].seeds.parent if store == "planted" else copy_checkout(tmp_path / "demo")
     build(project, variables={"usage_days": stores[store].settings.get("usage_days")})
     loaded = project / "output" / "lanewatch.duckdb"
+    with duckdb.connect(loaded) as con:
+        con.execute(AS_IF_IN_PLACE.format(schema=store))
     differing = differences(run_on("DuckDB").audits[store].marts, loaded, but=OF_THE_LOADER)
     assert not differing, pformat(differing, width=200)
 

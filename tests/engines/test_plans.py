@@ -12,10 +12,14 @@ def test_spark_pushes_the_window_into_the_scan(run_on):
     assert re.search(r"PushedFilters: .*GreaterThan\(at,", run_on("Spark").plans["budgeted_uses"])
 
 
-def test_spark_never_gathers_the_log(run_on):
+def test_spark_reads_the_log_once_a_model_and_never_gathers_it(run_on):
     for plan in run_on("Spark").plans.values():
-        assert "Scan parquet" in plan
-        assert not re.search("SinglePartition|CartesianProduct|NestedLoop", plan)
+        tree = plan.partition("\n\n")[0]
+        assert not re.search("CartesianProduct|NestedLoop", tree)
+        assert len(re.findall(r"Scan parquet \S*demo\.events", tree)) == 1
+        # Steps are numbered from the scan up. The first to move rows spreads them by a key.
+        moves = re.findall(r"\) Exchange\n.*\nArguments: (\w+)", plan)
+        assert moves[0] == "hashpartitioning"
 
 
 def weeks(plan):

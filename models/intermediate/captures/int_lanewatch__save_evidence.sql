@@ -6,6 +6,7 @@ with saves as (
         save_id,
         min(saved_at) as saved_at,
         min(source) as source,
+        bool_or(may_be_deleted) as may_be_deleted,
         bool_or(processing <> 'untracked') as is_tracked,
         bool_or(processing = 'waiting') as is_unprocessed,
         bool_or(processing = 'unknown') as is_processing_unknown,
@@ -73,10 +74,15 @@ message_logs as (
     having count(saves.save_id) > 0
 ),
 
--- Such a memory may be of any save, and the leak rate cannot count it.
-garbled_keys as (
-    select install_id from memories
-    where hides_its_save
+-- A memory whose key cannot be read may be of any save, and the leak rate cannot count it. Keys of
+-- which none leads to a save are of another kind of id.
+unsound_keys as (
+    select memories.install_id
+    from memories
+    left join {{ ref('stg_lanewatch__saves') }} as known
+        on memories.install_id = known.install_id and memories.save_id = known.save_id
+    group by memories.install_id
+    having bool_or(memories.hides_its_save) or count(known.save_id) = 0
 ),
 
 absent_inputs as (
@@ -94,9 +100,9 @@ select
     saves.source,
     coalesce(memories.live_count, 0) as live_count,
     coalesce(memories.retired_count, 0) as retired_count,
-    coalesce(memories.has_unknown or extractions.is_unreadable, false)
+    coalesce(saves.may_be_deleted or memories.has_unknown or extractions.is_unreadable, false)
         as has_unreadable_value,
-    garbled_keys.install_id is not null as has_garbled_keys,
+    unsound_keys.install_id is not null as has_unsound_keys,
     saves.is_processing_unknown,
     saves.is_tracked or queues.install_id is not null or watermarks.last_scanned is not null
         as has_read_marker,
@@ -109,6 +115,7 @@ select
         or memories.has_later or messages.last_readable_number > watermarks.last_scanned,
         false
     ) as is_waiting,
+    messages.last_readable_number <= watermarks.last_scanned as is_scanned,
     -- A finished extraction speaks only for the messages in its span.
     saves.is_processed or (
         coalesce(extractions.is_done, false) and not coalesce(
@@ -121,7 +128,8 @@ select
     case
         when extractions.is_queued then coalesce(extractions.queued_at, saves.saved_at)
         when saves.is_unprocessed then saves.saved_at
-        when extractions.save_id is null and messages.first_number > watermarks.last_scanned
+        when
+            extractions.save_id is null and messages.first_readable_number > watermarks.last_scanned
             then saves.saved_at
     end as waiting_since,
     extractions.facts_written,
@@ -143,4 +151,4 @@ left join memories on saves.install_id = memories.install_id and saves.save_id =
 left join watermarks on saves.install_id = watermarks.install_id
 left join queues on saves.install_id = queues.install_id
 left join message_logs on saves.install_id = message_logs.install_id
-left join garbled_keys on saves.install_id = garbled_keys.install_id
+left join unsound_keys on saves.install_id = unsound_keys.install_id

@@ -28,6 +28,8 @@ select
             ) }}
     end as exchange_count,
     min(message_number) as first_number,
+    min(case when is_readable and not is_placeholder then message_number end)
+        as first_readable_number,
     max(case when is_readable and not is_placeholder then message_number end)
         as last_readable_number
 from ordered

@@ -14,8 +14,7 @@ logs as (
     select
         install_id,
         min(first_at) as oldest_at,
-        bool_or(event_type in ('start', 'end')) as marks_turns,
-        sum(unmapped_rows) > 0 as hides_lanes
+        bool_or(event_type in ('start', 'end')) as marks_turns
     from {{ ref('int_lanewatch__event_days') }}
     where not is_later
     group by install_id
@@ -87,7 +86,6 @@ select
     turns.first_at,
     turns.last_at,
     case
-        when logs.hides_lanes then 'unreadable'
         when not logs.marks_turns or {{ not kinds.end }}
             then case
                 when turns.last_at is null then 'unreadable'

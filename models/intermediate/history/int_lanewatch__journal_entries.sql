@@ -57,7 +57,7 @@ entries as (
 
     union all
 
-    -- A rule that was not checked has not cleared.
+    -- A rule that was not checked has not cleared, nor has any while a store is missing.
     select
         'cleared' as entry,
         open_before.topic,
@@ -69,7 +69,12 @@ entries as (
     inner join rules on open_before.topic = rules.rule
     left join findings
         on open_before.topic = findings.rule and open_before.subject = findings.subject
-    where findings.rule is null and rules.status <> 'not_checked'
+    where
+        findings.rule is null and rules.status <> 'not_checked'
+        and not exists (
+            select 1 from rules as stores
+            where stores.rule = 'no_evidence' and stores.status = 'failed'
+        )
 
     union all
 

@@ -54,6 +54,10 @@
         event_columns ~ "(present_columns like '%state%' or present_columns like '%meta%')",
     ]),
     'turns': ('No event names a turn.', [ref('int_lanewatch__turns')]),
+    'finished_turns': ('Turns start and none is whole. If they do end, map their kind under values.kind.end.', [
+        ref('int_lanewatch__turns') ~ " where log_state = 'whole'",
+        days ~ " having not bool_or(event_type = 'start')",
+    ]),
     'attribution': ('No event belongs to a stack: see seeds/entry_paths.csv.', [
         days ~ ' where stack is not null and not is_later',
     ]),

@@ -60,3 +60,11 @@ where emits not in ('log', 'receipt', 'none')
     from {{ ref('stg_lanewatch__' ~ seed) }}
     where {{ condition }}
 {% endfor %}
+
+union all
+
+select
+    coalesce(stack, lane) as name,
+    'In seeds/required_lanes.csv, a row needs both a stack and a lane.' as fault
+from ({{ lanewatch.seed_rows('required_lanes') }}) as required
+where (stack is null) <> (lane is null)

@@ -54,6 +54,27 @@ never_logged as (
     having not bool_or(recent_days.event_type in ('start', 'end'))
 ),
 
+stack_names as (
+    select
+        stack,
+        'recent events' as origin
+    from recent_days
+    union
+    select
+        stack,
+        'seeds/required_lanes.csv' as origin
+    from {{ ref('stg_lanewatch__required_lanes') }}
+),
+
+undeclared as (
+    select
+        stack,
+        {{ lanewatch.sorted_names('origin') }} as origins
+    from stack_names
+    where stack not in (select stacks.stack from {{ ref('stg_lanewatch__stacks') }} as stacks)
+    group by stack
+),
+
 unclaimed as (
     select coverage.lane
     from coverage
@@ -88,6 +109,14 @@ select {{ lanewatch.finding(
     evidence='event_count'
 ) }}
 from never_logged
+
+union all
+
+select {{ lanewatch.finding(
+    'undeclared_stack', '{stack}', 'The stack {stack} is not declared, yet is named by: {origins}.'
+) }}
+from undeclared
+where stack is not null
 
 union all
 

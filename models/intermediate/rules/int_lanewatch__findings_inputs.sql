@@ -67,9 +67,9 @@ drifted_files as (
 unmapped_kinds as (
     select
         {{ lanewatch.sorted_names('kind') }} as kinds,
-        cast(sum(unmapped_rows) as bigint) as row_count
+        cast(sum(row_count) as bigint) as row_count
     from {{ ref('int_lanewatch__event_days') }}
-    where unmapped_rows > 0 and in_alert and not is_later
+    where unmapped_lane is not null and in_alert and not is_later
 )
 
 select {{ lanewatch.finding(
@@ -116,6 +116,22 @@ select {{ lanewatch.finding(
 from inputs
 where status = 'column_missing'
 
+{% for role, mapping in lanewatch.setting('inputs').items() if mapping is mapping %}
+    {% for column, name in (mapping.get('columns') or {}).items() if name is string %}
+        union all
+
+        select {{ lanewatch.finding(
+            'input_missing', '{input}',
+            'The column {mapped_name}, mapped to {input}.' ~ column ~ ', is not in {location}.'
+        ) }}
+        from inputs
+        cross join (select {{ lanewatch.literal(name) }} as mapped_name) as mapped
+        where
+            input = '{{ role }}' and status = 'loaded'
+            and position(',{{ column }},' in ',' || present_columns || ',') = 0
+    {% endfor %}
+{% endfor %}
+
 union all
 
 select {{ lanewatch.finding(
@@ -138,8 +154,8 @@ union all
 
 select {{ lanewatch.finding(
     'unreadable_rows', 'events',
-    'No event is of a kind that means an injection, yet {row_count|row names|rows name} a lane.'
-    ~ ' Their kinds are {kinds}: list the right ones under values.kind.inject.',
+    '{row_count|recent event names|recent events name} a lane under a kind that is not mapped ({kinds}).'
+    ~ ' List each kind under values.kind, as inject or other.',
     evidence='row_count'
 ) }}
 from unmapped_kinds

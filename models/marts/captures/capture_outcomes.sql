@@ -32,7 +32,7 @@ judged as (
             when saves.facts_written > 0 then 'cant_tell/unlinked_facts'
             when
                 saves.is_read_to_end and not saves.has_fact_count
-                and (cuts.shape = 'leaky' or saves.has_garbled_keys) then 'cant_tell/key_unreliable'
+                and (cuts.shape = 'leaky' or saves.has_unsound_keys) then 'cant_tell/key_unreliable'
             when saves.is_read_to_end then 'nothing/read_no_facts'
             when saves.readable_count = 0 then 'nothing/no_readable_messages'
             else 'cant_tell/no_read_record'
@@ -52,7 +52,8 @@ select
     exchange_count,
     case
         when is_waiting or has_failed then true
-        when has_read_marker and not is_read_record_partial then false
+        when not has_read_marker or is_read_record_partial then null
+        when is_read_to_end or is_scanned or readable_count = 0 then false
     end as has_unread,
     case when verdict = 'kept/at_least' then 'at least ' else '' end
     || case

@@ -10,6 +10,12 @@ claimed as (
     where direction = 'receipt_only' and turn_at > {{ lanewatch.window_start('liveness') }}
 ),
 
+unmapped as (
+    select distinct unmapped_lane as lane
+    from {{ ref('int_lanewatch__event_days') }}
+    where in_liveness and not is_later
+),
+
 inputs as (
     select
         bool_or(input = 'events' and status = 'loaded') as has_log,
@@ -49,6 +55,7 @@ judged as (
             when not lanes.is_declared then 'retired'
             when lanes.log_rows > 0 and lanes.filled_rows = 0 then 'live/always_empty'
             when lanes.log_rows > 0 then 'live'
+            when unmapped.lane is not null then 'cant_tell/unmapped_kind'
             when claimed.lane is not null and lanes.undated_rows = 0 then 'receipt_only'
             when
                 lanes.emits = 'none' and lanes.producer_status not in ('found', 'external')
@@ -73,6 +80,7 @@ judged as (
     cross join receipts
     cross join traffic
     left join claimed on lanes.lane = claimed.lane
+    left join unmapped on lanes.lane = unmapped.lane
 )
 
 select

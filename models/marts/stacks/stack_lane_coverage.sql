@@ -22,7 +22,7 @@ lanes as (
 traffic as (
     select
         stack,
-        sum(unknown_lane_rows + unmapped_rows) > 0 as has_unknown_lanes
+        bool_or(unknown_lane_rows > 0 or unmapped_lane is not null) as has_unknown_lanes
     from days
     where day is not null
     group by stack

@@ -2,6 +2,8 @@
 
 {% set input = lanewatch.input('events') %}
 {% set time_column = input.columns.get('at', {}) %}
+{% set kinds = dict(input.meanings.kind) %}
+{% set other_kinds = kinds.pop('other') %}
 {% set states = input.meanings.state %}
 
 with typed as (
@@ -17,7 +19,7 @@ with typed as (
         {{ lanewatch.raw_text(input, 'at') }} as time_text,
         {{ lanewatch.text_of(input, 'kind') }} as kind,
         {{ lanewatch.meaning_of(
-            'trim(' ~ lanewatch.raw_text(input, 'kind') ~ ')', input.meanings.kind, 'other'
+            'trim(' ~ lanewatch.raw_text(input, 'kind') ~ ')', kinds, 'other'
         ) }} as kind_meaning,
         {{ lanewatch.text_of(input, 'lane') }} as lane,
         {{ lanewatch.text_of(input, 'source') }} as source,
@@ -65,7 +67,11 @@ select
     kind,
     event_type,
     case when event_type = 'inject' then lane end as lane,
-    event_type = 'other' and lane is not null as names_lane_in_other_kind,
+    -- It names a lane, so it may be an injection under a word that the mapping lacks.
+    case
+        when lane is null or event_type <> 'other' then null
+        when not {{ lanewatch.is_one_of('kind', other_kinds) }} then lane
+    end as unmapped_lane,
     coalesce(source, 'unknown') as source,
     recorded_stack,
     case when chars >= 0 then chars end as chars,

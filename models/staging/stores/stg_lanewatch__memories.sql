@@ -9,6 +9,10 @@ with typed as (
         {{ lanewatch.raw_text(input, 'created_at') }} as time_text,
         {{ lanewatch.id_of(input, 'save_id') }} as save_id,
         {{ lanewatch.is_written(input, 'save_id') }} as has_save_id,
+        -- What languages write for "none" when they turn it into text.
+        {{ lanewatch.is_one_of(
+            lanewatch.raw_text(input, 'save_id'), ['null', 'none', 'nan', 'nil', 'undefined']
+        ) }} as is_null_spelled,
         {{ lanewatch.text_of(input, 'scope') }} as scope,
         {{ lanewatch.parse_flag(lanewatch.raw_text(input, 'archived')) }} as is_archived,
         {{ lanewatch.is_written(input, 'archived') }} as has_archived,
@@ -34,7 +38,7 @@ classified as (
 select
     install_id,
     created_at,
-    save_id,
+    case when not is_null_spelled then save_id end as save_id,
     standing,
     {% if 'scope' in input.columns %}
         coalesce({{ lanewatch.is_one_of('scope', input.meanings.scope.from_save) }}, false)

@@ -12,8 +12,8 @@ with typed as (
         {{ lanewatch.optional_time_of(input, 'processed_at') }} as processed_at,
         {{ lanewatch.is_written(input, 'processed_at') }} as has_processed_at,
         {{ lanewatch.optional_time_of(input, 'deleted_at') }} as deleted_at,
-        {{ lanewatch.is_written(input, 'deleted_at') }}
-        and {{ lanewatch.raw_text(input, 'deleted_at') }} <> '0' as has_deleted_at,
+        {{ lanewatch.parse_flag(lanewatch.raw_text(input, 'deleted_at')) }} as deleted_flag,
+        {{ lanewatch.is_written(input, 'deleted_at') }} as has_deleted_at,
         {{ lanewatch.flag_of(input, 'is_garbled') }} as is_garbled
     from {{ input.relation }}
 )
@@ -23,7 +23,8 @@ select
     save_id,
     saved_at,
     source,
-    coalesce(deleted_at <= {{ lanewatch.as_of() }}, has_deleted_at) as is_deleted,
+    coalesce(deleted_at <= {{ lanewatch.as_of() }}, deleted_flag, false) as is_deleted,
+    has_deleted_at and deleted_at is null and deleted_flag is null as may_be_deleted,
     case
         when {{ 'processed_at' not in input.columns }} then 'untracked'
         when processed_at <= {{ lanewatch.as_of() }} then 'done'
@@ -32,7 +33,7 @@ select
     end as processing,
     is_garbled or save_id is null or saved_at is null
     or (has_processed_at and processed_at is null)
-    or (has_deleted_at and deleted_at is null) as is_unreadable,
+    or (has_deleted_at and deleted_at is null and deleted_flag is null) as is_unreadable,
     saved_at is null and {{ lanewatch.is_ambiguous_date('time_text') }} as is_date_ambiguous
 from typed
 where coalesce(saved_at <= {{ lanewatch.as_of() }}, true)

@@ -53,6 +53,8 @@ def read_text(path: Path) -> str:
 def read_intact_text(path: Path) -> str:
     """`read_text` for declarations, where a damaged byte would turn one name into another."""
     text = read_text(path).rstrip("\0\x1a")
+    if "\0\0\0" in text:
+        raise LanewatchError(f"{path} is not a text file. Check the path.")
     if damage := re.search(f"[{REPLACEMENT}\0]", text):
         line = text.count("\n", 0, damage.start()) + 1
         raise LanewatchError(

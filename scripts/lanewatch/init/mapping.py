@@ -157,7 +157,10 @@ def _label(table: Table, tables: list[Table]) -> str:
 
 def _offer(tables: list[Table]) -> str:
     if not tables:
-        return "The stores hold no tables. Check the paths."
+        return (
+            "The stores hold no tables. In a folder, only .parquet, .csv, .tsv and .jsonl files "
+            "are read: unpack compressed ones, and give --store a database file itself."
+        )
     return (
         f"The tables are {', '.join(_label(table, tables) for table in tables)}. Name one with "
         f"--map ROLE=TABLE, where ROLE is one of {', '.join(macro_value('input_roles'))}."

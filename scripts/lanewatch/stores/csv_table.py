@@ -11,6 +11,8 @@ from lanewatch.files.delimited import fit, open_records
 from lanewatch.package import macro_value
 from lanewatch.stores.text_table import Row, TextTable
 
+_NULLS = frozenset({"\\N", "NULL", "null"})  # as database exports write them
+
 
 class CsvTable(TextTable):
     def _find_columns(self) -> list[str]:
@@ -20,7 +22,7 @@ class CsvTable(TextTable):
     def _rows(self) -> Iterator[Row]:
         with open_records(self.path, _known_columns()) as (_layout, records):
             for _, row in records:
-                yield fit(row, len(self.columns))
+                yield fit(["" if cell in _NULLS else cell for cell in row], len(self.columns))
 
 
 @cache

@@ -39,6 +39,11 @@ def test_findings_open_stay_and_clear(tmp_path):
     assert (project / "output" / "lanewatch.duckdb").read_bytes() == published
     stores.memory.write_bytes(sound)
 
+    # With the store gone, the source alone checks the rule, and clears nothing.
+    away = stores.core.rename(stores.core.with_name("away.db"))
+    assert build(project).rows(OPEN) == [*launcher, ("no_evidence", "core"), *stray]
+    away.rename(stores.core)
+
     # The store forgets the stray lane, but the mirror does not. The launcher is not checked.
     execute(stores.core, "delete from turn_events where lane = 'stray'")
     replace_in(project / "dbt_project.yml", "trees:\n    - ", "trees: []\n    # ")
@@ -53,16 +58,18 @@ def test_findings_open_stay_and_clear(tmp_path):
     assert "Cleared  undeclared_lane stray" in cleared.output
     assert cleared.rows(
         "select opened_in_build, cleared_in_build from finding_history where subject = 'stray'"
-    ) == [(2, 4)]
+    ) == [(2, 5)]
     assert cleared.rows("select build_number, error_count from build_history order by 1") == [
         (1, 0),
         (2, 2),
-        (3, 1),
-        (4, 0),
+        (3, 2),
+        (4, 1),
+        (5, 0),
     ]
     assert cleared.rows(
-        "select previous_status, status, build_number from status_changes where lane = 'stray'"
-    ) == [("undeclared", "retired", 4)]
+        "select previous_status, status, build_number from status_changes"
+        " where lane = 'stray' and status = 'retired'"
+    ) == [("undeclared", "retired", 5)]
 
     # State from a newer release is refused, and left as it is.
     working = project / "state" / "working.duckdb"

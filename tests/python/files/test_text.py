@@ -54,6 +54,8 @@ def test_what_is_no_text_file_says_why(tmp_path):
         read_text(tmp_path / "absent")
     with pytest.raises(LanewatchError, match="is a folder"):
         read_text(tmp_path)
+    with pytest.raises(LanewatchError, match="not a text file"):
+        read_intact_text(write(tmp_path / "f.db", b"SQLite format 3\0\x10\0\0\0\0\x02"))
     with pytest.raises(LanewatchError, match="workbook"):
         read_text(write(tmp_path / "f.csv", b"PK\x03\x04rest"))
 

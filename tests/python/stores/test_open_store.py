@@ -275,3 +275,8 @@ def test_a_file_that_cannot_be_a_table_says_why(tmp_path, name, content, message
     with pytest.raises(LanewatchError, match=message) as raised:
         lanes(tmp_path)
     assert name in str(raised.value)
+
+
+def test_the_nulls_of_a_database_export_are_no_value(tmp_path):
+    (tmp_path / "events.csv").write_text("id,lane\n1,NULL\n2,\\N\n3,nullable\n")
+    assert lanes(tmp_path) == [None, None, "nullable"]

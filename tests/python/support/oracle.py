@@ -137,6 +137,8 @@ def _save(save, rows, shape, cut):
     waiting = unscanned or states & {"pending", "extracting", "skipped"}
     early = cut and save["saved_at"] < cut
     live = any(not row["archived"] for row in memories)
+    saves = {row["id"] for row in rows["saves"]}
+    unsound = shape == "leaky" or not any(row["save_id"] in saves for row in rows["memories"])
     return _first(
         (live and (early or waiting or "failed" in states), "kept/at_least"),
         (live, "kept"),
@@ -147,7 +149,7 @@ def _save(save, rows, shape, cut):
         (waiting, "not_read_yet/waiting"),
         (memories, "nothing/all_retired"),
         (any(facts), "cant_tell/unlinked_facts"),
-        (None in facts and shape == "leaky", "cant_tell/key_unreliable"),
+        (None in facts and unsound, "cant_tell/key_unreliable"),
         (queue, "nothing/read_no_facts"),
         (rows["messages"] and not readable, "nothing/no_readable_messages"),
         (True, "cant_tell/no_read_record"),

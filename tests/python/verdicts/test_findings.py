@@ -106,12 +106,19 @@ LOG_RULES = {"emits_mismatch", "scan_blind_spot", "lane_always_empty", "lane_fai
 LOG_RULES |= {"lane_over_budget", "lane_off_but_seen", "required_lane_missing", "lane_in_no_stack"}
 SAVE_RULES = {"orphan_provenance", "extraction_failed", "extraction_stalled"}
 STACK_RULES = {"stack_contradiction", "stack_unknown_process", "entrypoint_in_many_stacks"}
-STACK_RULES |= {"process_in_no_stack", "lane_in_no_stack", "lane_off_but_seen"}
+STACK_RULES |= {"undeclared_stack", "process_in_no_stack", "lane_in_no_stack", "lane_off_but_seen"}
+
+
+def rename_ends(world):
+    for event in world.rows["events"]:
+        event["kind"] = event["kind"].replace("turn/end", "turn/done")
+
 
 # what is taken from the healthy system, and the rules that can then not be checked
 WITHOUT = {
     "events": (lambda world: world.drop("events"), LOG_RULES | RECEIPT_RULES),
     "receipts": (lambda world: world.drop("receipts"), RECEIPT_RULES),
+    "ends": (rename_ends, RECEIPT_RULES | {"required_lane_missing"}),
     "saves": (lambda world: world.drop("saves"), SAVE_RULES),
     "memories": (lambda world: world.drop("memories"), {"orphan_provenance", "cut_too_early"}),
     "states": (lambda world: world.drop("events.meta"), {"lane_failing"}),

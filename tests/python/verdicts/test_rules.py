@@ -12,7 +12,7 @@ BROKEN = {
     "unreadable_rows": ("warn", {"events", "saves"}),
     "ambiguous_dates": ("error", {"saves"}),
     "registry_out_of_sync": ("error", {"../processes.json"}),
-    "invalid_declaration": ("error", {"memory", "misspelt"}),
+    "invalid_declaration": ("error", {"memory", "misspelt", "lab"}),
     "undeclared_lane": ("error", {"stray"}),
     "lane_without_producer": ("error", {"abandoned"}),
     "dead_lane_is_alive": ("error", {"risen"}),
@@ -27,6 +27,7 @@ BROKEN = {
     "stack_contradiction": ("error", {"torn"}),
     "stack_unknown_process": ("error", {"torn/phantom"}),
     "stack_unknown_lane": ("error", {"torn/ghost"}),
+    "undeclared_stack": ("warn", {"wbe", "corn"}),
     "entrypoint_in_many_stacks": ("error", {"start.sh"}),
     "process_in_no_stack": ("warn", {"loner"}),
     "lane_in_no_stack": ("info", {"abandoned", "unlogged"}),
@@ -46,7 +47,7 @@ BROKEN = {
 # The same for the faults that would keep other rules from being checked.
 BLINDED = {
     "no_evidence": ("error", {"lost"}),
-    "input_missing": ("warn", {"messages"}),
+    "input_missing": ("warn", {"messages", "memories"}),
     "scan_blind_spot": ("warn", {"unfound"}),
 }
 RULES = BROKEN | BLINDED
@@ -82,6 +83,7 @@ def blinded(tmp_path_factory):
             "receipt_claim_not_logged": "info",
         },
     }
+    world.settings["inputs"]["memories"]["columns"]["archived"] = "archved"
     world.settings["stores"]["lost"] = {"path": "../lost.db"}
     world.settings["inputs"]["watermark"]["store"] = "lost"
     return build(write_project(world, tmp_path_factory.mktemp("blinded")))

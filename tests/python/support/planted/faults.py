@@ -51,6 +51,7 @@ def _system(faults_at, good_rows, waiting_since):
     here.turn("flaky", log=["memory", {"lane": "flaky", "meta": FAILED}, *["flaky"] * good_rows])
     here.save("kept", live=1, facts=1)
     here.save("waiting", at=waiting_since, queue=["pending"])
+    here.save("nothing to read", at=ago(9), queue=[], said=[], unscanned=["tool"])
     here.save("deferred", at=ago(9), queue=["skipped"])
 
     for name, turn in {
@@ -90,6 +91,9 @@ def _break_lanes(world):
 def _break_stacks(world):
     world.stack("torn", lanes_on=["ghost"], lanes_off=[], processes=["phantom"])
     world.stack("lab", entrypoints=["start.sh", "wrong.sh", "silent.sh"])
+    world.seed("required_lanes", stack="corn", lane="memory")
+    world.seed("required_lanes", stack="lab")
+    world.install("a").event("memory", meta={"stack": "wbe"})
     world.files |= {
         "wrong.sh": EXPORT.format("web") + LAUNCH,
         "silent.sh": LAUNCH,

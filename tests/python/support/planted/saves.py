@@ -60,6 +60,10 @@ def _outcomes(world):
     save("past the clock", ABSENT, at=LATER)
     save("deleted", ABSENT, deleted_at=ago())
     save("deleted is zero", "nothing/read_no_facts", deleted_at=0)
+    save("deleted is false", "nothing/read_no_facts", deleted_at="false")
+    save("deleted is true", ABSENT, deleted_at="true")
+    save("deleted at no time", "cant_tell/unreadable_value", deleted_at=UNDATED)
+    save("kept, deleted at the zero time", "kept", live=1, deleted_at="0001-01-01T00:00:00Z")
     save("deleted past the clock", "nothing/read_no_facts", deleted_at=LATER)
 
     for name, label in {
@@ -89,6 +93,9 @@ def _watermark(world):
     here = world.install("no watermark").key_born_at_the_cut()
     here.save("inside its span", "nothing/read_no_facts", span_end=here.message_count + 2)
     here.save("past its span", "cant_tell/no_read_record", span_end=here.message_count + 1)
+
+    here.save("unknown to the queue", "cant_tell/no_read_record", queue=[])
+    here.expect("save_counts", "unknown to the queue", (2, 1, None))
 
     here = world.install("torn watermark").key_born_at_the_cut().scanned("12x")
     here.save("maybe past it", "cant_tell/no_read_marker", unscanned=["user"])
@@ -154,6 +161,17 @@ def _leaks(world):
     here.memory(None, UNDATED, times=5)
     here.memory("another")
     here.save("uncounted", "cant_tell/key_unreliable", at=ago(25), facts=None)
+
+    here = world.install("keys of another kind").scanned()
+    here.memory("UNCOUNTED")
+    here.save("uncounted", "cant_tell/key_unreliable", facts=None)
+    here.save("counted", "nothing/read_no_facts")
+
+    here = world.install("none as text").scanned()
+    for spelling in ("NULL", "None", "nan"):
+        here.memory(spelling, ago(40))
+    here.save("first with the key", "kept", at=CUT, live=1)
+    here.save("older", "cant_tell/before_key", at=ago(40))
 
 
 def _no_markers(world):

@@ -221,8 +221,11 @@ def unmapped_kinds():
     here = world.install("a")
     here.turn("ordinary", "cant_tell/unreadable_events", log=[{"lane": "memory", "kind": "part"}])
     here.expect("turn_lane", ("ordinary", "memory"), "cant_tell/partial_log")
+    mixed = ["tools", {"lane": "memory", "kind": "part"}]
+    here.turn("mixed", "cant_tell/unreadable_events", log=mixed)
+    here.turn("known", "gap", log=[{"lane": "skill", "kind": "tool/call"}])
     world.expect("coverage", ("web", "memory"), "cant_tell/unreadable_events")
-    world.expect("lane", "memory", "cant_tell/no_traffic")
+    world.expect("lane", "memory", "cant_tell/unmapped_kind")
     world.expect("finding", ("receipt_claim_not_logged", "memory"), ABSENT)
     world.expect("finding", ("unreadable_rows", "events"), False)
     return world
