@@ -114,7 +114,7 @@ def test_docs_and_source_freshness_run(demo, tmp_path):
 def lied_to(tmp_path_factory):
     project = copy_checkout(tmp_path_factory.mktemp("lies") / "demo")
     lanes = project / "demo" / "lanes.toml"
-    replace_in(lanes, 'name = "lenses"\nemits = "none"', 'name = "lenses"\nemits = "log"')
+    replace_in(lanes, '"hook_intent"\nemits = "none"', '"hook_intent"\nemits = "log"')
     replace_in(lanes, 'name = "history"\n', 'name = "history"\nemits = "none"\n')
     replace_in(project / "demo" / "stacks.toml", '"worker"', '"wroker"')
     sync(Project(project), check=False)
@@ -129,8 +129,8 @@ def test_a_lying_registry_fails_the_right_tests_and_still_publishes(lied_to):
     ) == [
         ("dead_lane_is_alive", "history"),
         ("dead_set_changed", "history"),
-        ("dead_set_changed", "lenses"),
-        ("lane_without_producer", "lenses"),
+        ("dead_set_changed", "hook_intent"),
+        ("lane_without_producer", "hook_intent"),
         ("stack_unknown_process", "web/wroker"),
     ]
     assert lied_to.nodes("fail") == {
