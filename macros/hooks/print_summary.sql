@@ -33,14 +33,14 @@
     {% set changes %}
         select
             case when history.is_open then 'New' else 'Cleared' end as change,
-            history.rule || ' ' || history.subject
+            {{ lanewatch.to_text('history.rule') }} || ' ' || history.subject
             || case when findings.is_waived then ' (waived)' else '' end as name
         from {{ lanewatch.own_relation('finding_history') }} as history
         left join {{ lanewatch.own_relation('findings') }} as findings
             on history.rule = findings.rule and history.subject = findings.subject
         where {{ build_number }} in (history.opened_in_build, history.cleared_in_build)
         union all
-        select 'Changed', lane || ': ' || previous_status || ' -> ' || coalesce(status, 'gone')
+        select 'Changed', {{ lanewatch.to_text('lane') }} || ': ' || previous_status || ' -> ' || coalesce(status, 'gone')
         from {{ lanewatch.own_relation('status_changes') }}
         where build_number = {{ build_number }}
         order by 1 desc, 2
