@@ -47,11 +47,11 @@ days as (
 
 edges as (
     select
-        *,
         {% for name in windows %}
             max(case when not in_{{ name }} then last_number end) over (partition by install_id)
-                as before_{{ name }}{{ ',' if not loop.last }}
+                as before_{{ name }},
         {% endfor %}
+        *
     from days
 )
 

@@ -87,6 +87,10 @@
     select
         '{{ need }}' as need,
         {{ lanewatch.literal(without_it) }} as without_it,
-        exists(select 1 from {{ proofs | join(') or exists(select 1 from ') }}) as is_met
+        false
+        {% for proof in proofs %}
+            or exists (select 1 from {{ proof }})
+        {% endfor %}
+            as is_met
     {{ 'union all' if not loop.last }}
 {% endfor %}
