@@ -14,7 +14,7 @@ from benchmark.turns import write_turns
 from lanewatch.demo.clock import AS_OF, DAY, text
 from lanewatch.demo.schema import Stores, create_stores, index_stores, writing
 from lanewatch.errors import LanewatchError
-from lanewatch.package import package_dir
+from lanewatch.project.package import package_dir
 
 DAYS = 90
 DAYS_WITH_KEY = 60

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import lanewatch
-from lanewatch.package import package_dir
+from lanewatch.project.package import package_dir
 
 NOTEBOOK = package_dir() / "notebooks" / "lanewatch.ipynb"
 

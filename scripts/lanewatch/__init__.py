@@ -15,6 +15,6 @@ def connect(project_dir: str | os.PathLike[str] | None = None) -> "duckdb.DuckDB
     `project_dir` is a project or a published file, and by default the nearest project at or above
     the working directory. The connection keeps its build: connect again to see a newer one.
     """
-    from lanewatch.published import locate, open_published
+    from lanewatch.marts.connection import locate, open_published
 
     return open_published(locate(project_dir))

@@ -7,8 +7,8 @@ from typing import Any
 import yaml
 
 from benchmark.engines.base import Engine
-from lanewatch.init import package_link
-from lanewatch.package import macro_value, package_dir
+from lanewatch.project.init import package_link
+from lanewatch.project.package import macro_value, package_dir
 
 
 def write_consumer(project: Path, engine: Engine, schema: str, settings: Mapping[str, Any]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import duckdb
 
 from benchmark.engines.base import SCHEMA, Rows
-from lanewatch.stores.sql import literal
+from lanewatch.inputs.stores.sql import literal
 
 
 class DuckDB:

@@ -16,7 +16,7 @@ import psycopg2
 
 from benchmark.engines.base import SCHEMA, Rows
 from lanewatch.errors import LanewatchError
-from lanewatch.stores.sql import identifier
+from lanewatch.inputs.stores.sql import identifier
 
 # A zone and a collation that would show in any result that depended on them.
 _LOCALE = ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en-US"]

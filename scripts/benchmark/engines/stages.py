@@ -11,7 +11,7 @@ from benchmark.engines.base import Engine
 from benchmark.engines.consumer import write_consumer
 from benchmark.engines.tables import export_vodou
 from benchmark.stages import Figure, Trial
-from lanewatch.package import package_dir
+from lanewatch.project.package import package_dir
 
 
 def time_postgres(trial: Trial) -> Iterator[Figure]:

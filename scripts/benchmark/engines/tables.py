@@ -7,10 +7,10 @@ import duckdb
 import pyarrow as pa
 
 from lanewatch.demo.schema import Stores
-from lanewatch.package import macro_value
-from lanewatch.stores import open_store
-from lanewatch.stores.base import Selection
-from lanewatch.stores.sql import identifier, literal
+from lanewatch.inputs.stores import open_store
+from lanewatch.inputs.stores.base import Selection
+from lanewatch.inputs.stores.sql import identifier, literal
+from lanewatch.project.package import macro_value
 
 # For each role of the preset, the columns that are not text, with DuckDB's name for the type.
 _VODOU_TYPES = {

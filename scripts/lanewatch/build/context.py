@@ -5,7 +5,7 @@ from pathlib import Path
 from dbt.adapters.events.logging import AdapterLogger
 from dbt.flags import get_flags
 
-from lanewatch.project import Project
+from lanewatch.project.config import Project
 
 
 def running_project() -> Project:

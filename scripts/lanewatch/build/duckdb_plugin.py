@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from lanewatch.build.context import running_project, say
 from lanewatch.errors import LanewatchError
-from lanewatch.publish import publishing
+from lanewatch.marts.publish import publishing
 
 _WAIT_SECONDS = 60
 _HANDOVER_SECONDS = 10

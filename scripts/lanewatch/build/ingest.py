@@ -10,11 +10,11 @@ import pyarrow as pa
 from lanewatch.build.context import running_project, say
 from lanewatch.errors import LanewatchError
 from lanewatch.files.seeds import seed_columns
-from lanewatch.load import load_stores
-from lanewatch.project import Project
-from lanewatch.registry import read_registry
-from lanewatch.scan import scan_project, with_preset
-from lanewatch.stores.sql import identifier
+from lanewatch.inputs.load import load_stores
+from lanewatch.inputs.scan import scan_project, with_preset
+from lanewatch.inputs.stores.sql import identifier
+from lanewatch.project.config import Project
+from lanewatch.project.registry import read_registry
 
 _Row = Mapping[str, str | None]
 _REGISTRY_COLUMNS = ("path", "seed", "content", "problem")

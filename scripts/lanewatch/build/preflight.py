@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from typing import Any
 
 from lanewatch.errors import LanewatchError
-from lanewatch.package import macro_value
-from lanewatch.project import PROJECT_FILE, Project
-from lanewatch.sync import check_seeds
+from lanewatch.project.config import PROJECT_FILE, Project
+from lanewatch.project.package import macro_value
+from lanewatch.project.sync import check_seeds
 
 _PREFIX = "lanewatch_"
 

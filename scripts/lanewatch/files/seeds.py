@@ -9,7 +9,7 @@ from lanewatch.errors import LanewatchError
 from lanewatch.files.atomic import write_files
 from lanewatch.files.delimited import open_rows
 from lanewatch.files.header import BLANK, column_key
-from lanewatch.package import macro_value
+from lanewatch.project.package import macro_value
 
 SeedRow = dict[str, str | None]
 

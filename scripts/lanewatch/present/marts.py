@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import duckdb
 
+from lanewatch.marts.connection import damaged, open_published
 from lanewatch.present.words import moment
-from lanewatch.published import damaged, open_published
 
 Row = dict[str, Any]
 

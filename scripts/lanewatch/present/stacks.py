@@ -11,8 +11,8 @@ from lanewatch.files.seeds import SeedRow, read_seed
 from lanewatch.present.ports import Port, listening, port_of
 from lanewatch.present.terminal import grid, render, text
 from lanewatch.present.words import plain
-from lanewatch.project import Project
-from lanewatch.sync import seed_files
+from lanewatch.project.config import Project
+from lanewatch.project.sync import seed_files
 
 _SEEDS = (
     "stacks",

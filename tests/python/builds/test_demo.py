@@ -5,8 +5,8 @@ import json
 import pytest
 
 from lanewatch.demo.schema import PRIVATE
-from lanewatch.project import Project
-from lanewatch.sync import sync
+from lanewatch.project.config import Project
+from lanewatch.project.sync import sync
 from support.builds import build, copy_checkout
 from support.installs import replace_in, verdicts
 

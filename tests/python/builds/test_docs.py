@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from lanewatch.package import macro_value
+from lanewatch.project.package import macro_value
 from support.builds import BIN, CHECKOUT, run
 from support.projects import write
 

@@ -13,7 +13,7 @@ from benchmark.generate import append_day, generate
 from lanewatch.demo import STAMP, ensure_demo
 from lanewatch.demo.schema import PRIVATE, Stores, create_stores
 from lanewatch.errors import LanewatchError
-from lanewatch.package import package_dir
+from lanewatch.project.package import package_dir
 
 TREE = package_dir() / "demo"
 LANES = {

@@ -5,9 +5,9 @@ import pytest
 
 from lanewatch.errors import LanewatchError
 from lanewatch.files.seeds import read_seed
-from lanewatch.init import package_link
-from lanewatch.package import package_dir
-from lanewatch.sync import check_seeds, sync
+from lanewatch.project.init import package_link
+from lanewatch.project.package import package_dir
+from lanewatch.project.sync import check_seeds, sync
 from support.projects import init, snapshot, sqlite_store, write
 
 LANES = """

@@ -3,7 +3,7 @@
 import pytest
 
 from lanewatch.errors import LanewatchError
-from lanewatch.package import macro_value
+from lanewatch.project.package import macro_value
 from support.loading import KINDS, Loader, execute, write_store
 
 ROLES = list(macro_value("input_roles"))

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from lanewatch.load import workspace
-from lanewatch.stores.sqlite import SQLiteStore
+from lanewatch.inputs.load import workspace
+from lanewatch.inputs.stores.sqlite import SQLiteStore
 from support.loading import Loader, execute
 
 ROWS = 130_000
@@ -34,7 +34,7 @@ for number in range(int(sys.argv[2]) + 1, int(sys.argv[2]) + 201):
 KILLED_LOAD = """
 import os, signal, sys
 from pathlib import Path
-from lanewatch.load.workspace import Workspace
+from lanewatch.inputs.load.workspace import Workspace
 from support.loading import Loader
 
 run = Workspace.run

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lanewatch.load import continuity
-from lanewatch.load.workspace import Workspace
+from lanewatch.inputs.load import continuity
+from lanewatch.inputs.load.workspace import Workspace
 from support.loading import Loader, execute, write_store
 
 TABLE = "create table events ({} turn_id, at, lane, chars, tenant default 'x', payload default 'p')"

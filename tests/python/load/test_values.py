@@ -5,7 +5,7 @@ import json
 import duckdb
 import pytest
 
-from lanewatch.load.shapes import MAX_JSON_BYTES, MAX_JSON_DEPTH
+from lanewatch.inputs.load.shapes import MAX_JSON_BYTES, MAX_JSON_DEPTH
 from support.loading import execute, write_store
 
 GARBLED = "\ufffd"

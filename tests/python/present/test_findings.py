@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from lanewatch.commands.findings import FORMATS
+from lanewatch.cli.findings import FORMATS
 from lanewatch.present.words import plain
 from support.projects import write
 from support.published import BAD_NIGHT, HOSTILE, HOSTILE_NAMES, lanewatch

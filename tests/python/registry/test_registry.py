@@ -1,7 +1,7 @@
 import pytest
 
 from lanewatch.errors import LanewatchError
-from lanewatch.registry import MAX_BYTES, read_registry
+from lanewatch.project.registry import MAX_BYTES, read_registry
 from support.projects import write
 
 

@@ -4,9 +4,9 @@ import pytest
 import yaml
 
 from lanewatch.errors import LanewatchError
-from lanewatch.package import package_dir
-from lanewatch.project import Project
-from lanewatch.sync import check_seeds, sync
+from lanewatch.project.config import Project
+from lanewatch.project.package import package_dir
+from lanewatch.project.sync import check_seeds, sync
 from support.projects import snapshot, write
 
 UNTIDY = "Waivers\nRule;Subject;Owner\nr;café, b;ops\n".encode("cp1252")

@@ -5,7 +5,7 @@ from argparse import Namespace
 import pytest
 import yaml
 
-from lanewatch.commands import scan as command
+from lanewatch.cli import scan as command
 from lanewatch.errors import LanewatchError
 from support.scanning import scanned, write
 

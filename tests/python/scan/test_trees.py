@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from lanewatch.package import macro_value
-from lanewatch.scan.source import PARSE_LIMIT_BYTES
+from lanewatch.inputs.scan.source import PARSE_LIMIT_BYTES
+from lanewatch.project.package import macro_value
 from support.scanning import pick, problems, scanned, write
 
 CODE = 'lane = "memory"\n'

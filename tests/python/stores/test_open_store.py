@@ -14,8 +14,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from lanewatch.errors import LanewatchError
-from lanewatch.stores import faults, open_store, sqlite_connection
-from lanewatch.stores.base import Selection
+from lanewatch.inputs.stores import faults, open_store, sqlite_connection
+from lanewatch.inputs.stores.base import Selection
 from support.loading import KINDS, execute, write_store
 
 ROWS = [{"id": 1, "lane": "a"}, {"id": 2, "lane": "b"}]

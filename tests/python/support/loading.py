@@ -9,8 +9,8 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lanewatch.load import load_stores
-from lanewatch.project import Project
+from lanewatch.inputs.load import load_stores
+from lanewatch.project.config import Project
 
 KINDS = ("sqlite", "duckdb", "parquet", "csv", "tsv", "jsonl")
 

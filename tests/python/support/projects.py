@@ -4,8 +4,8 @@ import argparse
 import sqlite3
 from contextlib import closing
 
-from lanewatch.commands import init as init_command
-from lanewatch.project import Project
+from lanewatch.cli import init as init_command
+from lanewatch.project.config import Project
 
 
 def sqlite_store(path, *tables):

@@ -15,7 +15,7 @@ import duckdb
 import pyarrow as pa
 
 from lanewatch.build import ingest
-from lanewatch.project import PROJECT_FILE, Project
+from lanewatch.project.config import PROJECT_FILE, Project
 from support.planted.disk import PROJECT, settings_of, write_inputs, write_store
 from support.projects import write
 

@@ -1,6 +1,6 @@
 """Write a small source tree, and scan it."""
 
-from lanewatch.scan import scan
+from lanewatch.inputs.scan import scan
 
 LANES = ("memory", "skill", "scope")
 

@@ -9,8 +9,8 @@ import duckdb
 from benchmark.engines.consumer import write_consumer
 from benchmark.engines.tables import export_table, export_vodou
 from lanewatch.demo import ensure_demo
-from lanewatch.package import macro_value
-from lanewatch.stores.sql import identifier
+from lanewatch.inputs.stores.sql import identifier
+from lanewatch.project.package import macro_value
 from support import probes
 from support.builds import BIN, CHECKOUT, Build, build, run
 from support.planted import plant, planted_world

@@ -4,7 +4,7 @@ from lanewatch.present.findings.listing import Listing, level, message
 from lanewatch.present.findings.paths import RepositoryPaths
 from lanewatch.present.marts import Row
 from lanewatch.present.words import inert, plain
-from lanewatch.project import Project
+from lanewatch.project.config import Project
 
 _COMMANDS = {"error": "error", "warn": "warning", "info": "notice", "waived": "notice"}
 

@@ -3,7 +3,7 @@
 import json
 
 from lanewatch.present.findings.listing import Listing
-from lanewatch.project import Project
+from lanewatch.project.config import Project
 
 
 def render(listing: Listing, project: Project) -> str:

@@ -6,7 +6,7 @@ from lanewatch.present.findings.listing import Listing, details, level, message
 from lanewatch.present.findings.paths import RepositoryPaths
 from lanewatch.present.marts import Row
 from lanewatch.present.words import plain
-from lanewatch.project import Project
+from lanewatch.project.config import Project
 
 
 def render(listing: Listing, project: Project) -> str:

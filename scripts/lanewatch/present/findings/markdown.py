@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from lanewatch.present.findings.listing import Listing, details
 from lanewatch.present.marts import Row
 from lanewatch.present.words import plain, split_commands
-from lanewatch.project import Project
+from lanewatch.project.config import Project
 
 # Markup, and the marks that start a bare link. An underscore inside a word is neither.
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lanewatch.present.marts import Row
-from lanewatch.project import Project
+from lanewatch.project.config import Project
 
 
 class RepositoryPaths:
@@ -33,7 +33,7 @@ class RepositoryPaths:
 
     @cached_property
     def _starts(self) -> list[tuple[str, Path]]:
-        from lanewatch.scan.walk import name_trees
+        from lanewatch.inputs.scan.walk import name_trees
 
         project = self._project
         scan = project.vars.get("lanewatch_scan")

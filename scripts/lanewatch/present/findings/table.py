@@ -8,7 +8,7 @@ from rich.text import Text
 from lanewatch.present import terminal
 from lanewatch.present.findings.listing import Listing, by_rule, details, level
 from lanewatch.present.terminal import grid, text
-from lanewatch.project import Project
+from lanewatch.project.config import Project
 
 _STYLES = {"error": "bold red", "warn": "bold yellow", "info": "bold cyan", "waived": "dim"}
 

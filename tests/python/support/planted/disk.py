@@ -7,8 +7,8 @@ from contextlib import closing
 import yaml
 
 from lanewatch.files.seeds import write_seed
-from lanewatch.package import macro_value
-from lanewatch.registry import read_registry
+from lanewatch.project.package import macro_value
+from lanewatch.project.registry import read_registry
 from support.planted.world import COLUMNS, NOW
 from support.projects import init, write
 

@@ -1,0 +1,57 @@
+"""Make a dbt project that audits a Vodou install, or any other store, registry or source tree."""
+
+import argparse
+from pathlib import Path
+
+from lanewatch.project.init.choices import FORMS
+
+_REGISTRIES = ("lanes", "stacks", "processes")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", metavar="DIR", type=Path, help="a new or empty folder for the project")
+    add("--vodou", metavar="ROOT", type=Path, help="the root folder of a Vodou install")
+    add(
+        "--store",
+        metavar="PATH",
+        type=Path,
+        action="append",
+        help="a SQLite or DuckDB file, or a folder of Parquet, CSV or JSON Lines files; repeatable",
+    )
+    for kind in _REGISTRIES:
+        add(
+            f"--{kind}",
+            metavar="FILE",
+            type=Path,
+            help=f"the registry of {kind}: TOML, YAML, JSON, CSV or a list of names",
+        )
+    add("--source", metavar="TREE", type=Path, action="append", help="code to scan; repeatable")
+    add(
+        "--map",
+        metavar="ROLE=NAME",
+        action="append",
+        help=f"{FORMS}; an empty name leaves it out; repeatable",
+    )
+    add("--time-zone", metavar="ZONE", default="UTC", help="of times that name none (default: UTC)")
+    add("--date-order", choices=("dmy", "mdy"), help="how to read dates such as 03/04/2026")
+    add("--stack-variable", metavar="NAME", help="the variable in which launchers name their stack")
+
+
+def run(args: argparse.Namespace) -> int:
+    from lanewatch.project.init.make import make_project
+    from lanewatch.project.init.request import Request
+
+    request = Request(
+        folder=args.folder,
+        vodou=args.vodou,
+        stores=args.store or [],
+        registries={kind: path for kind in _REGISTRIES if (path := getattr(args, kind))},
+        trees=args.source or [],
+        maps=args.map or [],
+        time_zone=args.time_zone,
+        date_order=args.date_order,
+        stack_variable=args.stack_variable,
+    )
+    print(make_project(request))
+    return 0

@@ -1,1 +1,0 @@
-"""The commands of `lanewatch`. Each imports what is slow inside `run`, so that all start fast."""

@@ -1,0 +1,1 @@
+"""What is audited: stores are opened and loaded, and source trees are scanned."""

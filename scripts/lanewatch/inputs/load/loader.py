@@ -1,0 +1,135 @@
+"""Read each role from its store, and record what was found."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from lanewatch.errors import LanewatchError
+from lanewatch.inputs.load.mapping import Input, Status, resolve
+from lanewatch.inputs.load.mirror import MIRROR, MirrorUpdate, ensure_mirror
+from lanewatch.inputs.load.workspace import Workspace
+from lanewatch.inputs.stores import Store, open_store
+from lanewatch.inputs.stores.faults import MissingStoreError, QueryError, StoreChangedError
+from lanewatch.project.config import Project
+from lanewatch.project.package import macro_value
+
+_ATTEMPTS = 5
+
+
+def load_stores(
+    con: duckdb.DuckDBPyConnection,
+    project: Project,
+    settings: Mapping[str, Any],
+    progress: Callable[[str], None],
+) -> None:
+    """Fill `settings["raw_schema"]` with a relation for each role, `inputs` and `stores`.
+
+    `con` is in autocommit, with UTC as its time zone. What is absent is recorded, not raised.
+    """
+    paths = {name: project.path(store["path"]) for name, store in settings["stores"].items()}
+    loader = _Loader(Workspace(con, settings["raw_schema"], progress), settings, paths)
+    ensure_mirror(loader.workspace)
+    loader.finish({role: loader.load(role) for role in macro_value("input_roles")})
+
+
+@dataclass(frozen=True)
+class _Loader:
+    workspace: Workspace
+    settings: Mapping[str, Any]
+    paths: Mapping[str, Path]
+
+    def load(self, role: str) -> Input:
+        """Bring the mirror up to date, or read any other role into a side table."""
+        config = self.settings["inputs"].get(role)
+        if config is None:
+            return Input(Status.NOT_CONFIGURED)
+        path = self.paths[config["store"]]
+        try:
+            for attempt in range(_ATTEMPTS):
+                with suppress(StoreChangedError), open_store(path, is_busy=attempt > 0) as store:
+                    return self._read(store, role, config)
+            raise StoreChangedError(path)
+        except MissingStoreError:
+            return Input(Status.STORE_MISSING, config.get("table"))
+        except QueryError as error:
+            raise LanewatchError(
+                f"The SQL of lanewatch_inputs.{role} does not run on {path}: {error}\n"
+                "Mend its `query`, `where` or column `sql` in dbt_project.yml."
+            ) from None
+
+    def _read(self, store: Store, role: str, config: Mapping[str, Any]) -> Input:
+        found = resolve(store, role, config)
+        selection = found.selection
+        if selection and role == "events":
+            MirrorUpdate(self.workspace, store, selection, self.settings["event_time_sql"]).run()
+        elif selection:
+            batches = store.read(selection)
+            rows = batches if selection.key else _numbered(batches)
+            self.workspace.fill(_side_table(role), role, rows)
+        return found
+
+    def finish(self, inputs: Mapping[str, Input]) -> None:
+        """Put everything in place at once."""
+        workspace = self.workspace
+        with workspace.transaction():
+            for role in inputs.keys() - {"events"}:
+                if inputs[role].selection is None:
+                    workspace.create(_side_table(role), role)
+                workspace.rename(_side_table(role), role)
+            workspace.run(
+                f"create or replace view {workspace.name('events')} as"
+                f" select * from {workspace.name(MIRROR)}"
+                f" where {inputs['events'].status is Status.LOADED}"
+            )
+            self._write(
+                "inputs",
+                "input varchar, status varchar, store varchar, location varchar,"
+                " is_optional boolean, table_name varchar,"
+                " present_columns varchar, missing_columns varchar",
+                [self._input_row(role, found) for role, found in inputs.items()],
+            )
+            self._write(
+                "stores",
+                "store varchar, location varchar, is_optional boolean, is_missing boolean",
+                [(*self._store(name), _is_missing(path)) for name, path in self.paths.items()],
+            )
+
+    def _input_row(self, role: str, found: Input) -> tuple[Any, ...]:
+        config = self.settings["inputs"].get(role)
+        store = self._store(config["store"]) if config else (None, None, False)
+        columns = ",".join(found.present), ",".join(found.missing)
+        return role, found.status.value, *store, found.table, *columns
+
+    def _store(self, name: str) -> tuple[str, str, bool]:
+        location = str(self.paths[name]).encode(errors="replace").decode()
+        return name, location, bool(self.settings["stores"][name].get("optional"))
+
+    def _write(self, table: str, columns: str, rows: list[tuple[Any, ...]]) -> None:
+        name = self.workspace.name(table)
+        self.workspace.run(f"create or replace table {name} ({columns})")
+        for row in rows:
+            self.workspace.run(f"insert into {name} values ({', '.join('?' * len(row))})", *row)
+
+
+def _side_table(role: str) -> str:
+    return f"{role}_incoming"
+
+
+def _is_missing(path: Path) -> bool:
+    try:
+        return not path.exists()
+    except PermissionError:
+        return False
+
+
+def _numbered(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Give rows without a key their row number as a position."""
+    first = 1
+    for batch in batches:
+        yield batch.set_column(0, "position", pa.arange(first, first + batch.num_rows))
+        first += batch.num_rows

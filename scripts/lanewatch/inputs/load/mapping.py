@@ -1,0 +1,95 @@
+"""Match a role's settings to the tables and columns that a store really has."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from lanewatch.errors import LanewatchError
+from lanewatch.inputs.stores.base import Selection, Source, Store, matching
+from lanewatch.inputs.stores.faults import MissingTableError
+from lanewatch.inputs.stores.sql import enclosed, identifier
+from lanewatch.project.package import macro_value
+
+
+class Status(StrEnum):
+    LOADED = "loaded"
+    NOT_CONFIGURED = "not_configured"
+    STORE_MISSING = "store_missing"
+    TABLE_MISSING = "table_missing"
+    COLUMN_MISSING = "column_missing"
+
+
+@dataclass(frozen=True)
+class Input:
+    """What was found for a role. It has a `selection` exactly when it can be loaded."""
+
+    status: Status
+    table: str | None = None
+    present: Sequence[str] = field(default_factory=list)
+    missing: Sequence[str] = field(default_factory=list)
+    selection: Selection | None = None
+
+
+def resolve(store: Store, role: str, config: Mapping[str, Any]) -> Input:
+    definition = macro_value("input_roles")[role]
+    source = _find_source(store, role, config)
+    if source is None:
+        return Input(Status.TABLE_MISSING, config.get("table"))
+
+    mapped = config.get("columns") or {}
+    values: dict[str, str] = {}
+    missing = []
+    for column, known_names in definition["columns"].items():
+        choice = mapped.get(column, known_names)
+        if sql := _find_value(store, source, f"{role}.columns.{column}", choice):
+            values[column] = sql
+        elif choice or column in definition["required"]:
+            missing.append(column)
+    present = list(values)
+    if any(column in missing for column in definition["required"]):
+        return Input(Status.COLUMN_MISSING, source.table, present, missing)
+
+    id_column = next(
+        (name for name in source.columns if identifier(name) == values.get("id")), None
+    )
+    key = store.key(source, id_column)
+    if key and id_column and key.column == id_column and role == "events":
+        del values["id"]
+    selection = Selection(source, values, config.get("where"), key)
+    return Input(Status.LOADED, source.table, present, missing, selection)
+
+
+def _find_source(store: Store, role: str, config: Mapping[str, Any]) -> Source | None:
+    try:
+        if config.get("query"):
+            return store.query(config["query"])
+        choice = config.get("table") or macro_value("input_roles")[role]["tables"]
+        name = _only_match(store, store.tables(), choice, f"{role}.table")
+        return None if name is None else store.table(name)
+    except MissingTableError:
+        return None
+
+
+def _find_value(store: Store, source: Source, setting: str, choice: Any) -> str | None:
+    """The SQL for a column, given as a name, a list of known names, an expression or null."""
+    if isinstance(choice, Mapping):
+        is_possible = all(matching(source.columns, [name]) for name in choice.get("needs") or [])
+        return enclosed(choice["sql"]) if is_possible else None
+    name = _only_match(store, source.columns, choice or [], setting)
+    return None if name is None else identifier(name)
+
+
+def _only_match(
+    store: Store, names: list[str], choice: str | list[str], setting: str
+) -> str | None:
+    """The one of `names` that is the mapped name, or among the known ones."""
+    found = matching(names, [choice] if isinstance(choice, str) else choice)
+    if isinstance(choice, str):
+        found = [name for name in found if name.lower() == choice.lower()] or found
+    if len(found) > 1:
+        raise LanewatchError(
+            f"{store.path} has {' and '.join(map(repr, found))}, and either could be "
+            f"lanewatch_inputs.{setting}. Set that to the right one, or rename the other."
+        )
+    return found[0] if found else None

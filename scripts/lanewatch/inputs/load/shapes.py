@@ -1,0 +1,139 @@
+"""The SQL that turns a store's rows into a raw table, and leaves the text in their JSON behind."""
+
+from collections.abc import Collection
+
+from lanewatch.inputs.stores.sql import identifier, literal
+from lanewatch.inputs.stores.text import GARBLED
+from lanewatch.project.package import macro_value
+
+MAX_JSON_BYTES = 1_000_000
+MAX_JSON_DEPTH = 200
+
+_GARBLED = literal(GARBLED)
+_WHOLE_NUMBER = r"(0|-?[1-9]\d*)(\.0+)?"
+_BLANK = "' ' || chr(9) || chr(10) || chr(13)"
+
+
+def raw_rows(role: str, present: Collection[str], batch: str) -> str:
+    """A query for the raw rows of `role`, from a relation with `position` and `present`."""
+    names = macro_value("input_roles")[role]["columns"]
+    filled = ", ".join(
+        identifier(name) if name in present else f"null::varchar as {identifier(name)}"
+        for name in names
+    )
+    checks = [f"{identifier(name)} is not distinct from {_GARBLED}" for name in present]
+    rows = (
+        f"(select {filled}, {' or '.join(checks) or 'false'} as is_garbled, position from {batch})"
+    )
+    if role == "events":
+        return _events(rows, [name for name in names if name not in ("id", "meta")])
+    if role == "receipts":
+        return _receipts(rows)
+    return f"select * exclude (position) from {rows}"
+
+
+def _events(rows: str, plain: list[str]) -> str:
+    keys = macro_value("meta_keys")
+    paths = ", ".join(literal(f"$.{key}") for key in keys)
+    meta_columns = ", ".join(
+        f"{_scalar(f'scalars[{index}]')} as meta_{key}" for index, key in enumerate(keys, start=1)
+    )
+    return f"""
+        with checked as (
+            select
+                *,
+                case when {_is_readable("meta")} then json_type(meta) end as meta_type,
+                case when position is null and regexp_full_match(id, '{_WHOLE_NUMBER}')
+                    then try_cast(id as bigint)
+                end as integer_id
+            from {rows}
+        ),
+        parsed as (
+            select *, case when meta_type = 'OBJECT' then json_value(meta, [{paths}]) end as scalars
+            from checked
+        )
+        select
+            {", ".join(map(identifier, plain))},
+            case when integer_id is null then id end as id,
+            {meta_columns},
+            case
+                when meta is null or meta_type in ('OBJECT', 'NULL') then false
+                else trim(meta, {_BLANK}) <> ''
+            end as meta_is_torn,
+            is_garbled,
+            coalesce(position, integer_id) as position,
+            false as is_gone
+        from parsed
+    """
+
+
+def _receipts(rows: str) -> str:
+    """An array in which every element has a `lane` takes a short cut, with fewer parses."""
+    name = """
+        case
+            when json_type(element) = 'VARCHAR' then element
+            when json_type(element, 'lane') = 'VARCHAR' then json_extract(element, 'lane')
+            when json_type(element, 'name') = 'VARCHAR' then json_extract(element, 'name')
+            else 'null'::json
+        end
+    """
+    return f"""
+        with checked as (
+            select *, {_is_readable("lanes")} as is_readable from {rows}
+        ),
+        parsed as (
+            select
+                *,
+                case when is_readable then list_transform(
+                    json_transform(lanes, '[{{"lane": "JSON"}}]'),
+                    lambda element: coalesce(element.lane::varchar, '')
+                ) end as names
+            from checked
+        )
+        select * exclude (position, is_readable, names) replace (
+            coalesce(id, cast(position as varchar)) as id,
+            case
+                when lanes is null or lanes = '' then lanes
+                when not is_readable then {_GARBLED}
+                when list_bool_and(list_transform(names, lambda name: name ^@ '"'))
+                    then '[' || array_to_string(names, ',') || ']'
+                when json_type(lanes) = 'ARRAY' then to_json(
+                    list_transform(json_extract(lanes, '$[*]'), lambda element: {name})
+                )::varchar
+                when json_type(lanes) <> 'NULL' then {_GARBLED}
+            end as lanes
+        )
+        from parsed
+    """
+
+
+def _scalar(value: str) -> str:
+    return rf"""
+        case
+            when {value} is null then null
+            when contains({value}, '\u0000') then {_GARBLED}
+            else json_extract_string({value}, '$')
+        end
+    """
+
+
+def _is_readable(column: str) -> str:
+    """Whether `column` is JSON within the limits. Depth is measured only where in doubt."""
+    opened = f"strlen({column}) - strlen(replace(replace({column}, '[', ''), '{{', ''))"
+    brackets = rf"""regexp_replace({column}, '"(?:[^"\\]|\\.)*"|[^\[\]{{}}"]+', '', 'g')"""
+    # One pass over the brackets, which keeps the depth and sticks once that is past the limit.
+    depth = f"""
+        list_reduce(
+            [if(mark in ('[', '{{'), 1, -1) for mark in string_split({brackets}, '')],
+            lambda depth, step: if(depth > {MAX_JSON_DEPTH}, depth, depth + step)
+        )
+    """
+    return f"""
+        case
+            when {column} is null or strlen({column}) > {MAX_JSON_BYTES} then false
+            when not json_valid({column}) then false
+            when strlen({column}) <= {2 * MAX_JSON_DEPTH} then true
+            when {opened} <= {MAX_JSON_DEPTH} then true
+            else {depth} <= {MAX_JSON_DEPTH}
+        end
+    """

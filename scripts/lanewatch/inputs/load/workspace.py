@@ -1,0 +1,125 @@
+"""The raw schema of the working file, and how rows get into it."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+import duckdb
+import pyarrow as pa
+
+from lanewatch.inputs.load.shapes import raw_rows
+from lanewatch.inputs.stores.base import BATCH_ROWS
+from lanewatch.inputs.stores.sql import identifier
+
+_T = TypeVar("_T")
+_CHUNK_ROWS = 4 * BATCH_ROWS
+_CHUNK_BYTES = 64 << 20
+_PROGRESS_SECONDS = 3.0
+_NO_ROWS = "(select null::bigint as position limit 0)"
+_CHUNK = "lanewatch_chunk"
+
+
+class Workspace:
+    def __init__(
+        self, con: duckdb.DuckDBPyConnection, schema: str, progress: Callable[[str], None]
+    ) -> None:
+        self._con = con
+        self._schema = schema
+        self.progress = progress
+        self._last_progress = time.monotonic()
+        self.run(f"create schema if not exists {identifier(schema)}")
+
+    def name(self, table: str) -> str:
+        return f"{identifier(self._schema)}.{identifier(table)}"
+
+    def run(self, sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
+        return self._con.execute(sql, parameters).fetchall()
+
+    def run_long(self, sql: str, message: str) -> None:
+        """Run a statement, and repeat `message` as progress for as long as it takes."""
+        with ThreadPoolExecutor(max_workers=1) as worker:
+            self._wait(worker.submit(self.run, sql), message)
+
+    def value(self, sql: str, *parameters: Any) -> Any:
+        rows = self.run(sql, *parameters)
+        return rows[0][0] if rows else None
+
+    def columns(self, table: str) -> dict[str, str]:
+        """The type of each column of `table`. An absent table has none."""
+        return dict(
+            self.run(
+                "select column_name, data_type from duckdb_columns() where table_name = ?"
+                " and lower(schema_name) = lower(?) and database_name = current_database()",
+                table,
+                self._schema,
+            )
+        )
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.run("begin")
+        try:
+            yield
+            self.run("commit")
+        except BaseException:
+            with suppress(duckdb.Error):
+                self.run("rollback")
+            raise
+
+    @contextmanager
+    def lend(self, name: str, rows: pa.Table) -> Iterator[None]:
+        """Let SQL see `rows` under `name`, without copying them."""
+        self._con.register(name, rows)
+        try:
+            yield
+        finally:
+            with suppress(duckdb.Error):
+                self._con.unregister(name)
+
+    def create(self, table: str, role: str) -> None:
+        """Make `table` an empty raw table of `role`."""
+        self.run(f"create or replace table {self.name(table)} as {raw_rows(role, [], _NO_ROWS)}")
+
+    def drop(self, table: str) -> None:
+        self.run(f"drop table if exists {self.name(table)}")
+
+    def rename(self, table: str, new_name: str) -> None:
+        self.drop(new_name)
+        self.run(f"alter table {self.name(table)} rename to {identifier(new_name)}")
+
+    def fill(self, table: str, role: str, batches: Iterable[pa.RecordBatch]) -> None:
+        """Make `table` anew, and commit it in chunks. The next is read while one is written."""
+        self.create(table, role)
+        chunks = _chunks(batches)
+        count = 0
+        with ThreadPoolExecutor(max_workers=1) as reader:
+            coming = reader.submit(next, chunks, None)
+            while (chunk := self._wait(coming, f"{role}: {count:,} rows read")) is not None:
+                coming = reader.submit(next, chunks, None)
+                with self.lend(_CHUNK, chunk):
+                    rows = raw_rows(role, chunk.column_names[1:], _CHUNK)
+                    self.run(f"insert into {self.name(table)} {rows}")
+                count += chunk.num_rows
+
+    def _wait(self, coming: Future[_T], message: str) -> _T:
+        while True:
+            if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
+                self.progress(message)
+                self._last_progress = time.monotonic()
+            with suppress(TimeoutError):
+                return coming.result(timeout=1)
+
+
+def _chunks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+    held: list[pa.RecordBatch] = []
+    rows = size = 0
+    for batch in batches:
+        held.append(batch)
+        rows, size = rows + batch.num_rows, size + batch.nbytes
+        if rows >= _CHUNK_ROWS or size >= _CHUNK_BYTES:
+            yield pa.Table.from_batches(held)
+            held, rows, size = [], 0, 0
+    if rows:
+        yield pa.Table.from_batches(held)

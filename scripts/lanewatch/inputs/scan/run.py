@@ -1,0 +1,105 @@
+"""One scan, from the trees to the rows."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from lanewatch.inputs.scan.ignore import Ignore
+from lanewatch.inputs.scan.options import Options
+from lanewatch.inputs.scan.reader import Facts, Reader
+from lanewatch.inputs.scan.rows import Row, file_rows, launcher_rows, site_rows
+from lanewatch.inputs.scan.walk import Tree, Walker, name_trees, real_path
+from lanewatch.project.config import Project
+from lanewatch.project.package import macro_value
+
+Rows = dict[str, list[Row]]
+
+
+def with_preset(written: Mapping[str, Any], preset: str | None) -> dict[str, Any]:
+    """The options of `lanewatch_scan` over those of the preset. Lists add to the preset's."""
+    options: dict[str, Any] = dict(macro_value("presets")[preset]["scan"]) if preset else {}
+    for key, value in written.items():
+        is_added = isinstance(value, list) and isinstance(options.get(key), list)
+        options[key] = options[key] + value if is_added else value
+    return options
+
+
+def scan_project(
+    project: Project,
+    options: Mapping[str, Any],
+    lanes: Collection[str],
+    entrypoints: Collection[str],
+) -> Rows:
+    """Scan the trees that `options` names, leaving out the project itself and its registries."""
+    trees = [project.path(tree) for tree in Options.parse(options).trees]
+    registries = project.vars.get("lanewatch_registries")
+    written = registries.values() if isinstance(registries, Mapping) else ()
+    skip = [project.root, *(project.path(str(file)) for file in written if file)]
+    return scan(trees, lanes=lanes, entrypoints=entrypoints, options=options, skip=skip)
+
+
+def scan(
+    trees: Sequence[Path],
+    *,
+    lanes: Collection[str],
+    entrypoints: Collection[str],
+    options: Mapping[str, Any],
+    skip: Collection[Path],
+) -> Rows:
+    """The rows of `scan_sites`, `scan_launchers` and `scan_files`, all text, in a fixed order."""
+    settings = Options.parse(options)
+    reader = Reader(lanes, settings)
+    named = name_trees(trees)
+    walker = Walker(named, Ignore(settings.exclude), skip)
+
+    launchers: dict[str, list[Facts]] = defaultdict(list)
+    listed: dict[Path, Facts] = {}
+    for entrypoint, real in held_entrypoints(entrypoints, named):
+        listed[real] = reader.read(real, is_listed=True)
+        launchers[entrypoint].append(listed[real])
+
+    files: dict[str, Facts] = {}
+    for tree in named:
+        if _is_missing(tree.root):
+            files[tree.root.as_posix()] = Facts(outcome="missing_tree")
+            continue
+        for entry in walker.entries(tree):
+            if not entry.is_readable:
+                files[entry.shown] = Facts(outcome="unreadable")
+            elif entry.real in listed:
+                files[entry.shown] = listed[entry.real]
+            else:
+                facts = files[entry.shown] = reader.read(entry.real)
+                if facts.launch:
+                    launchers[entry.shown].append(facts)
+    return {
+        "scan_sites": site_rows(files),
+        "scan_launchers": launcher_rows(launchers),
+        "scan_files": file_rows(files),
+    }
+
+
+def _is_missing(root: Path) -> bool:
+    try:
+        root.stat()
+    except OSError as error:
+        return not isinstance(error, PermissionError)
+    return False
+
+
+def held_entrypoints(
+    entrypoints: Collection[str], trees: Sequence[Tree]
+) -> Iterator[tuple[str, Path]]:
+    """Each entrypoint that is a file of a tree, with where that file really is."""
+    for entrypoint in sorted(set(filter(None, entrypoints))):
+        spelling = os.path.normpath(entrypoint.replace("\\", "/"))
+        if entrypoint.startswith("launchd:"):
+            continue
+        for tree in trees:
+            for relative in dict.fromkeys([spelling, spelling.removeprefix(tree.prefix)]):
+                path = Path(os.path.normpath(tree.root / relative))
+                if path.is_relative_to(tree.root) and os.path.isfile(path):  # noqa: PTH113
+                    yield entrypoint, real_path(path)
+                    break

@@ -1,0 +1,71 @@
+"""Tell what a path holds from its content."""
+
+import stat
+from enum import Enum, auto
+from pathlib import Path
+
+from lanewatch.files.text import open_text, unreadable
+from lanewatch.inputs.stores.faults import (
+    CorruptStoreError,
+    ForbiddenStoreError,
+    MissingStoreError,
+    NotAStoreError,
+)
+
+TEXT_ENDINGS = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".txt")
+PARQUET_ENDINGS = (".parquet", ".pq")
+_DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".duckdb", ".ddb")
+_HEAD = 4096
+
+
+class Format(Enum):
+    FOLDER = auto()
+    SQLITE = auto()
+    DUCKDB = auto()
+    PARQUET = auto()
+    JSON_LINES = auto()
+    CSV = auto()
+
+
+def detect_format(path: Path) -> Format:
+    try:
+        mode = path.stat().st_mode
+        if stat.S_ISDIR(mode):
+            return Format.FOLDER
+        if not stat.S_ISREG(mode):
+            raise NotAStoreError(path)
+        with path.open("rb") as file:
+            head = file.read(16)
+    except (FileNotFoundError, NotADirectoryError):
+        raise MissingStoreError(path) from None
+    except PermissionError:
+        raise ForbiddenStoreError(path) from None
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+    if head == b"SQLite format 3\0":
+        return Format.SQLITE
+    if head[8:12] == b"DUCK":
+        return Format.DUCKDB
+    if head.startswith(b"PAR1"):
+        return Format.PARQUET
+    if not head and path.suffix.lower() not in TEXT_ENDINGS + PARQUET_ENDINGS:
+        return Format.SQLITE  # SQLite leaves a new database empty until its first table.
+    return _text_format(path)
+
+
+def _text_format(path: Path) -> Format:
+    """Any text can pass for CSV, so here the ending has a say."""
+    ending = path.suffix.lower()
+    with open_text(path) as file:
+        head = file.read(_HEAD).lstrip()
+    if ending in PARQUET_ENDINGS:
+        raise CorruptStoreError(path)
+    if ending in _DATABASE_ENDINGS:
+        raise NotAStoreError(path)
+    if head.startswith("{") or ending in (".jsonl", ".ndjson", ".json"):
+        return Format.JSON_LINES
+    first_line = head.partition("\n")[0]
+    if ending in TEXT_ENDINGS or ("\0" not in head and any(mark in first_line for mark in ",;\t")):
+        return Format.CSV
+    raise NotAStoreError(path)

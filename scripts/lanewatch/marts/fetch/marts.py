@@ -1,0 +1,76 @@
+"""Publish the marts of the warehouse's last build, in the types of their contracts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+from dbt_common.exceptions import DbtRuntimeError
+
+from lanewatch.errors import LanewatchError
+from lanewatch.inputs.stores.sql import identifier
+from lanewatch.marts.fetch.warehouse import Warehouse, open_warehouse
+from lanewatch.marts.publish import publishing
+from lanewatch.project.config import Project
+
+_ARROW_TYPES = {
+    "string": pa.string(),
+    "bigint": pa.int64(),
+    "boolean": pa.bool_(),
+    "date": pa.timestamp("us"),
+    "timestamp": pa.timestamp("us"),
+}
+_BUILD_AGAIN = "Run `dbt build` to its end with the same target and vars, then fetch again."
+
+
+def fetch(project: Project, dbt_options: Sequence[str]) -> dict[str, int]:
+    """Replace the published file. Gives the number of rows in each mart."""
+    with open_warehouse(project, dbt_options) as warehouse, duckdb.connect() as con:
+        marts = {name: node for name, node in warehouse.models.items() if node.fqn[1] == "marts"}
+        try:
+            for name in [*marts, "lanewatch_journal"]:
+                if not warehouse.has(name):
+                    relation = warehouse.models[name].relation_name
+                    raise LanewatchError(f"{relation} has not been built. {_BUILD_AGAIN}")
+            build = _completed_build(warehouse)
+            with publishing(con, project.published) as draft:
+                counts = {
+                    name: _copy(warehouse, node, con, f"{draft}.{name}")
+                    for name, node in marts.items()
+                }
+                if _completed_build(warehouse) != build:
+                    raise LanewatchError("A build ended during the fetch. Fetch again.")
+        except DbtRuntimeError as error:
+            raise LanewatchError(f"The marts cannot be read: {error}\n{_BUILD_AGAIN}") from error
+    return counts
+
+
+def _completed_build(warehouse: Warehouse) -> str:
+    """Only a build in which every model succeeded reaches the journal."""
+    history, journal = (
+        warehouse.models[name].relation_name for name in ("build_history", "lanewatch_journal")
+    )
+    newest = [
+        [row[0] for batch in warehouse.read(sql) for row in batch]
+        for sql in (
+            f"select build_id from {table} order by build_number desc limit 1"
+            for table in (history, journal)
+        )
+    ]
+    if not newest[0] or newest[0] != newest[1]:
+        raise LanewatchError(f"The build that made {history} did not complete. {_BUILD_AGAIN}")
+    return str(newest[0][0])
+
+
+def _copy(warehouse: Warehouse, node: Any, con: duckdb.DuckDBPyConnection, table: str) -> int:
+    types = {name: column.data_type for name, column in node.columns.items()}
+    columns = ", ".join(f"{identifier(name)} {data_type}" for name, data_type in types.items())
+    con.execute(f"create table {table} ({columns})")
+    values = ", ".join(warehouse.column(name, data_type) for name, data_type in types.items())
+    schema = pa.schema({name: _ARROW_TYPES[data_type] for name, data_type in types.items()})
+    count = 0
+    for rows in warehouse.read(f"select {values} from {node.relation_name}"):
+        con.register("batch", pa.table(list(zip(*rows, strict=True)), schema=schema))
+        con.execute(f"insert into {table} from batch")
+        count += len(rows)
+    return count

@@ -1,0 +1,107 @@
+"""Plan a project from a request, and write it."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from lanewatch.errors import LanewatchError
+from lanewatch.project.init import folder, vodou
+from lanewatch.project.init.catalog import list_tables, name_stores
+from lanewatch.project.init.choices import parse_choices
+from lanewatch.project.init.mapping import map_inputs
+from lanewatch.project.init.render import project_files
+from lanewatch.project.init.request import Plan, Request
+from lanewatch.project.init.stack_variable import find_stack_variable
+from lanewatch.project.init.summary import summarise
+from lanewatch.project.registry import read_registry
+
+
+def make_project(request: Request) -> str:
+    """Write the project, and return what to tell the user."""
+    try:
+        request = _with_absolute_paths(request)
+        _validate(request)
+        plan = _plan(request)
+        folder.create(request.folder, plan, project_files(plan, request))
+    except OSError as error:
+        raise LanewatchError(
+            f"{error.filename} cannot be used: {error.strerror}. Check its path and permissions."
+        ) from error
+    return summarise(plan, request.folder)
+
+
+def _plan(request: Request) -> Plan:
+    if request.vodou:
+        plan = vodou.plan_vodou(request.vodou, request)
+    else:
+        plan = Plan(request.registries, request.trees, name_stores(request.stores))
+        if plan.stores:
+            choices = parse_choices(request.maps)
+            plan.inputs, plan.notes = map_inputs(list_tables(plan.stores), choices)
+    for kind, path in plan.registries.items():
+        plan.seeds |= read_registry(kind, path)
+    lanes = plan.seeds.get("lanes", [])
+    dead = dict.fromkeys(lane["lane"] for lane in lanes if lane["emits"] == "none")
+    plan.seeds["known_dead_lanes"] = [{"lane": lane} for lane in dead]
+    if request.vodou:
+        plan.seeds |= vodou.hand_seeds(request.vodou, lanes)
+    plan.stack_variable = request.stack_variable
+    if not (request.vodou or request.stack_variable):
+        plan.stack_variable, notes = find_stack_variable(plan)
+        plan.notes += notes
+    return plan
+
+
+def _validate(request: Request) -> None:
+    if not (request.vodou or request.stores or request.registries or request.trees):
+        raise LanewatchError(
+            "There is nothing to audit. Give --vodou ROOT, or any of --store, --lanes, --stacks, "
+            "--processes and --source."
+        )
+    if request.vodou and (request.stores or request.maps):
+        raise LanewatchError(
+            "--vodou brings its own stores and mapping, so it takes no --store or --map. "
+            "Change them afterwards in the project's dbt_project.yml."
+        )
+    if request.maps and not request.stores:
+        raise LanewatchError("--map names a store's tables and columns. Add --store PATH.")
+    for path in filter(None, [request.vodou, *request.trees]):
+        if not path.is_dir():
+            state = "is not a folder" if path.exists() else "does not exist"
+            raise LanewatchError(f"{path} {state}. --vodou and --source each take a folder.")
+    if not re.fullmatch(r"[A-Za-z_]\w*", request.stack_variable or "_", re.ASCII):
+        raise LanewatchError(
+            f"--stack-variable {request.stack_variable} is not the name of an environment "
+            "variable. Write it as in AGENT_STACK."
+        )
+    _validate_zone(request.time_zone)
+
+
+def _validate_zone(zone: str) -> None:
+    try:
+        if zone != "UTC":
+            ZoneInfo(zone)
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        raise LanewatchError(
+            f"--time-zone {zone} is not a known zone. Use a name such as UTC or Europe/Paris."
+        ) from error
+
+
+def _with_absolute_paths(request: Request) -> Request:
+    return replace(
+        request,
+        folder=_absolute(request.folder),
+        vodou=request.vodou and _absolute(request.vodou),
+        stores=[_absolute(path) for path in request.stores],
+        registries={kind: _absolute(path) for kind, path in request.registries.items()},
+        trees=list(dict.fromkeys(_absolute(path) for path in request.trees)),
+    )
+
+
+def _absolute(path: Path) -> Path:
+    """A symlink is kept, so that a link such as `current` is followed anew at each build."""
+    path = path.expanduser().absolute()
+    if re.search("[\x00-\x1f\x85\u2028\u2029\ud800-\udfff]", str(path)):
+        raise LanewatchError(f"{str(path)!a} has a character that is not text. Rename it.")
+    return path.resolve() if ".." in path.parts else path

@@ -1,0 +1,182 @@
+"""Decide which table and columns play each role. Where two could, the user decides."""
+
+import shlex
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from lanewatch.errors import LanewatchError
+from lanewatch.inputs.stores.base import matching
+from lanewatch.project.init.catalog import Table
+from lanewatch.project.init.choices import Choice
+from lanewatch.project.init.request import Input
+from lanewatch.project.package import macro_value
+
+_NEED_SAVES = ("watermark", "messages", "extractions")
+
+
+class _IncompleteError(LanewatchError):
+    """A table lacks a required column."""
+
+
+def map_inputs(
+    tables: list[Table], choices: dict[str, Choice]
+) -> tuple[dict[str, Input], list[str]]:
+    """The inputs, and a hint for each table left out. Raises with all that is to be settled."""
+    inputs: dict[str, Input] = {}
+    hints: list[str] = []
+    problems: list[str] = []
+    for role in macro_value("input_roles"):
+        if role in _NEED_SAVES and role not in choices and "saves" not in inputs:
+            continue
+        try:
+            if found := _map_role(role, tables, choices.get(role), hints):
+                inputs[role] = found
+        except LanewatchError as error:
+            problems.append(str(error))
+    if problems:
+        raise LanewatchError("\n".join(problems))
+    if not inputs:
+        raise LanewatchError("\n".join(["No table can be mapped.", *(hints or [_offer(tables)])]))
+    return inputs, hints
+
+
+def _map_role(
+    role: str, tables: list[Table], choice: Choice | None, hints: list[str]
+) -> Input | None:
+    if choice and choice.table == "":
+        return None
+    candidates = _candidates(role, tables, choice.table if choice else None)
+    complete: list[Table] = []
+    lacks: list[str] = []
+    for table in candidates:
+        try:
+            _require_columns(role, table, choice or Choice())
+            complete.append(table)
+        except _IncompleteError as error:
+            lacks.append(str(error))
+    if len(complete) > 1:
+        options = _either(_option(role, _label(table, tables)) for table in complete)
+        raise LanewatchError(f"{len(complete)} tables could be the {role}. Choose with {options}.")
+    if choice and not complete:
+        raise LanewatchError("\n".join(lacks or [f"No table is named as {role}. {_offer(tables)}"]))
+    hints += [f"Left out: {lack}" for lack in lacks]
+    return _input(role, complete[0], choice or Choice()) if complete else None
+
+
+def _candidates(role: str, tables: list[Table], chosen: str | None) -> list[Table]:
+    if chosen is None:
+        names = macro_value("input_roles")[role]["tables"]
+        if role == "watermark" and _has_vodou_messages(tables):
+            names = [*names, _vodou("watermark")["table"]]
+        return [table for table in tables if matching([table.name], names)]
+    found = [table for table in tables if chosen in (table.name, str(table))] or [
+        table for table in tables if matching([table.name, str(table)], [chosen])
+    ]
+    if not found:
+        raise LanewatchError(f"{_option(role, chosen)}: there is no such table. {_offer(tables)}")
+    return found
+
+
+def _require_columns(role: str, table: Table, choice: Choice) -> None:
+    spec = macro_value("input_roles")[role]
+    columns = table.columns()
+    wanted = {column: spec["columns"][column] for column in spec["required"]}
+    wanted |= {column: [name] for column, name in choice.columns.items() if name}
+    if off := [column for column in spec["required"] if choice.columns.get(column) == ""]:
+        raise LanewatchError(f"{role}.{off[0]} is required, and cannot be switched off.")
+    if absent := [column for column, names in wanted.items() if not matching(columns, names)]:
+        sought = " and none named ".join(" or ".join(wanted[column]) for column in absent)
+        options = " ".join(f"--map {role}.{column}=NAME" for column in absent)
+        raise _IncompleteError(
+            f"{table.name} in {table.path} has no column named {sought}. "
+            f"To use it as the {role}, add {options}. Its columns: {_listed(columns)}."
+        )
+
+
+def _input(role: str, table: Table, choice: Choice) -> Input:
+    available = table.columns()
+    columns = _map_columns(role, table, available, choice)
+    if unmapped := [column for column in choice.values if not columns.get(column)]:
+        raise LanewatchError(
+            f"Values are mapped for {role}.{unmapped[0]}, but no column of {table.name} plays it. "
+            f"Add --map {role}.{unmapped[0]}=NAME."
+        )
+    found = Input(table.store, table.name, columns, values=choice.values)
+    watermark = _vodou("watermark")
+    is_metadata = matching([table.name], [watermark["table"]]) and matching(available, ["key"])
+    return (
+        replace(found, where=watermark["where"]) if role == "watermark" and is_metadata else found
+    )
+
+
+def _map_columns(
+    role: str, table: Table, available: list[str], choice: Choice
+) -> dict[str, str | None]:
+    spec = macro_value("input_roles")[role]
+    taken = matching(available, choice.columns.values())
+    columns: dict[str, str | None] = {}
+    doubts = []
+    for column, names in spec["columns"].items():
+        if (chosen := choice.columns.get(column)) is not None:
+            found = [chosen] if chosen in available else matching(available, [chosen])
+            columns[column] = None
+        elif recognised := matching(available, names):
+            # A column that --map gave one meaning gets no second one by its name alone.
+            found = [name for name in recognised if name not in taken]
+            found = found or (recognised if column in spec["required"] else [])
+            columns[column] = None
+        else:
+            continue
+        if len(found) == 1:
+            columns[column] = found[0]
+        elif found:
+            options = _either(_option(f"{role}.{column}", name) for name in found)
+            doubts.append(
+                f"{len(found)} columns of {table.name} could be {role}.{column}. "
+                f"Choose with {options}."
+            )
+    if doubts:
+        raise LanewatchError("\n".join(doubts))
+    return columns
+
+
+def _has_vodou_messages(tables: list[Table]) -> bool:
+    """Only then does `metadata` hold a read marker: any other store's means something else."""
+    return bool(matching((table.name for table in tables), [_vodou("messages")["table"]]))
+
+
+def _vodou(role: str) -> Any:
+    return macro_value("presets")["vodou"]["inputs"][role]
+
+
+def _label(table: Table, tables: list[Table]) -> str:
+    is_unique = len(matching((other.name for other in tables), [table.name])) == 1
+    return table.name if is_unique else str(table)
+
+
+def _offer(tables: list[Table]) -> str:
+    if not tables:
+        return (
+            "The stores hold no tables. In a folder, only .parquet, .csv, .tsv and .jsonl files "
+            "are read: unpack compressed ones, and give --store a database file itself."
+        )
+    return (
+        f"The tables are {', '.join(_label(table, tables) for table in tables)}. Name one with "
+        f"--map ROLE=TABLE, where ROLE is one of {', '.join(macro_value('input_roles'))}."
+    )
+
+
+def _listed(columns: list[str]) -> str:
+    """A file that lacks its header has a row's text in its place, which must not be shown."""
+    is_header = all(len(name) <= 40 and len(name.split()) <= 3 for name in columns)
+    is_header = is_header and not any(name[:1].isdigit() for name in columns)
+    return ", ".join(columns) if columns and is_header else "none, or its header is missing"
+
+
+def _option(key: str, name: str) -> str:
+    return f"--map {shlex.quote(f'{key}={name}')}"
+
+
+def _either(options: Iterable[str]) -> str:
+    return " or ".join(options)

@@ -1,0 +1,80 @@
+"""The content of each file of a new project."""
+
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import yaml
+
+from lanewatch.files.seeds import render_seed
+from lanewatch.project.init.request import Plan, Request
+from lanewatch.project.package import macro_value, package_dir
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def project_files(plan: Plan, request: Request) -> dict[str, bytes]:
+    seeds = {
+        name: seed["columns"]
+        for name, seed in macro_value("seed_columns").items()
+        if seed["from"] != "scan"
+    }
+    package = package_dir()
+    profile = (package / "profiles.yml").read_bytes()
+    return {
+        "dbt_project.yml": _project_file(plan, request, seeds),
+        "profiles.yml": profile.replace(b"lanewatch_demo:", b"lanewatch:"),
+        "README.md": (_TEMPLATES / "README.md").read_bytes(),
+        ".gitignore": (_TEMPLATES / "gitignore").read_bytes(),
+        **{f"notebooks/{f.name}": f.read_bytes() for f in package.glob("notebooks/*.ipynb")},
+        **{f"seeds/{n}.csv": render_seed(seeds[n], plan.seeds.get(n, [])) for n in seeds},
+    }
+
+
+def _project_file(plan: Plan, request: Request, seeds: dict[str, list[str]]) -> bytes:
+    def written(path: Path) -> str:
+        return _written(path, request.folder, portable=not plan.stores)
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["yaml"] = _inline_yaml
+    text = environment.get_template("dbt_project.yml.jinja").render(
+        seeds=seeds,
+        preset=plan.preset,
+        stores={
+            name: {"path": written(path)}
+            | ({"optional": True} if name in plan.optional_stores else {})
+            for name, path in plan.stores.items()
+        },
+        inputs={} if plan.preset else {role: asdict(found) for role, found in plan.inputs.items()},
+        registries={kind: written(path) for kind, path in plan.registries.items()},
+        trees=[written(tree) for tree in plan.trees],
+        stack_variable=plan.stack_variable,
+        request=request,
+    )
+    return text.encode()
+
+
+def _written(path: Path, folder: Path, portable: bool) -> str:
+    """Relative if it moves with the project, as in a repository. Otherwise absolute."""
+    real, home = path.resolve(), folder.resolve()
+    if real.anchor == home.anchor and (portable or real.is_relative_to(home)):
+        relative = Path(os.path.relpath(real, home)).as_posix()
+        return f"./{relative}" if relative.startswith("~") else relative
+    return str(path)
+
+
+def _inline_yaml(value: Any) -> str:
+    """One line of YAML. dbt does not render what is nested in a var, so braces stay text."""
+    text = yaml.safe_dump(
+        [value], default_flow_style=True, allow_unicode=True, sort_keys=False, width=sys.maxsize
+    )
+    return text.strip()[1:-1]

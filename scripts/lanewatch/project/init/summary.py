@@ -1,0 +1,94 @@
+"""Tell the user what was mapped, what that can answer, and what to run next."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from lanewatch.project.init.request import Input, Plan
+from lanewatch.project.package import macro_value
+from lanewatch.project.registry import KINDS
+
+_SHOWN_MEANINGS = (("events", "kind"), ("extractions", "state"))
+
+
+def summarise(plan: Plan, folder: Path) -> str:
+    parts = [
+        [f"Made a lanewatch project in {folder}."],
+        _section("Mapped", list(_mapped(plan))),
+        _section("Notes", plan.notes),
+        _section("Questions", [_lanes(plan), _receipts(plan), _saves(plan)]),
+        _section("Next", [f"cd {shlex.quote(str(folder))} && dbt build"]),
+    ]
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def _section(title: str, lines: list[str]) -> list[str]:
+    """Names come from stores, so control characters are spelled out."""
+    shown = ("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines)
+    return [f"{title}:", *(f"  {line}" for line in shown)] if lines else []
+
+
+def _mapped(plan: Plan) -> Iterator[str]:
+    for role, found in plan.inputs.items():
+        yield f"{role:<12} {found.store}:{found.table} ({_columns(found)})"
+        for column in (c for r, c in _SHOWN_MEANINGS if r == role and found.columns.get(c)):
+            meanings = macro_value("input_roles")[role]["values"][column]
+            meanings = meanings | found.values.get(column, {})
+            pairs = (f"{meaning}={','.join(values)}" for meaning, values in meanings.items())
+            yield f"{'':<12}   values of {column}: {' '.join(pairs)}"
+    for kind in (kind for kind in KINDS if kind in plan.registries):
+        yield f"{kind:<12} {plan.registries[kind]} ({len(plan.seeds[kind])} declared)"
+    for tree in plan.trees:
+        yield f"{'source':<12} {tree}"
+
+
+def _columns(found: Input) -> str:
+    return ", ".join(
+        column if name == column else f"{column}={name}"
+        for column, name in found.columns.items()
+        if name
+    )
+
+
+def _lanes(plan: Plan) -> str:
+    lacks = _lacking(plan, "events")
+    if "lanes" not in plan.registries:
+        answer = "Partly: without --lanes, every lane seen is undeclared."
+        answer = _cannot([*lacks, "--lanes"]) if lacks else answer
+    elif lacks and plan.trees:
+        answer = "Partly: the source shows which have a producer. Which are in use needs events."
+    elif lacks:
+        answer = _cannot(lacks)
+    elif not plan.trees:
+        answer = "Can answer. Add --source to tell a dead lane from an unused one."
+    else:
+        answer = "Can answer."
+    return f"Which lanes are alive? {answer}"
+
+
+def _receipts(plan: Plan) -> str:
+    lacks = _lacking(plan, "events", "turn_id") + _lacking(plan, "receipts", "turn_id", "lanes")
+    return f"Do the receipts match the log? {_cannot(lacks) if lacks else 'Can answer.'}"
+
+
+def _saves(plan: Plan) -> str:
+    if lacks := _lacking(plan, "saves") + _lacking(plan, "memories", "save_id"):
+        answer = _cannot(lacks)
+    elif _lacking(plan, "saves", "processed_at") and _lacking(plan, "extractions"):
+        answer = (
+            "Partly: it can say kept. To say nothing was worth keeping, "
+            "it needs saves.processed_at or extractions."
+        )
+    else:
+        answer = "Can answer."
+    return f"What became of each save? {answer}"
+
+
+def _lacking(plan: Plan, role: str, *columns: str) -> list[str]:
+    if role not in plan.inputs:
+        return [role]
+    return [f"{role}.{column}" for column in columns if not plan.inputs[role].columns.get(column)]
+
+
+def _cannot(lacks: list[str]) -> str:
+    return f"Cannot answer: it needs {' and '.join(lacks)}."

@@ -1,5 +1,0 @@
-"""Read source trees by syntax, and hand SQL the facts: lane literals, launchers and coverage."""
-
-from lanewatch.scan.run import Rows, scan, scan_project, with_preset
-
-__all__ = ["Rows", "scan", "scan_project", "with_preset"]
