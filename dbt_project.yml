@@ -43,12 +43,20 @@ models:
       provenance:
         int_lanewatch__key_rows:
           +materialized: *view
-    marts:
+    # A mart is any public model. These settings make one.
+    marts: &mart
       +schema: lanewatch
       +materialized: table
       +access: public
       +contract:
         enforced: true
+    audit:
+      findings: *mart
+      rule_status: *mart
+      history:
+        build_history: *mart
+        finding_history: *mart
+        status_changes: *mart
 
 seeds:
   lanewatch:

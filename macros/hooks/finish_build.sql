@@ -21,7 +21,7 @@
         {% if node.config.materialized != 'ephemeral' %}
             {% do models.append(node.name) %}
         {% endif %}
-        {% if node.fqn[1] == 'marts' %}
+        {% if node.access == 'public' %}
             {% do marts.append(node.name) %}
         {% endif %}
     {% endfor %}
@@ -33,7 +33,7 @@
         {% do lanewatch.print_summary(is_new_build=true) %}
         {#- dbt runs and commits what a hook returns. -#}
         insert into {{ lanewatch.own_relation('lanewatch_journal') }}
-        select * from {{ lanewatch.own_relation('int_lanewatch__journal_entries') }}
+        select * from {{ lanewatch.own_relation('audit_lanewatch__journal_entries') }}
     {% elif built or failed %}
         {% do log(
             'lanewatch: not every model was built, so nothing was published or added to the history.',

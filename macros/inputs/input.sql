@@ -1,6 +1,6 @@
 {#-
     One role, ready for staging: its status, the relation to select from, what its values mean, and
-    for each column that it really has, the SQL and the type (text, integer, local or instant).
+    for each column that can be read, the SQL and the type (text, integer, local or instant).
 -#}
 {% macro input(role) %}
     {% set mapping = lanewatch.role_mapping(role) %}
@@ -19,30 +19,24 @@
 {% endmacro %}
 
 
+{#-
+    A raw table has every column of its role, so this SQL is the same for every store. Which of them
+    the store really had is in stg_lanewatch__inputs.
+-#}
 {% macro loaded_input(role) %}
-    {% set inputs = lanewatch.loaded_table('inputs') %}
-    {% set present = [] %}
-    {% if execute and adapter.get_columns_in_relation(inputs) %}
-        {% for row in run_query('select present_columns from ' ~ inputs ~ " where input = '" ~ role ~ "'") %}
-            {% do present.extend((row[0] or '').split(',')) %}
-        {% endfor %}
-    {% endif %}
-
     {% set columns = {} %}
-    {% for name in present if name not in ('', 'meta') %}
+    {% for name in lanewatch.input_roles()[role].columns if name != 'meta' %}
         {% do columns.update({name: {'sql': adapter.quote(name), 'type': 'text'}}) %}
     {% endfor %}
-    {% set extras = {'is_garbled': 'is_garbled'} %}
-    {% if role == 'receipts' %}
-        {% do columns.update({'id': {'sql': 'id', 'type': 'text'}}) %}
-    {% elif role == 'events' %}
+    {% set flags = {'is_garbled': 'is_garbled'} %}
+    {% if role == 'events' %}
         {% do columns.update({'id': {'sql': 'position', 'type': 'integer'}}) %}
-        {% for key in lanewatch.meta_keys() if 'meta' in present %}
+        {% for key in lanewatch.meta_keys() %}
             {% do columns.update({'meta_' ~ key: {'sql': 'meta_' ~ key, 'type': 'text'}}) %}
         {% endfor %}
-        {% do extras.update({'is_gone': 'is_gone', 'meta_is_torn': 'meta_is_torn'}) %}
+        {% do flags.update({'is_gone': 'is_gone', 'meta_is_torn': 'meta_is_torn'}) %}
     {% endif %}
-    {{ return({'relation': lanewatch.loaded_table(role), 'columns': columns, 'flags': extras}) }}
+    {{ return({'relation': lanewatch.loaded_table(role), 'columns': columns, 'flags': flags}) }}
 {% endmacro %}
 
 
@@ -69,6 +63,12 @@
         {%- endfor -%}
     {{ lanewatch.literal_rows(types, rows) }}
     {%- endif %}
+{%- endmacro %}
+
+
+{#- For a row of `input_statuses`: whether the store has that column of the role. -#}
+{% macro lists_column(name) -%}
+    coalesce(position(',' || {{ name }} || ',' in ',' || present_columns || ',') > 0, false)
 {%- endmacro %}
 
 

@@ -127,7 +127,7 @@
     {% set tests = [] %}
     {% for value in (values if values is iterable and values is not string else [values]) %}
         {% set value = value | string | lower %}
-        {% set text_in_lower = 'lower(' ~ text ~ ')' if value.isascii() else lanewatch.lower_case(text, value) %}
+        {% set text_in_lower = lanewatch.lower_case(text, value) %}
         {% if value == '*' %}
             {{ return('true') }}
         {% elif value.endswith('*') %}

@@ -4,12 +4,9 @@
     {%- for window in windows %}
         {%- do lengths.append(lanewatch.setting(window ~ '_days')) %}
     {%- endfor %}
-    {%- set days = lengths | max %}
-    {%- set at = lanewatch.input('events').columns.get('at', {}) -%}
+    {%- set days = lengths | max -%}
     occurred_at > {{ lanewatch.as_of(days=days) }} and occurred_at <= {{ lanewatch.as_of() }}
-    {%- if at.get('type') in ('local', 'instant') %}
     and partition_at > {{ lanewatch.as_of(days=days + 2) }}
-    {%- endif %}
 {%- endmacro %}
 
 

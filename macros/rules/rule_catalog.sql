@@ -1,6 +1,6 @@
 {#-
-    Every rule: its default severity, what it needs in order to be checked (a row of
-    int_lanewatch__capabilities), and the fix. Its condition is in models/intermediate/rules/.
+    Every rule: its default severity, what it needs in order to be checked (rows of the
+    models in models/audit/needs/), and the fix. Its condition is in models/audit/rules/.
 -#}
 {% macro rule_catalog() %}
     {{ return({

@@ -12,10 +12,10 @@
 
 {#-
     dbt skips a model when a test of its ancestors fails, and a broken invariant is when the marts
-    are needed most. A test that also depends on the last model is upstream of none.
+    are needed most. A test that also depends on the barrier is upstream of none.
 -#}
 {% macro run_after_every_model() %}
-    {% do ref('lanewatch', 'build_history') %}
+    {% do ref('lanewatch', 'audit_lanewatch__barrier') %}
     {{ return('') }}
 {% endmacro %}
 

@@ -67,7 +67,7 @@ queues as (
 message_logs as (
     select
         messages.install_id,
-        bool_or(messages.save_id is null and messages.unreadable_rows > 0) as has_strays
+        bool_or(messages.save_id is null and messages.unreadable_rows > 0) as has_unplaced_messages
     from messages
     left join saves on messages.install_id = saves.install_id and messages.save_id = saves.save_id
     group by messages.install_id
@@ -136,7 +136,7 @@ select
     coalesce(extractions.has_fact_count, false) as has_fact_count,
     case when message_logs.install_id is not null then coalesce(messages.message_count, 0) end
         as message_count,
-    case when not message_logs.has_strays then coalesce(messages.readable_count, 0) end
+    case when not message_logs.has_unplaced_messages then coalesce(messages.readable_count, 0) end
         as readable_count,
     case
         when messages.save_id is not null then messages.exchange_count

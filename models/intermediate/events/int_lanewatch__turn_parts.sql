@@ -4,7 +4,7 @@
 with events as (
     select
         *,
-        case when turn_id is null and is_garbled then event_number end as stray_number
+        case when turn_id is null and is_garbled then event_number end as garbled_number
     from {{ ref('int_lanewatch__attributed_events') }}
 ),
 
@@ -18,7 +18,7 @@ select
     events.source,
     events.stack,
     coalesce(bits.word, 0) as word,
-    events.stray_number,
+    events.garbled_number,
     events.is_later,
     coalesce(bit_or(bits.lane_bit), 0) as lane_mask,
     bit_or(case when events.is_failed then bits.lane_bit end) as failed_mask,
@@ -40,4 +40,4 @@ from events
 left join bits on events.lane = bits.lane
 group by
     events.install_id, events.turn_id, events.source, events.stack, coalesce(bits.word, 0),
-    events.stray_number, events.is_later
+    events.garbled_number, events.is_later

@@ -1,13 +1,16 @@
 -- One row per turn in the log: when it ran, under which stack, and whether its log is whole.
 
-{% set kinds = lanewatch.input('events').meanings.kind %}
-
 with parts as (
     select * from {{ ref('int_lanewatch__turn_parts') }}
 ),
 
 entry_paths as (
     select * from {{ ref('stg_lanewatch__entry_paths') }}
+),
+
+event_log as (
+    select * from {{ ref('stg_lanewatch__inputs') }}
+    where input = 'events'
 ),
 
 logs as (
@@ -67,15 +70,15 @@ with_later_lanes as (
     where is_later and lane_mask <> 0
 ),
 
-beside_strays as (
+beside_garbled_rows as (
     select distinct
         named.install_id,
         named.turn_id
     from parts as named
-    inner join parts as strays
-        on strays.stray_number between named.first_number - 1 and named.last_number + 1
+    inner join parts as garbled
+        on garbled.garbled_number between named.first_number - 1 and named.last_number + 1
     -- Only the loader finds garbled rows. A constant spares other engines this range join.
-    where {{ lanewatch.is_standalone() }} and strays.stray_number is not null
+    where {{ lanewatch.is_standalone() }} and garbled.garbled_number is not null
 )
 
 select
@@ -86,22 +89,22 @@ select
     turns.first_at,
     turns.last_at,
     case
-        when not logs.marks_turns or {{ not kinds.end }}
+        when not logs.marks_turns or not event_log.maps_turn_ends
             then case
                 when turns.last_at is null then 'unreadable'
                 when turns.last_at > {{ lanewatch.settled_at() }} then 'unfinished'
                 else 'whole'
             end
         when not turns.has_end then 'unfinished'
-        when not turns.has_start and {{ not not kinds.start }} then 'no_start'
+        when not turns.has_start and event_log.maps_turn_starts then 'no_start'
         else 'whole'
     end as log_state,
     -- Why a lane could be absent from a whole turn without having been absent from its prompt.
     case
-        when turns.has_unknown_lane or beside_strays.turn_id is not null then 'unreadable'
+        when turns.has_unknown_lane or beside_garbled_rows.turn_id is not null then 'unreadable'
         when with_later_lanes.turn_id is not null then 'later'
         when turns.first_at = logs.oldest_at and turns.first_seq > 1 then 'pruned'
-    end as doubt,
+    end as loss_reason,
     turns.has_undated_event,
     turns.expects_receipt,
     turns.expects_no_receipt,
@@ -109,8 +112,11 @@ select
     turns.is_unlogged,
     turns.unlogged_chars
 from turns
+cross join event_log
 inner join logs on turns.install_id = logs.install_id
 left join with_later_lanes
     on turns.install_id = with_later_lanes.install_id and turns.turn_id = with_later_lanes.turn_id
-left join beside_strays
-    on turns.install_id = beside_strays.install_id and turns.turn_id = beside_strays.turn_id
+left join beside_garbled_rows
+    on
+        turns.install_id = beside_garbled_rows.install_id
+        and turns.turn_id = beside_garbled_rows.turn_id

@@ -79,6 +79,7 @@ select
     coalesce(logged.earlier_rows, 0) as earlier_rows,
     coalesce(receipted.receipt_rows, 0) as receipt_rows,
     coalesce(receipted.undated_receipts, 0) as undated_receipts,
+    coalesce(receipted.receipt_rows + receipted.undated_receipts, 0) as receipt_claims,
     greatest(logged.last_logged_at, receipted.last_receipted_at) as last_seen_at,
     coalesce(scanned.producer_count, 0) as producer_count,
     coalesce(scanned.mention_count, 0) as mention_count,

@@ -11,6 +11,7 @@ listed as (
 
 required as (
     select * from {{ ref('stg_lanewatch__required_lanes') }}
+    where is_whole
 ),
 
 stacks as (

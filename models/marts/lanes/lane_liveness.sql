@@ -61,13 +61,13 @@ judged as (
                 lanes.emits = 'none' and lanes.producer_status not in ('found', 'external')
                 and lanes.undated_rows = 0 then 'dead/declared_none'
             when
-                lanes.producer_status = 'none' and lanes.receipt_rows + lanes.undated_receipts = 0
+                lanes.producer_status = 'none' and lanes.receipt_claims = 0
                 and not inputs.is_any_absent
                 and (receipts.list_lanes or not inputs.expects_receipts) then 'dead/no_producer'
             when not inputs.has_log then 'cant_tell/no_log'
             when traffic.dated_rows + traffic.undated_rows = 0 then 'cant_tell/no_traffic'
             when
-                (not receipts.list_lanes or lanes.receipt_rows + lanes.undated_receipts > 0)
+                (not receipts.list_lanes or lanes.receipt_claims > 0)
                 and (lanes.emits = 'receipt' or lanes.producer_status = 'none')
                 then 'cant_tell/no_receipts'
             when lanes.undated_rows > 0 or traffic.dated_rows = 0 then 'cant_tell/unknown_time'

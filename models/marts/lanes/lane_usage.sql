@@ -6,8 +6,7 @@ with uses as (
 ),
 
 event_log as (
-    select present_columns like '%state%' or present_columns like '%meta%' as has_states
-    from {{ ref('stg_lanewatch__inputs') }}
+    select * from {{ ref('stg_lanewatch__inputs') }}
     where input = 'events'
 ),
 

@@ -26,7 +26,7 @@ logs as (
     group by install_id
 ),
 
-books as (
+receipt_spans as (
     select
         install_id,
         min(case when turn_id is not null then first_at end) as oldest_at,
@@ -51,7 +51,7 @@ paired as (
         turns.stack,
         turns.last_at,
         turns.log_state,
-        turns.doubt,
+        turns.loss_reason,
         turns.expects_receipt,
         turns.expects_no_receipt,
         turns.is_gone,
@@ -79,21 +79,21 @@ judged as (
             when paired.lacks_receipt and paired.expects_no_receipt then 'no_receipt_expected'
             when
                 paired.log_state = 'unfinished'
-                or (differences.claims_more and paired.doubt = 'later') then 'cant_tell/unfinished'
+                or (differences.claims_more and paired.loss_reason = 'later') then 'cant_tell/unfinished'
             when
                 paired.log_state = 'no_start'
-                or (differences.claims_more and paired.doubt = 'pruned')
+                or (differences.claims_more and paired.loss_reason = 'pruned')
                 then 'cant_tell/incomplete_log'
             when
                 paired.log_state = 'unreadable'
-                or (differences.claims_more and paired.doubt = 'unreadable')
+                or (differences.claims_more and paired.loss_reason = 'unreadable')
                 then 'cant_tell/unreadable_events'
-            when paired.lacks_receipt and books.install_id is null then 'cant_tell/no_receipts'
-            when paired.lacks_receipt and coalesce(paired.last_at < books.oldest_at, true)
+            when paired.lacks_receipt and receipt_spans.install_id is null then 'cant_tell/no_receipts'
+            when paired.lacks_receipt and coalesce(paired.last_at < receipt_spans.oldest_at, true)
                 then 'cant_tell/before_receipts'
             when paired.lacks_receipt and not paired.expects_receipt then 'cant_tell/unknown_source'
             when paired.lacks_receipt and paired.is_gone then 'cant_tell/store_replaced'
-            when paired.lacks_receipt and paired.turn_at <= books.last_garbled_at
+            when paired.lacks_receipt and paired.turn_at <= receipt_spans.last_garbled_at
                 then 'cant_tell/unreadable_receipts'
             when paired.lacks_receipt and paired.may_be_filling then 'cant_tell/unfinished'
             when paired.lacks_receipt then 'receipt_missing'
@@ -113,7 +113,7 @@ judged as (
     left join differences
         on paired.install_id = differences.install_id and paired.turn_id = differences.turn_id
     left join logs on paired.install_id = logs.install_id
-    left join books on paired.install_id = books.install_id
+    left join receipt_spans on paired.install_id = receipt_spans.install_id
     left join cuts on paired.install_id = cuts.install_id
 )
 

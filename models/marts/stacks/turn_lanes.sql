@@ -47,7 +47,7 @@ judged as (
             when (masks.lane_mask & lanes.lane_bit) <> 0 then 'empty'
             when terms.is_off then 'off_by_design'
             when turns.stack is null then 'cant_tell/no_stack'
-            when turns.log_state <> 'whole' or turns.doubt is not null or turns.has_undated_event
+            when turns.log_state <> 'whole' or turns.loss_reason is not null or turns.has_undated_event
                 then 'cant_tell/partial_log'
             when terms.is_required then 'missing'
             else 'not_used'

@@ -1,4 +1,4 @@
--- One row per lane that must be on every finished turn of a stack.
+-- One row per lane that must be on every finished turn of a stack. Half a row requires nothing.
 
 with declared as (
     {{ lanewatch.seed_rows('required_lanes') }}
@@ -6,6 +6,7 @@ with declared as (
 
 select distinct
     stack,
-    lane
+    lane,
+    stack is not null and lane is not null as is_whole
 from declared
-where stack is not null and lane is not null
+where stack is not null or lane is not null

@@ -62,7 +62,8 @@ select
         -- The store's own column, untouched, so that a filter on it prunes partitions.
         stored_at as partition_at,
     {% else %}
-        {{ lanewatch.null_as('timestamp') }} as partition_at,
+        -- A time in text prunes nothing, so this constant passes every such filter.
+        timestamp '9999-01-01 00:00:00' as partition_at,
     {% endif %}
     kind,
     event_type,

@@ -2,7 +2,12 @@
 
 {% set input = lanewatch.input('memories') %}
 
-with typed as (
+with found as (
+    select has_scopes from {{ ref('stg_lanewatch__inputs') }}
+    where input = 'memories'
+),
+
+typed as (
     select
         {{ lanewatch.install_of(input) }} as install_id,
         {{ lanewatch.time_of(input, 'created_at') }} as created_at,
@@ -40,12 +45,8 @@ select
     created_at,
     case when not is_null_spelled then save_id end as save_id,
     standing,
-    {% if 'scope' in input.columns %}
-        coalesce({{ lanewatch.is_one_of('scope', input.meanings.scope.from_save) }}, false)
-            as should_have_key,
-    {% else %}
-        true as should_have_key,
-    {% endif %}
+    coalesce({{ lanewatch.is_one_of('scope', input.meanings.scope.from_save) }}, false)
+    or not (select found.has_scopes from found) as should_have_key,
     has_save_id and save_id is null as is_key_unreadable,
     is_garbled or created_at is null or standing = 'unknown' as is_unreadable,
     created_at is null and {{ lanewatch.is_ambiguous_date('time_text') }} as is_date_ambiguous

@@ -2,7 +2,12 @@
 
 {% set input = lanewatch.input('saves') %}
 
-with typed as (
+with found as (
+    select has_read_times from {{ ref('stg_lanewatch__inputs') }}
+    where input = 'saves'
+),
+
+typed as (
     select
         {{ lanewatch.install_of(input) }} as install_id,
         {{ lanewatch.id_of(input, 'id') }} as save_id,
@@ -26,7 +31,7 @@ select
     coalesce(deleted_at <= {{ lanewatch.as_of() }}, deleted_flag, false) as is_deleted,
     has_deleted_at and deleted_at is null and deleted_flag is null as may_be_deleted,
     case
-        when {{ 'processed_at' not in input.columns }} then 'untracked'
+        when not (select found.has_read_times from found) then 'untracked'
         when processed_at <= {{ lanewatch.as_of() }} then 'done'
         when processed_at is null and has_processed_at then 'unknown'
         else 'waiting'

@@ -33,8 +33,8 @@ INPUTS = {
             cast(null as text) as reason
         from saves""",
 }
-MODELS = ("int_lanewatch__lane_silences", "int_lanewatch__source_alarms")
-FINDINGS = "int_lanewatch__findings_silence"
+MODELS = ("audit_lanewatch__lane_silences", "audit_lanewatch__source_alarms")
+FINDINGS = "audit_lanewatch__findings_silence"
 
 
 class Alarm(NamedTuple):

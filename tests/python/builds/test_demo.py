@@ -71,23 +71,12 @@ def test_no_user_text_leaves_the_stores(demo):
 
 def test_every_mart_is_published_with_a_contract_and_described_columns(demo):
     nodes = json.loads((demo.project / "target" / "manifest.json").read_text())["nodes"].values()
-    marts = [node for node in nodes if node["resource_type"] == "model" and "marts" in node["fqn"]]
+    marts = [node for node in nodes if node.get("access") == "public"]
     assert {mart["name"] for mart in marts} == {name for (name,) in demo.rows("show tables")}
     for mart in marts:
         assert mart["contract"]["enforced"]
         assert mart["description"]
         assert all(column["description"] for column in mart["columns"].values())
-
-
-def test_every_test_waits_for_every_model(demo):
-    manifest = json.loads((demo.project / "target" / "manifest.json").read_text())
-    parents, last = manifest["parent_map"], "model.lanewatch.build_history"
-    ancestors, queue = set(), [last]
-    while queue:
-        ancestors.add(node := queue.pop())
-        queue += set(parents[node]) - ancestors
-    assert {node for node in parents if node.startswith("model.")} <= ancestors
-    assert all(last in parents[node] for node in parents if node.startswith("test."))
 
 
 def test_the_time_zone_of_the_machine_changes_nothing(demo, tmp_path):

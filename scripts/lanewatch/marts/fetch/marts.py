@@ -26,7 +26,7 @@ _BUILD_AGAIN = "Run `dbt build` to its end with the same target and vars, then f
 def fetch(project: Project, dbt_options: Sequence[str]) -> dict[str, int]:
     """Replace the published file. Gives the number of rows in each mart."""
     with open_warehouse(project, dbt_options) as warehouse, duckdb.connect() as con:
-        marts = {name: node for name, node in warehouse.models.items() if node.fqn[1] == "marts"}
+        marts = {name: node for name, node in warehouse.models.items() if node.access == "public"}
         try:
             for name in [*marts, "lanewatch_journal"]:
                 if not warehouse.has(name):

@@ -1,0 +1,16 @@
+-- The last model. It waits for each mart that no other model reads, and every test waits for it,
+-- so a failed test can skip no model.
+
+-- depends_on: {{ ref('lanewatch', 'build_history') }}
+-- depends_on: {{ ref('lanewatch', 'event_kinds') }}
+-- depends_on: {{ ref('lanewatch', 'finding_history') }}
+-- depends_on: {{ ref('lanewatch', 'lane_producers') }}
+-- depends_on: {{ ref('lanewatch', 'lane_usage') }}
+-- depends_on: {{ ref('lanewatch', 'provenance_daily') }}
+-- depends_on: {{ ref('lanewatch', 'provenance_keys') }}
+-- depends_on: {{ ref('lanewatch', 'scan_coverage') }}
+-- depends_on: {{ ref('lanewatch', 'status_changes') }}
+-- depends_on: {{ ref('lanewatch', 'unlogged_turns') }}
+-- depends_on: {{ ref('lanewatch', 'vocabulary') }}
+
+select true as is_passed

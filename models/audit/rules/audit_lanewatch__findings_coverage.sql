@@ -1,0 +1,127 @@
+-- The findings about what each stack logged, against what it declares.
+
+with coverage as (
+    select * from {{ ref('lanewatch', 'stack_lane_coverage') }}
+),
+
+terms as (
+    select * from {{ ref('int_lanewatch__stack_lane_terms') }}
+),
+
+recent_days as (
+    select * from {{ ref('int_lanewatch__event_days') }}
+    where in_alert and day is not null and not is_later
+),
+
+trespasses as (
+    select
+        terms.stack,
+        terms.lane,
+        cast(sum(recent_days.row_count) as bigint) as log_rows,
+        max(recent_days.last_at) as last_at
+    from terms
+    inner join recent_days on terms.stack = recent_days.stack and terms.lane = recent_days.lane
+    where terms.is_off
+    group by terms.stack, terms.lane
+),
+
+lacking_turns as (
+    select
+        stack,
+        lane,
+        count(*) as turns,
+        min({{ lanewatch.to_text('turn_id') }}) as example
+    from {{ ref('lanewatch', 'turn_lanes') }}
+    where status = 'missing' and turn_at > {{ lanewatch.window_start('alert') }}
+    group by stack, lane
+),
+
+-- A stack that does not mark its turns has none to ask, and can still never have logged the lane.
+never_logged as (
+    select
+        coverage.stack,
+        coverage.lane,
+        cast(sum(recent_days.row_count) as bigint) as event_count
+    from coverage
+    inner join recent_days on coverage.stack = recent_days.stack
+    where
+        coverage.status = 'missing' and recent_days.first_at <= {{ lanewatch.settled_at() }}
+        and not exists (
+            select 1 from {{ ref('int_lanewatch__turns') }} as turns
+            where turns.stack = coverage.stack and turns.log_state = 'whole'
+        )
+    group by coverage.stack, coverage.lane
+    having not bool_or(recent_days.event_type in ('start', 'end'))
+),
+
+stack_names as (
+    select
+        stack,
+        'recent events' as origin
+    from recent_days
+    union
+    select
+        stack,
+        'seeds/required_lanes.csv' as origin
+    from {{ ref('stg_lanewatch__required_lanes') }}
+    where is_whole
+),
+
+undeclared as (
+    select
+        stack,
+        {{ lanewatch.sorted_names('origin') }} as origins
+    from stack_names
+    where stack not in (select stacks.stack from {{ ref('stg_lanewatch__stacks') }} as stacks)
+    group by stack
+),
+
+unclaimed as (
+    select coverage.lane
+    from coverage
+    inner join terms on coverage.stack = terms.stack and coverage.lane = terms.lane
+    inner join {{ ref('stg_lanewatch__lanes') }} as lanes on coverage.lane = lanes.lane
+    where lanes.emits <> 'none'
+    group by coverage.lane
+    having not bool_or(coverage.status = 'present' or terms.is_allowed or terms.is_required)
+)
+
+select {{ lanewatch.finding(
+    'lane_off_but_seen', '{stack}/{lane}',
+    'The stack {stack} turns {lane} off, yet logged it in {log_rows|recent row|recent rows}.',
+    evidence='log_rows', lane='lane', seen_at='last_at'
+) }}
+from trespasses
+
+union all
+
+select {{ lanewatch.finding(
+    'required_lane_missing', '{stack}/{lane}',
+    '{lane} is required in {stack}, and is absent from {turns|recent turn|recent turns}, such as {example}.',
+    evidence='turns'
+) }}
+from lacking_turns
+
+union all
+
+select {{ lanewatch.finding(
+    'required_lane_missing', '{stack}/{lane}',
+    '{lane} is required in {stack}, and is in none of its {event_count|recent event|recent events}.',
+    evidence='event_count'
+) }}
+from never_logged
+
+union all
+
+select {{ lanewatch.finding(
+    'undeclared_stack', '{stack}', 'The stack {stack} is not declared, yet is named by: {origins}.'
+) }}
+from undeclared
+where stack is not null
+
+union all
+
+select {{ lanewatch.finding(
+    'lane_in_no_stack', '{lane}', 'No stack lists {lane} as on, requires it, or has logged it lately.'
+) }}
+from unclaimed

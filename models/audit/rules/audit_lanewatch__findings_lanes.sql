@@ -1,0 +1,185 @@
+-- The findings about lanes: the registry against the log, the receipts and the source.
+
+with first_producers as (
+    select
+        lane,
+        path,
+        line,
+        row_number() over (partition by lane order by path, line) as place
+    from {{ ref('stg_lanewatch__scan_sites') }}
+    where kind = 'producer'
+),
+
+lanes as (
+    select
+        evidence.*,
+        liveness.status,
+        liveness.reason,
+        first_producers.path,
+        first_producers.line,
+        known_dead.lane is not null as is_known_dead,
+        evidence.log_rows + evidence.undated_rows as logged_rows,
+        evidence.producer_count + case when evidence.has_external_producer then 1 else 0 end
+            as producers,
+        -- A producer is there now, whenever the lane was last seen.
+        case
+            when evidence.producer_status not in ('found', 'external') then evidence.last_seen_at
+        end as evidence_at
+    from {{ ref('int_lanewatch__lane_sources') }} as evidence
+    inner join {{ ref('lanewatch', 'lane_liveness') }} as liveness on evidence.lane = liveness.lane
+    left join first_producers on evidence.lane = first_producers.lane and first_producers.place = 1
+    left join {{ ref('stg_lanewatch__known_dead_lanes') }} as known_dead
+        on evidence.lane = known_dead.lane
+),
+
+revived as (
+    select known_dead.lane
+    from {{ ref('stg_lanewatch__known_dead_lanes') }} as known_dead
+    left join lanes on known_dead.lane = lanes.lane and lanes.emits = 'none'
+    where lanes.lane is null
+),
+
+failures as (
+    select
+        coalesce(stack, 'unknown') as stack,
+        lane,
+        cast(sum(row_count) as bigint) as row_count,
+        cast(sum(failed_rows) as bigint) as failed_rows,
+        max(last_at) as last_at
+    from {{ ref('int_lanewatch__event_days') }}
+    where lane is not null and in_alert and day is not null and not is_later
+    group by coalesce(stack, 'unknown'), lane
+),
+
+overruns as (
+    select
+        lane,
+        unit,
+        budget_limit,
+        cast(sum(turns) as bigint) as turns,
+        max(last_at) as last_at
+    from {{ ref('int_lanewatch__budgeted_uses') }}
+    where is_over_budget and in_alert
+    group by lane, unit, budget_limit
+),
+
+-- Only what was found is named: a build with no store has not counted 0 log rows.
+sighted as (
+    select
+        *,
+        logged_rows + receipt_claims + producers as sighting_count,
+        concat_ws(
+            ' and ',
+            case
+                when logged_rows > 0 then {{ lanewatch.words('{logged_rows|log row|log rows}') }}
+            end,
+            case
+                when receipt_claims > 0
+                    then {{ lanewatch.words('{receipt_claims|receipt|receipts}') }}
+            end,
+            case when producers > 0 then {{ lanewatch.words('{producers|producer|producers}') }} end
+        ) as sightings
+    from lanes
+)
+
+select {{ lanewatch.finding('invalid_declaration', '{name}', '{fault}') }}
+from {{ ref('audit_lanewatch__declaration_faults') }}
+
+union all
+
+select {{ lanewatch.finding(
+    'undeclared_lane', '{lane}', '{lane} is in no registry, yet has {sightings}.',
+    evidence='sighting_count', path='path', line='line'
+) }}
+from sighted
+where status = 'undeclared'
+
+union all
+
+select {{ lanewatch.finding(
+    'lane_without_producer', '{lane}',
+    '{lane} is declared with emits = {emits}, and no code writes or mentions it.'
+) }}
+from lanes
+where emits <> 'none' and producer_status = 'none'
+
+union all
+
+select {{ lanewatch.finding(
+    'dead_lane_is_alive', '{lane}', '{lane} is declared with emits = none, yet has {sightings}.',
+    evidence='sighting_count', lane='lane', seen_at='evidence_at', path='path', line='line'
+) }}
+from sighted
+where emits = 'none' and logged_rows + receipt_rows + producers > 0
+
+union all
+
+select {{ lanewatch.finding(
+    'dead_set_changed', '{lane}', '{lane} is declared with emits = none, and is not a known dead lane.'
+) }}
+from lanes
+where emits = 'none' and not is_known_dead
+
+union all
+
+select {{ lanewatch.finding(
+    'dead_set_changed', '{lane}', '{lane} is a known dead lane, and is not declared with emits = none.'
+) }}
+from revived
+
+union all
+
+select {{ lanewatch.finding(
+    'emits_mismatch', '{lane}', '{lane} is declared to reach only the receipt, yet has {log_rows|log row|log rows}.',
+    evidence='log_rows', lane='lane', seen_at='last_seen_at', path='path', line='line'
+) }}
+from lanes
+where emits = 'receipt' and status = 'live'
+
+union all
+
+select {{ lanewatch.finding(
+    'emits_mismatch', '{lane}',
+    '{lane} is declared to reach the log, yet is only on {receipt_rows|receipt|receipts}.',
+    evidence='receipt_rows', lane='lane', seen_at='last_seen_at', path='path', line='line'
+) }}
+from lanes
+where emits = 'log' and status = 'receipt_only'
+
+union all
+
+select {{ lanewatch.finding(
+    'scan_blind_spot', '{lane}',
+    '{lane} has {logged_rows|log row|log rows}, yet the scan found no trace of it, and so accuses no lane.',
+    evidence='logged_rows', lane='lane', seen_at='last_seen_at'
+) }}
+from lanes
+where is_blind_spot
+
+union all
+
+select {{ lanewatch.finding(
+    'lane_always_empty', '{lane}', '{lane} has {log_rows|log row|log rows}, all of 0 characters.',
+    evidence='log_rows', lane='lane', seen_at='last_seen_at'
+) }}
+from lanes
+where reason = 'always_empty'
+
+union all
+
+select {{ lanewatch.finding(
+    'lane_failing', '{stack}/{lane}',
+    '{lane} failed in {failed_rows} of {row_count|recent row|recent rows} of the stack {stack}.',
+    evidence='failed_rows', lane='lane', seen_at='last_at'
+) }}
+from failures
+where failed_rows * 100 > row_count * {{ lanewatch.setting('failing_percent') }}
+
+union all
+
+select {{ lanewatch.finding(
+    'lane_over_budget', '{lane}',
+    '{lane} went over its budget ({budget_limit} {unit}) on {turns|recent turn|recent turns}.',
+    evidence='turns', lane='lane', seen_at='last_at'
+) }}
+from overruns

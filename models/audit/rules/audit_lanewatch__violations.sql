@@ -1,0 +1,29 @@
+-- One row per checked rule and subject, before waivers.
+
+with raised as (
+    {% for topic in ['inputs', 'lanes', 'receipts', 'stacks', 'coverage', 'captures', 'silence'] %}
+        select * from {{ ref('audit_lanewatch__findings_' ~ topic) }}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+),
+
+rules as (
+    select * from {{ ref('audit_lanewatch__rules') }}
+),
+
+retired as (
+    select * from {{ ref('stg_lanewatch__retired_lanes') }}
+)
+
+select
+    raised.rule,
+    raised.subject,
+    replace({{ lanewatch.sorted_names('raised.message') }}, '., ', '. ') as message,
+    max(raised.evidence_count) as evidence_count,
+    min(raised.path) as path,
+    min(raised.line) as line
+from raised
+inner join rules on raised.rule = rules.rule
+left join retired on raised.lane = retired.lane
+where rules.is_checked and coalesce(cast(raised.seen_at as date) > retired.retired_on, true)
+group by raised.rule, raised.subject
