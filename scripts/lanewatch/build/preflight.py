@@ -6,24 +6,22 @@ from difflib import get_close_matches
 from typing import Any
 
 from lanewatch.errors import LanewatchError
-from lanewatch.project.config import PROJECT_FILE, Project
+from lanewatch.project.config import PROJECT_FILE, VAR_PREFIX, Project
 from lanewatch.project.package import macro_value
 from lanewatch.project.sync import check_seeds
-
-_PREFIX = "lanewatch_"
 
 
 def uses_lanewatch(project: Project) -> bool:
     try:
-        return any(str(name).startswith(_PREFIX) for name in project.vars)
+        return project.is_checkout or any(str(name).startswith(VAR_PREFIX) for name in project.vars)
     except (LanewatchError, TypeError):
         return False  # dbt has its own message for a broken project file.
 
 
 def check_project(project: Project, cli_vars: Mapping[str, Any]) -> None:
-    known = [_PREFIX + name for name in macro_value("setting_specs")]
+    known = [VAR_PREFIX + name for name in macro_value("setting_specs")]
     for name in map(str, {**project.vars, **cli_vars}):
-        if name.startswith(_PREFIX) and name not in known and name != project.config.get("name"):
+        if name.startswith(VAR_PREFIX) and name not in known and name != project.config.get("name"):
             nearest = get_close_matches(name, known, n=1, cutoff=0)[0]
             raise LanewatchError(
                 f"{name} is not a setting of lanewatch. Did you mean {nearest}? "

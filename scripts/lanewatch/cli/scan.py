@@ -2,12 +2,11 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from lanewatch.errors import LanewatchError
 from lanewatch.project.config import PROJECT_FILE, Project
-from lanewatch.project.package import macro_value
 
 if TYPE_CHECKING:
     from lanewatch.inputs.scan import Rows
@@ -37,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
                 f"were. Correct lanewatch_scan.trees in {project.root / PROJECT_FILE}."
             )
     for name, seed in rows.items():
-        write_seed(project.seeds / f"{name}.csv", seed_columns(name), seed)
+        write_seed(project.seed_file(name), seed_columns(name), seed)
     print(*_coverage(rows), sep="\n")
     print(f"Wrote {len(rows)} seeds to {project.seeds}. Run `dbt build` to judge them.")
     return 0
@@ -46,27 +45,17 @@ def run(args: argparse.Namespace) -> int:
 def _options(project: Project) -> dict[str, Any]:
     from lanewatch.inputs.scan import with_preset
 
-    file = project.root / PROJECT_FILE
-    presets = macro_value("presets")
-    preset = project.vars.get("lanewatch_preset")
-    if preset and str(preset) not in presets:
+    preset, written = project.setting("preset"), project.setting("scan")
+    if not written.get("trees"):
         raise LanewatchError(
-            f"{file}: lanewatch_preset is {preset!r}. Use {' or '.join(presets)}, or remove it."
-        )
-    written = project.vars.get("lanewatch_scan")
-    if not isinstance(written, Mapping) or not written.get("trees"):
-        raise LanewatchError(
-            f"{file} names no source to scan. Add `lanewatch_scan: {{trees: [PATH]}}` to its vars."
+            f"{project.root / PROJECT_FILE} names no source to scan. "
+            "Add `lanewatch_scan: {trees: [PATH]}` to its vars."
         )
     return with_preset(written, preset)
 
 
 def _declared(project: Project, seed: str, column: str) -> set[str]:
-    from lanewatch.files.seeds import read_seed
-
-    path = project.seeds / f"{seed}.csv"
-    rows = read_seed(path, seed) if path.exists() else []
-    return {value for row in rows if (value := row[column])}
+    return {value for row in project.seed_rows(seed) if (value := row[column])}
 
 
 def _coverage(rows: "Rows") -> Iterator[str]:

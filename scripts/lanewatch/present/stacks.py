@@ -7,12 +7,11 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from lanewatch.errors import LanewatchError
-from lanewatch.files.seeds import SeedRow, read_seed
+from lanewatch.files.seeds import SeedRow
 from lanewatch.present.ports import Port, listening, port_of
 from lanewatch.present.terminal import grid, render, text
 from lanewatch.present.words import plain
 from lanewatch.project.config import Project
-from lanewatch.project.sync import seed_files
 
 _SEEDS = (
     "stacks",
@@ -26,11 +25,7 @@ _YES = ("true", "t", "yes", "y", "1", "1.0")  # As the macro parse_flag has them
 
 
 def describe_stacks(project: Project, probe: bool) -> str:
-    files = seed_files(project)
-    seeds = {
-        name: read_seed(files[name], name) if name in files and files[name].exists() else []
-        for name in _SEEDS
-    }
+    seeds = {name: project.seed_rows(name) for name in _SEEDS}
     processes = {name: row for row in seeds["processes"] if (name := row["process"])}
     if not seeds["stacks"] and not processes:
         return (
@@ -46,7 +41,7 @@ def _ports(project: Project, processes: dict[str, SeedRow]) -> set[int]:
     for name, process in processes.items():
         if port := port_of(process):
             if port.number is None:
-                source = f"${port.variable}" if port.variable else seed_files(project)["processes"]
+                source = f"${port.variable}" if port.variable else project.seed_file("processes")
                 fault = f"{source} gives {name} a port that is no number from 1 to 65535."
                 raise LanewatchError(f"{plain(fault)} Correct it where it is set, and retry.")
             numbers.add(port.number)

@@ -1,4 +1,7 @@
-"""A user's dbt project: where it is, and what its vars say."""
+"""A user's dbt project: where it is, what its vars say, and where its seeds are.
+
+No other module reads a var or looks for a seed.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +12,7 @@ from lanewatch.errors import LanewatchError
 from lanewatch.project.package import macro_value
 
 PROJECT_FILE = "dbt_project.yml"
+VAR_PREFIX = "lanewatch_"
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,14 @@ class Project:
 
     @property
     def seeds(self) -> Path:
-        return self.root / str((self.config.get("seed-paths") or ["seeds"])[0])
+        """The folder to which a new seed is written."""
+        return self._seed_folders[0]
+
+    @property
+    def package_link(self) -> Path:
+        """Where dbt looks for the lanewatch package."""
+        folder = self.config.get("packages-install-path") or "dbt_packages"
+        return self.root / str(folder) / "lanewatch"
 
     @property
     def is_checkout(self) -> bool:
@@ -62,5 +73,74 @@ class Project:
         """The vars as the package sees them: those scoped to it win over the global ones."""
         written = self.config.get("vars") or {}
         demo = macro_value("demo_settings") if self.is_checkout else {}
-        defaults = {f"lanewatch_{name}": value for name, value in demo.items()}
+        defaults = {VAR_PREFIX + name: value for name, value in demo.items()}
         return {**defaults, **written, **(written.get("lanewatch") or {})}
+
+    def setting(self, name: str) -> Any:
+        """The var `lanewatch_<name>`, or its default."""
+        spec = macro_value("setting_specs")[name]
+        value = self.vars.get(VAR_PREFIX + name)
+        if value is None:
+            return spec["default"]
+        if spec["takes"] == "choice" and value not in spec["choices"]:
+            raise self._refusal(name, f"is {value!r}. Use {' or '.join(spec['choices'])}.")
+        if spec["takes"] == "mapping" and not isinstance(value, dict):
+            raise self._refusal(name, "must be a mapping of names to values.")
+        return value
+
+    @cached_property
+    def registries(self) -> dict[str, Path]:
+        from lanewatch.project.registry import KINDS
+
+        written = self.vars.get(VAR_PREFIX + "registries") or {}
+        if not isinstance(written, dict) or not all(
+            kind in KINDS and isinstance(path, str | None) for kind, path in written.items()
+        ):
+            raise self._refusal(
+                "registries",
+                f"must give a file for any of {', '.join(KINDS)}, as in `{{lanes: lanes.toml}}`.",
+            )
+        return {kind: self.path(path) for kind, path in written.items() if path}
+
+    @property
+    def seed_files(self) -> dict[str, Path]:
+        """Where each lanewatch seed that the project supplies is, or would be written."""
+        return {name: self.seed_file(name) for name in self._seed_names}
+
+    def seed_file(self, name: str) -> Path:
+        stem = self._seed_names.get(name, name)
+        found = [file for folder in self._seed_folders for file in sorted(folder.rglob("*.csv"))]
+        return {file.stem: file for file in found}.get(stem, self.seeds / f"{stem}.csv")
+
+    def seed_rows(self, name: str) -> list[dict[str, str | None]]:
+        """The rows that a build would see. A seed that is absent or not supplied has none."""
+        from lanewatch.files.seeds import read_seed
+
+        file = self.seed_file(name)
+        return read_seed(file, name) if name in self._seed_names and file.exists() else []
+
+    @property
+    def _seed_folders(self) -> list[Path]:
+        return [self.root / str(folder) for folder in self.config.get("seed-paths") or ["seeds"]]
+
+    @cached_property
+    def _seed_names(self) -> dict[str, str]:
+        """lanewatch's name for each seed that the project supplies, and the project's for it."""
+        known = macro_value("seed_columns")
+        written = self.setting("seeds")
+        if written is None:
+            written = list(known)
+        if isinstance(written, list):
+            written = {str(name): name for name in written}
+        if not isinstance(written, dict) or not all(
+            name in known and isinstance(stem, str) for name, stem in written.items()
+        ):
+            raise self._refusal(
+                "seeds",
+                "must be a list of seeds, or a map from each to your name for it. "
+                f"The seeds are {', '.join(known)}.",
+            )
+        return written
+
+    def _refusal(self, name: str, problem: str) -> LanewatchError:
+        return LanewatchError(f"{self.root / PROJECT_FILE}: {VAR_PREFIX}{name} {problem}")

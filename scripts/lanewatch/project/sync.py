@@ -9,10 +9,10 @@ from lanewatch.errors import LanewatchError
 from lanewatch.files.atomic import write_files
 from lanewatch.files.seed_form import form_fault, mended
 from lanewatch.files.seeds import SeedRow, read_seed, render_seed
-from lanewatch.project.config import PROJECT_FILE, Project
+from lanewatch.project.config import Project
 from lanewatch.project.init import package_link
 from lanewatch.project.package import macro_value
-from lanewatch.project.registry import KINDS, read_registry
+from lanewatch.project.registry import read_registry
 
 
 @dataclass(frozen=True)
@@ -25,14 +25,14 @@ class _Change:
 def check_seeds(project: Project) -> None:
     """Raise for the lanewatch seeds that dbt would crash on or misread."""
     faults = []
-    for name, path in seed_files(project).items():
+    for name, path in project.seed_files.items():
         if not path.is_file():
             continue
         try:
             if fault := form_fault(path, name):
                 faults.append(f"dbt cannot read {path}: {fault}. Run `lanewatch sync` to mend it.")
         except LanewatchError as error:
-            is_derived = macro_value("seed_columns")[name]["from"] in _registries(project)
+            is_derived = macro_value("seed_columns")[name]["from"] in project.registries
             faults.append(f"{error} `lanewatch sync` writes it anew." if is_derived else str(error))
     if faults:
         raise LanewatchError("\n".join(faults))
@@ -58,56 +58,12 @@ def sync(project: Project, check: bool) -> int:
     return 1 if check and reasons else 0
 
 
-def seed_files(project: Project) -> dict[str, Path]:
-    """Where each lanewatch seed of the project is, or would be written."""
-    folders = [project.root / str(folder) for folder in project.config.get("seed-paths") or []]
-    found = {
-        path.stem: path
-        for folder in folders or [project.seeds]
-        for path in sorted(folder.rglob("*.csv"))
-    }
-    return {
-        name: found.get(stem, project.seeds / f"{stem}.csv")
-        for name, stem in _seed_names(project).items()
-    }
-
-
-def _seed_names(project: Project) -> dict[str, str]:
-    """lanewatch's name for each seed that the project supplies, and the project's name for it."""
-    known = macro_value("seed_columns")
-    written = project.vars.get("lanewatch_seeds")
-    if written is None:
-        written = list(known)
-    if isinstance(written, list):
-        written = {str(name): name for name in written}
-    if not isinstance(written, dict) or not all(
-        name in known and isinstance(stem, str) for name, stem in written.items()
-    ):
-        raise LanewatchError(
-            f"{project.root / PROJECT_FILE}: lanewatch_seeds must be a list of seeds, or a map "
-            f"from each to your name for it. The seeds are {', '.join(known)}."
-        )
-    return written
-
-
-def _registries(project: Project) -> dict[str, Path]:
-    written = project.vars.get("lanewatch_registries") or {}
-    if not isinstance(written, dict) or not all(
-        kind in KINDS and isinstance(path, str | None) for kind, path in written.items()
-    ):
-        raise LanewatchError(
-            f"{project.root / PROJECT_FILE}: lanewatch_registries must give a file for any of "
-            f"{', '.join(KINDS)}, as in `{{lanes: lanes.toml}}`."
-        )
-    return {kind: project.path(path) for kind, path in written.items() if path}
-
-
 def _seed_changes(project: Project) -> Iterator[_Change]:
-    registries = _registries(project)
+    registries = project.registries
     declared: dict[str, list[SeedRow]] = {}
     for kind, path in registries.items():
         declared |= read_registry(kind, path)
-    for name, path in seed_files(project).items():
+    for name, path in project.seed_files.items():
         seed = macro_value("seed_columns")[name]
         registry = registries.get(seed["from"])
         if registry and registry.resolve() != path.resolve():
@@ -137,11 +93,9 @@ def _mend(path: Path, name: str) -> Iterator[_Change]:
 
 
 def _stale_link(project: Project) -> Path | None:
-    if project.is_checkout or project.vars.get("lanewatch_mode") != "standalone":
+    if project.is_checkout or project.setting("mode") != "standalone":
         return None
-    packages = str(project.config.get("packages-install-path") or "dbt_packages")
-    link = project.root / packages / "lanewatch"
-    return None if package_link.is_current(link) else link
+    return None if package_link.is_current(project.package_link) else project.package_link
 
 
 def _shown(project: Project, path: Path) -> Path:

@@ -73,6 +73,19 @@ def test_it_writes_the_seeds_and_prints_what_it_covered(tmp_path, capsys):
     ]
 
 
+def test_it_finds_seeds_under_the_names_and_folders_that_the_project_gave_them(tmp_path):
+    files = {
+        "audit/seeds/agent/agent_lanes.csv": "lane\nprofile\n",
+        "audit/seeds/agent/sites.csv": "lane,path\n",
+        "a.py": 'note_lane("profile")',
+    }
+    project = write(tmp_path, files) / "audit"
+    names = {"lanes": "agent_lanes", "scan_sites": "sites"}
+    assert run(project, lanewatch_seeds=names, lanewatch_scan={"trees": [".."]}) == 0
+    assert "profile,a.py,1,python,producer" in (project / "seeds/agent/sites.csv").read_text()
+    assert not (project / "seeds/scan_sites.csv").exists()
+
+
 @pytest.mark.parametrize(
     ("variables", "message"),
     [

@@ -34,9 +34,7 @@ def scan_project(
 ) -> Rows:
     """Scan the trees that `options` names, leaving out the project itself and its registries."""
     trees = [project.path(tree) for tree in Options.parse(options).trees]
-    registries = project.vars.get("lanewatch_registries")
-    written = registries.values() if isinstance(registries, Mapping) else ()
-    skip = [project.root, *(project.path(str(file)) for file in written if file)]
+    skip = [project.root, *project.registries.values()]
     return scan(trees, lanes=lanes, entrypoints=entrypoints, options=options, skip=skip)
 
 

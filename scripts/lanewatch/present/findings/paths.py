@@ -1,7 +1,7 @@
 """Turn the path of a finding into one from the root of its repository, as CI needs it."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -36,8 +36,7 @@ class RepositoryPaths:
         from lanewatch.inputs.scan.walk import name_trees
 
         project = self._project
-        scan = project.vars.get("lanewatch_scan")
-        written = (scan.get("trees") if isinstance(scan, Mapping) else None) or []
+        written = project.setting("scan").get("trees") or []
         names = written if isinstance(written, list) else [written]
         trees = name_trees([project.path(str(name)) for name in names])
         return [*((tree.prefix, tree.root) for tree in trees), ("", project.root)]
