@@ -56,3 +56,8 @@ models:
       - name: waived_count
         data_type: bigint
         description: Its waived findings. NULL if it was not checked.
+      - name: never_configured
+        data_type: string
+        description: >
+          What it needs and the project does not set up, such as events, lanes or source. NULL if it was
+          checked, or if all that it needs is set up and something is missing or too young.

@@ -24,6 +24,7 @@ select
     end as status,
     rules.why_not_checked as reason,
     case when rules.is_checked then coalesce(counts.finding_count, 0) end as finding_count,
-    case when rules.is_checked then coalesce(counts.waived_count, 0) end as waived_count
+    case when rules.is_checked then coalesce(counts.waived_count, 0) end as waived_count,
+    rules.never_configured
 from rules
 left join counts on rules.rule = counts.rule

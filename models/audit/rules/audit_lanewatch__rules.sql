@@ -27,14 +27,45 @@ capabilities as (
     select * from {{ ref('audit_lanewatch__needs_shifts') }}
 ),
 
+inputs as (
+    select * from {{ ref('stg_lanewatch__inputs') }}
+    where status <> 'not_configured'
+),
+
+-- What the project asks for, whether or not it was found. Seeds are not here: a need for one is
+-- unmet only if nothing is declared.
+configured as (
+    select input as setup from inputs
+    union
+    select 'stores' as setup from inputs
+    union
+    select 'source' as setup from {{ ref('stg_lanewatch__scan_files') }}
+),
+
+setups as (
+    {{ lanewatch.literal_rows({'need': 'text', 'setup': 'text'}, lanewatch.need_setups() | dictsort) }}
+),
+
 unmet as (
     select
         needs.rule,
         capabilities.without_it,
+        case when configured.setup is null then setups.setup end as never_configured,
         row_number() over (partition by needs.rule order by needs.place) as place
     from needs
     left join capabilities on needs.need = capabilities.need
+    left join setups on needs.need = setups.need
+    left join configured on setups.setup = configured.setup
     where not coalesce(capabilities.is_met, false)
+),
+
+unconfigured as (
+    select
+        rule,
+        never_configured,
+        row_number() over (partition by rule order by place) as place
+    from unmet
+    where never_configured is not null
 )
 
 select
@@ -42,6 +73,8 @@ select
     rules.severity,
     rules.fix,
     unmet.rule is null as is_checked,
-    unmet.without_it as why_not_checked
+    unmet.without_it as why_not_checked,
+    unconfigured.never_configured
 from rules
 left join unmet on rules.rule = unmet.rule and unmet.place = 1
+left join unconfigured on rules.rule = unconfigured.rule and unconfigured.place = 1

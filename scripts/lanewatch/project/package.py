@@ -14,14 +14,15 @@ def package_dir() -> Path:
 
 @cache
 def macro_value(name: str) -> Any:
-    """What the constant macro in `macros/settings/<name>.sql` returns.
+    """What the constant macro in `macros/*/<name>.sql` returns.
 
     The SQL and the commands need the same roles and seed columns, so both read this one copy.
     """
     import jinja2
 
     returned: list[Any] = []
-    source = (package_dir() / "macros" / "settings" / f"{name}.sql").read_text(encoding="utf-8")
+    [file] = package_dir().glob(f"macros/*/{name}.sql")
+    source = file.read_text(encoding="utf-8")
     template = jinja2.Environment().from_string(source, globals={"return": returned.append})
     getattr(template.module, name)()
     return returned[0]

@@ -36,6 +36,11 @@ def test_every_rule_is_described_with_its_severity(demo):
     assert sorted(described) == demo.rows("select rule, severity from rule_status order by 1")
 
 
+def test_every_rule_is_described_with_the_fix_that_its_findings_give():
+    described = re.findall(r"^\| `(\w+)` \(.*\| (.*) \|$", page("rules"), re.MULTILINE)
+    assert dict(described) == {rule: fix for rule, (*_, fix) in macro_value("rule_catalog").items()}
+
+
 def test_every_setting_is_described_with_its_default():
     described = dict(re.findall(r"^\| `lanewatch_(\w+)` \|(.*?)\|", page("settings"), re.MULTILINE))
     specs = macro_value("setting_specs")
