@@ -55,7 +55,7 @@
             {%- set present = found.get('present', []) %}
             {%- set missing = [] %}
             {%- for name, recognised in spec.columns.items() if present and recognised and name not in present %}
-                {%- do missing.append(name) %}
+                {%- do missing.append(name) if name not in spec.get('extra', []) %}
             {%- endfor %}
             {%- do rows.append(
                 [role, found.status, none, found.location, found.get('table'), 'false', present | join(','), missing | join(',')]

@@ -77,7 +77,7 @@
             {% endif %}
         {% elif how %}
             {% set candidates = ([how | trim | lower] if how is string else how) | select('in', real) | list %}
-            {% if candidates | length > 1 %}
+            {% if candidates | length > 1 and name not in lanewatch.input_roles()[role].get('extra', []) %}
                 {% do lanewatch.refuse(
                     'inputs.' ~ role ~ '.columns.' ~ name, 'must choose between ' ~ candidates | join(' and ')
                 ) %}

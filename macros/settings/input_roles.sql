@@ -4,12 +4,17 @@
 
     tables, columns: the names that are recognised without a mapping. An empty list means that the
     column has to be mapped by hand. values: what each value means; a trailing * matches any rest.
+    extra: columns that only add detail. They are never reported as missing, and of several
+    recognised names the first in the list is taken.
 -#}
 {% macro input_roles() %}
+    {% set version = ['app_version', 'agent_version', 'service_version', 'version', 'release'] %}
+    {% set model = ['model', 'model_name', 'model_id', 'llm_model'] %}
     {{ return({
         'events': {
             'tables': ['turn_events', 'events', 'prompt_parts'],
             'required': ['lane', 'at'],
+            'extra': ['version', 'model', 'items', 'raw_chars', 'truncated'],
             'columns': {
                 'install_id': [],
                 'id': ['id'],
@@ -23,6 +28,11 @@
                 'chars': ['chars'],
                 'state': ['state'],
                 'meta': ['meta'],
+                'version': version,
+                'model': model,
+                'items': ['item_count', 'items_count', 'num_items', 'n_items', 'items'],
+                'raw_chars': ['raw_chars', 'original_chars'],
+                'truncated': ['truncated', 'is_truncated', 'was_truncated'],
             },
             'values': {
                 'kind': {
@@ -53,6 +63,7 @@
         'saves': {
             'tables': ['saved_items', 'saves'],
             'required': ['id', 'saved_at'],
+            'extra': ['version', 'model', 'content_hash'],
             'columns': {
                 'install_id': [],
                 'id': ['id'],
@@ -60,6 +71,9 @@
                 'source': ['source'],
                 'processed_at': ['processed_at'],
                 'deleted_at': ['deleted_at'],
+                'version': version,
+                'model': model,
+                'content_hash': ['content_hash', 'content_sha256', 'sha256', 'checksum', 'hash'],
             },
             'values': {},
         },
@@ -87,6 +101,7 @@
         'extractions': {
             'tables': ['extraction_queue', 'extractions'],
             'required': ['save_id', 'state'],
+            'extra': ['version', 'model'],
             'columns': {
                 'install_id': [],
                 'save_id': ['save_id', 'conversation_id'],
@@ -95,6 +110,8 @@
                 'span_end': ['span_end'],
                 'created_at': ['created_at'],
                 'updated_at': ['updated_at'],
+                'version': version,
+                'model': model,
             },
             'values': {
                 'state': {

@@ -37,6 +37,14 @@ with typed as (
         {{ lanewatch.integer_of(input, 'meta_evicted_tok') }} as evicted_tokens,
         {{ lanewatch.raw_text(input, 'meta_derive') }} as derive,
         {{ lanewatch.integer_of(input, 'meta_unlogged_chars') }} as unlogged_chars,
+        {{ lanewatch.text_of(input, 'version') }} as version,
+        {{ lanewatch.text_of(input, 'model') }} as model,
+        coalesce(
+            {{ lanewatch.integer_of(input, 'items') }},
+            {{ lanewatch.integer_of(input, 'meta_items') }}
+        ) as items,
+        {{ lanewatch.integer_of(input, 'raw_chars') }} as raw_chars,
+        {{ lanewatch.parse_flag(lanewatch.raw_text(input, 'truncated')) }} as is_truncated,
         {{ lanewatch.flag_of(input, 'meta_is_torn') }} as is_meta_torn,
         {{ lanewatch.flag_of(input, 'is_garbled') }} as is_garbled,
         {{ lanewatch.flag_of(input, 'is_gone') }} as is_gone
@@ -76,6 +84,11 @@ select
     coalesce(source, 'unknown') as source,
     recorded_stack,
     case when chars >= 0 then chars end as chars,
+    case when raw_chars >= 0 then raw_chars end as raw_chars,
+    case when items >= 0 then items end as items,
+    is_truncated,
+    version,
+    model,
     state is not null and {{ lanewatch.is_one_of('state', states.failed) }} as is_failed,
     state is not null and {{ lanewatch.is_one_of('state', states.over_budget) }} as is_over_budget,
     coalesce(evicted_tokens > 0 or {{ lanewatch.is_one_of('state', states.evicted) }}, false)

@@ -12,6 +12,8 @@ with typed as (
         {{ lanewatch.integer_of(input, 'span_end') }} as span_end,
         {{ lanewatch.time_of(input, 'created_at') }} as created_at,
         {{ lanewatch.time_of(input, 'updated_at') }} as updated_at,
+        {{ lanewatch.text_of(input, 'version') }} as version,
+        {{ lanewatch.text_of(input, 'model') }} as model,
         {{ lanewatch.flag_of(input, 'is_garbled') }} as is_garbled
     from {{ input.relation }}
 ),
@@ -32,6 +34,8 @@ select
     facts_written,
     span_end,
     changed_at,
+    version,
+    model,
     is_garbled or meaning = 'unknown' or (has_facts_written and coalesce(facts_written, -1) < 0)
         as is_unreadable
 from classified

@@ -19,6 +19,9 @@ typed as (
         {{ lanewatch.optional_time_of(input, 'deleted_at') }} as deleted_at,
         {{ lanewatch.parse_flag(lanewatch.raw_text(input, 'deleted_at')) }} as deleted_flag,
         {{ lanewatch.is_written(input, 'deleted_at') }} as has_deleted_at,
+        {{ lanewatch.text_of(input, 'version') }} as version,
+        {{ lanewatch.text_of(input, 'model') }} as model,
+        {{ lanewatch.text_of(input, 'content_hash') }} as content_hash,
         {{ lanewatch.flag_of(input, 'is_garbled') }} as is_garbled
     from {{ input.relation }}
 )
@@ -28,6 +31,9 @@ select
     save_id,
     saved_at,
     source,
+    version,
+    model,
+    content_hash,
     coalesce(deleted_at <= {{ lanewatch.as_of() }}, deleted_flag, false) as is_deleted,
     has_deleted_at and deleted_at is null and deleted_flag is null as may_be_deleted,
     case

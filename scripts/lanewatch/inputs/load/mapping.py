@@ -42,6 +42,11 @@ def resolve(store: Store, role: str, config: Mapping[str, Any]) -> Input:
     missing = []
     for column, known_names in definition["columns"].items():
         choice = mapped.get(column, known_names)
+        if column in definition.get("extra", ()) and column not in mapped:
+            found = (name for known in known_names for name in matching(source.columns, [known]))
+            if name := next(found, None):
+                values[column] = identifier(name)
+            continue
         if sql := _find_value(store, source, f"{role}.columns.{column}", choice):
             values[column] = sql
         elif choice or column in definition["required"]:

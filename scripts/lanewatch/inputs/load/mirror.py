@@ -23,6 +23,13 @@ def ensure_mirror(workspace: Workspace) -> None:
     with workspace.transaction():
         if not workspace.columns(MIRROR):
             workspace.create(MIRROR, "events")
+        workspace.create(_INCOMING, "events")
+        for column, data_type in workspace.columns(_INCOMING).items():
+            workspace.run(
+                f"alter table {workspace.name(MIRROR)}"
+                f" add column if not exists {identifier(column)} {data_type}"
+            )
+        workspace.drop(_INCOMING)
         workspace.run(
             f"create table if not exists {workspace.name(_STATE)}"
             " (scope varchar, mapping varchar, is_current boolean)"
@@ -88,7 +95,7 @@ class MirrorUpdate:
             self.workspace.progress("events: the store has changed, so all of it is read again")
             return False
         with self.workspace.transaction():
-            self.workspace.run(f"insert into {mirror} select * from {self._incoming}")
+            self.workspace.run(f"insert into {mirror} by name select * from {self._incoming}")
             self.workspace.drop(_INCOMING)
         return True
 

@@ -125,6 +125,8 @@ def _map_columns(
             # A column that --map gave one meaning gets no second one by its name alone.
             found = [name for name in recognised if name not in taken]
             found = found or (recognised if column in spec["required"] else [])
+            if column in spec.get("extra", ()):
+                found = [name for known in names for name in matching(found, [known])][:1]
             columns[column] = None
         else:
             continue
