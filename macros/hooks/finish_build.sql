@@ -1,16 +1,20 @@
 {#-
     After the run: publish, record and summarise. A last model could not do this, since dbt skips it
-    when a test fails. Only a run in which every model of the package succeeded counts as a build.
+    when a test fails. Only a run in which every model of the package succeeded counts as a build,
+    or a `dbt retry` that did it all from the load on. Any other would mix two clocks.
 -#}
 {% macro finish_build(results) %}
     {% if not execute or flags.WHICH not in ('build', 'run', 'test', 'retry') %}
         {{ return('') }}
     {% endif %}
 
-    {% set built, failed, tested = [], [], [] %}
+    {% set built, failed, tested, damaged = [], [], [], [] %}
     {% for result in results if result.node.package_name == 'lanewatch' %}
         {% if result.node.resource_type == 'model' %}
             {% do (built if result.status == 'success' else failed).append(result.node.name) %}
+            {% if 'Corrupt database file' in result.message | string and result.node.language == 'sql' %}
+                {% do damaged.append(result.node.name) %}
+            {% endif %}
         {% elif 'lanewatch_rule' in result.node.tags and result.status in ('pass', 'warn', 'fail') %}
             {% do tested.append(result.node.name) %}
         {% endif %}
@@ -26,21 +30,35 @@
         {% endif %}
     {% endfor %}
 
-    {% if not models | reject('in', built) | list and not invocation_args_dict.get('empty') %}
+    {% set is_whole_retry = (
+        'retry' in invocation_args_dict.get('invocation_command', '').split()
+        and 'lanewatch_load' in built and 'audit_lanewatch__barrier' in built
+    ) %}
+    {% set is_whole = is_whole_retry or not models | reject('in', built) | list %}
+
+    {% if is_whole and not invocation_args_dict.get('empty') %}
+        {% set summary = lanewatch.summary(is_new_build=true) %}
         {% if lanewatch.is_standalone() %}
             {% do lanewatch.publish(marts) %}
         {% endif %}
-        {% do lanewatch.print_summary(is_new_build=true) %}
+        {% do lanewatch.say(summary) %}
         {#- dbt runs and commits what a hook returns. -#}
         insert into {{ lanewatch.own_relation('lanewatch_journal') }}
         select * from {{ lanewatch.own_relation('audit_lanewatch__journal_entries') }}
+        where entry <> 'look_back'
     {% elif built or failed %}
-        {% do log(
-            'lanewatch: not every model was built, so nothing was published or added to the history.',
-            info=true
-        ) %}
+        {% do lanewatch.say([
+            'lanewatch: not every model was built, so nothing was published or added to the history.'
+            ~ ('' if failed else ' Run `dbt build` for that.')
+        ]) %}
+        {% if damaged and lanewatch.is_standalone() %}
+            {% do lanewatch.say([
+                'The database in state/ is damaged. Restore that folder from a backup, or move it away,'
+                ~ ' and build again. The history is then recovered from output/.'
+            ]) %}
+        {% endif %}
     {% elif tested %}
-        {% do lanewatch.print_summary(is_new_build=false) %}
+        {% do lanewatch.say(lanewatch.summary(is_new_build=false)) %}
     {% endif %}
 {% endmacro %}
 
@@ -52,4 +70,20 @@
         {% do tables.update({mart: lanewatch.own_relation(mart) | string}) %}
     {% endfor %}
     {% do adapter.store_relation('lanewatch', none, [], '', 'duckdb', tables) %}
+{% endmacro %}
+
+
+{#-
+    A name from a store must not start a line of its own, or steer the terminal or CI. So control
+    characters, line separators and direction overrides are spelled as their escapes.
+-#}
+{% macro say(lines) %}
+    {% for line in lines %}
+        {% set pieces = modules.re.split('([\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069])', line) %}
+        {% set spelled = [] %}
+        {% for piece in pieces %}
+            {% do spelled.append(piece if loop.index is odd else piece.encode('unicode_escape').decode()) %}
+        {% endfor %}
+        {% do log(spelled | join | replace('##[', '## ['), info=true) %}
+    {% endfor %}
 {% endmacro %}

@@ -14,7 +14,7 @@
 
 {#- A table that the loader wrote. The ref puts the load before whatever reads it. -#}
 {% macro loaded_table(name) %}
-    {% do ref('lanewatch_load_check') %}
+    {% do ref('lanewatch_load') %}
     {{ return(source('lanewatch_raw', name)) }}
 {% endmacro %}
 

@@ -2,11 +2,12 @@ models:
   - name: lanewatch_load_settings
     description: The checked settings and declared names that the loader needs.
   - name: lanewatch_load
-    description: Runs the loader and the scanner. It has a row only if they met bad input.
+    description: Runs the loader and the scanner. If they meet bad input, it fails with their message.
     config:
       enabled: "{{ project_name == 'lanewatch' or var('lanewatch_mode', '') == 'standalone' }}"
-  - name: lanewatch_load_check
-    description: Fails the build with the loader's message, if there is one.
+      # Raised in Python, the message would come with a traceback. Raised by a later model, it would
+      # leave this one a success, which `dbt retry` does not run again.
+      post_hook: select max(cast(error(problem) as text)) from {{ this }}
 
 sources:
   - name: lanewatch_raw

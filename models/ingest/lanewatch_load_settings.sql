@@ -11,6 +11,12 @@ select
 union all
 
 select
+    'journal' as fact,
+    {{ lanewatch.literal(ref('lanewatch_journal') | string) }} as content
+
+union all
+
+select
     'lane' as fact,
     lane as content
 from {{ ref('stg_lanewatch__lanes') }}

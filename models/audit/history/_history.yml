@@ -43,6 +43,11 @@ models:
       - name: format_version
         data_type: bigint
         description: The format of the release that wrote this mart.
+      - name: is_look_back
+        data_type: boolean
+        description: >
+          Whether its clock is before that of an earlier build. It then opens and clears nothing, and the
+          next build takes its row and its number.
 
   - name: finding_history
     description: >

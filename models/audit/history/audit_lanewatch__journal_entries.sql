@@ -1,7 +1,10 @@
 -- What this build adds to the journal. `entry` says what the other columns hold:
 --   build            topic: a count's name   amount: the count
+--   look_back        as for a build. It has no other entries, and the hook does not keep it.
 --   opened, cleared  topic: the rule         subject   state: the severity   detail: the message
 --   status           topic: the old status   subject: the lane   state: the new status
+
+{% set started_at %}timestamp '{{ lanewatch.to_datetime(run_started_at) }}'{% endset %}
 
 with journal as (
     select * from {{ ref('lanewatch_journal') }}
@@ -42,7 +45,7 @@ status_before as (
     where age = 1
 ),
 
-entries as (
+changes as (
     select
         'opened' as entry,
         findings.rule as topic,
@@ -88,7 +91,9 @@ entries as (
     from {{ ref('lanewatch', 'lane_liveness') }} as lanes
     full outer join status_before on lanes.lane = status_before.subject
     where lanes.status is distinct from status_before.state
+),
 
+counts as (
     {% for name, relation, condition in [
         ('error_count', 'findings', "severity = 'error' and not is_waived"),
         ('warn_count', 'findings', "severity = 'warn' and not is_waived"),
@@ -96,27 +101,46 @@ entries as (
         ('waived_count', 'findings', 'is_waived'),
         ('not_checked_count', 'rules', "status = 'not_checked'"),
     ] %}
-        union all
-
         select
-            'build' as entry,
             '{{ name }}' as topic,
-            {{ lanewatch.null_as('text') }} as subject,
-            {{ lanewatch.null_as('text') }} as state,
-            {{ lanewatch.null_as('text') }} as detail,
             {{ lanewatch.total(condition) }} as amount
         from {{ relation }}
+        {{ 'union all' if not loop.last }}
     {% endfor %}
 ),
 
+-- A clock in the real future does not count, or one mistyped year would freeze the history.
 this_build as (
-    select coalesce(max(build_number), 0) + 1 as build_number from journal
+    select
+        coalesce(max(build_number), 0) + 1 as build_number,
+        coalesce(bool_or(as_of > {{ lanewatch.as_of() }} and as_of <= {{ started_at }}), false)
+            as is_look_back
+    from journal
+),
+
+entries as (
+    select changes.*
+    from changes
+    cross join this_build
+    where not this_build.is_look_back
+
+    union all
+
+    select
+        case when this_build.is_look_back then 'look_back' else 'build' end as entry,
+        counts.topic,
+        {{ lanewatch.null_as('text') }} as subject,
+        {{ lanewatch.null_as('text') }} as state,
+        {{ lanewatch.null_as('text') }} as detail,
+        counts.amount
+    from counts
+    cross join this_build
 )
 
 select
     this_build.build_number,
     cast('{{ invocation_id }}' as {{ dbt.type_string() }}) as build_id,
-    timestamp '{{ lanewatch.to_datetime(run_started_at) }}' as built_at,
+    {{ started_at }} as built_at,
     {{ lanewatch.as_of() }} as as_of,
     entries.entry,
     entries.topic,

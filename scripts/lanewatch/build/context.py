@@ -16,3 +16,8 @@ def running_project() -> Project:
 def say(message: str) -> None:
     """Print a line of progress in dbt's log."""
     AdapterLogger("lanewatch").info(message)
+
+
+def warn(message: str) -> None:
+    """Print a line that outlasts the progress: `lanewatch audit` shows it above the summary."""
+    AdapterLogger("lanewatch").warning(message)

@@ -11,11 +11,15 @@ from dbt_common.exceptions import DbtRuntimeError
 from filelock import FileLock, Timeout
 
 from lanewatch.build.context import running_project, say
+from lanewatch.build.recovery import damaged_state, is_damage
 from lanewatch.errors import LanewatchError
+from lanewatch.inputs.stores.sql import identifier
 from lanewatch.marts.publish import publishing
 
 _WAIT_SECONDS = 60
 _HANDOVER_SECONDS = 10
+# What DuckDB says of a file that another process holds: on Linux and macOS, and on Windows.
+_HELD = ("Could not set lock", "File is already open in")
 _locks: dict[Path, FileLock] = {}  # Held until the process ends, however it ends.
 
 
@@ -33,11 +37,13 @@ class Plugin(BasePlugin):  # type: ignore[misc]
             _take_turn(working)
             _try_opening(working, config)
         except (OSError, duckdb.Error) as error:
+            if is_damage(error):
+                raise DbtRuntimeError(damaged_state(working.parent, error)) from None
             raise DbtRuntimeError(
                 f"{working} cannot be opened: {error}\n"
                 "Close any program that has it open (a notebook should use lanewatch.connect()), "
                 "and check the disk space and permissions. If it is damaged, restore it from a "
-                "backup, or move it away to start the mirror and the history anew."
+                "backup or move it away: the history is then recovered from output/."
             ) from None
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
@@ -76,9 +82,17 @@ def _try_opening(working: Path, config: dict[str, Any]) -> None:
     deadline = time.monotonic() + _HANDOVER_SECONDS
     while True:
         try:
-            duckdb.connect(working, config=config).close()
+            with duckdb.connect(working, config=config) as con:
+                _read_state_format(con)
             return
         except duckdb.IOException as error:
-            if "Could not set lock" not in str(error) or time.monotonic() > deadline:
+            if not any(words in str(error) for words in _HELD) or time.monotonic() > deadline:
                 raise
             time.sleep(0.2)
+
+
+def _read_state_format(con: duckdb.DuckDBPyConnection) -> None:
+    """The first hook reads this table, and could not explain damage in it."""
+    found = con.sql("from duckdb_tables()").filter("table_name = 'lanewatch_state_format'")
+    for (schema,) in found.select("schema_name").fetchall():
+        con.execute(f"from {identifier(schema)}.lanewatch_state_format").fetchall()

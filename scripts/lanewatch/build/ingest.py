@@ -7,12 +7,14 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from lanewatch.build.context import running_project, say
+from lanewatch.build.context import running_project, say, warn
+from lanewatch.build.recovery import damaged_state, is_damage, recover_history
 from lanewatch.errors import LanewatchError
 from lanewatch.files.seeds import seed_columns
 from lanewatch.inputs.load import load_stores
 from lanewatch.inputs.scan import scan_project, with_preset
 from lanewatch.inputs.stores.sql import identifier
+from lanewatch.present.words import counted
 from lanewatch.project.config import Project
 from lanewatch.project.registry import read_registry
 
@@ -28,13 +30,18 @@ def ingest(con: duckdb.DuckDBPyConnection, facts: Sequence[tuple[str, str]]) -> 
         _ingest(con, project, facts)
     except LanewatchError as error:
         problems.append(str(error))
-    except (OSError, duckdb.IOException, duckdb.TransactionException) as error:
-        problems.append(
-            f"{project.root / 'state'} cannot be written: {error}\n"
-            "Free some disk space or mend the permissions, and build again."
-        )
     except duckdb.OutOfMemoryException:
         problems.append("The load ran out of memory. Raise lanewatch_memory_limit_mb.")
+    except (OSError, duckdb.Error) as error:
+        if is_damage(error):
+            problems.append(damaged_state(project.root / "state", error))
+        elif isinstance(error, OSError | duckdb.IOException | duckdb.TransactionException):
+            problems.append(
+                f"{project.root / 'state'} cannot be written: {error}\n"
+                "Free some disk space or mend the permissions, and build again."
+            )
+        else:
+            raise
     return pa.table({"problem": pa.array(problems, pa.string())})
 
 
@@ -50,6 +57,10 @@ def _ingest(
 
         say("This is the DEMO: its stores are synthetic. For your own, run `lanewatch init`.")
         ensure_demo(project.path(settings["stores"]["core"]["path"]).parent)
+
+    if recovered := recover_history(con, stated("journal")[0], project.published):
+        builds = counted(recovered, "build")
+        warn(f"The state lacked the history of {builds}. It was recovered from output/.")
 
     load_stores(con, project, settings, say)
 

@@ -42,6 +42,8 @@ class Marts:
         """One sentence on where the rows come from."""
         build = self.build
         demo = " of the DEMO, on synthetic data" if build["is_demo"] else ""
+        if build.get("is_look_back"):
+            return f"A look back{demo}, as of {moment(build['as_of'])}. It is not in the history."
         return f"Build {build['build_number']}{demo}, as of {moment(build['as_of'])}."
 
     def verdict(self, topic: str, status: str, reason: str | None = None) -> Verdict:

@@ -1,28 +1,29 @@
-{#- The end of a build: what changed, the count in each state, then each subject with its fix. -#}
-{% macro print_summary(is_new_build) %}
-    {% set lines = [''] %}
-    {% set build = run_query(
-        'select build_number, ' ~ lanewatch.to_text('as_of') ~ ' as as_of from '
-        ~ lanewatch.own_relation('build_history') ~ ' order by build_number desc limit 1'
-    )[0] %}
-    {% do lines.append(
-        'lanewatch: ' ~ ('the DEMO, on synthetic data, ' if lanewatch.is_demo() else 'audit ')
-        ~ 'as of ' ~ (build['as_of'] | string)[:16] ~ ' UTC'
-    ) %}
-    {% if is_new_build %}
-        {% do lines.extend(lanewatch.summary_of_changes(build['build_number'] | int)) %}
+{#- The lines that end a build: what changed, the count in each state, then each subject with its fix. -#}
+{% macro summary(is_new_build) %}
+    {% set last_build %}
+        select build_number, {{ lanewatch.to_text('as_of') }}, is_look_back
+        from {{ lanewatch.own_relation('build_history') }}
+        order by build_number desc limit 1
+    {% endset %}
+    {% set build_number, clock, is_look_back = run_query(last_build)[0] %}
+    {% set as_of = lanewatch.to_datetime((clock | string)[:19]) %}
+
+    {% set lines = ['', 'lanewatch: {} as of {:%Y-%m-%d %H:%M} UTC'.format(
+        'the DEMO, on synthetic data,' if lanewatch.is_demo() else 'audit', as_of
+    )] %}
+    {% if is_look_back %}
+        {% do lines.append('  This is a look back: an earlier build had a later clock. The history stays as it was.') %}
+    {% elif is_new_build %}
+        {% do lines.extend(lanewatch.summary_of_changes(build_number | int)) %}
     {% endif %}
-    {% do lines.extend(lanewatch.summary_of_states()) %}
+    {% do lines.extend(lanewatch.summary_of_states(as_of)) %}
     {% do lines.extend(lanewatch.summary_of_findings()) %}
     {% if is_new_build and lanewatch.is_standalone() %}
         {% do lines.extend(['', 'Published output/lanewatch.duckdb. Next: lanewatch findings, explain or report.']) %}
     {% elif is_new_build %}
         {% do lines.extend(['', 'Next: lanewatch fetch, then lanewatch findings, explain or report.']) %}
     {% endif %}
-    {% for line in lines %}
-        {#- A name from a store must not start a line of its own, or steer the terminal or CI. -#}
-        {% do log(modules.re.sub('[\x00-\x1f\x7f-\x9f]', ' ', line).replace('##[', '## ['), info=true) %}
-    {% endfor %}
+    {{ return(lines) }}
 {% endmacro %}
 
 
@@ -57,28 +58,7 @@
 {% endmacro %}
 
 
-{% macro summary_of_states() %}
-    {% set topics = [
-        ('Lanes', 'lane_liveness', 'status'),
-        ('Turns', 'turn_reconciliation', 'status'),
-        ('Saves', 'capture_outcomes', 'outcome'),
-        ('Rules', 'rule_status', "case when status = 'failed' and severity = 'info' then 'with notes' else status end"),
-    ] %}
-    {% set lines = [''] %}
-    {% for title, mart, column in topics %}
-        {% set counts = [] %}
-        {% for state, number in run_query(
-            'select ' ~ column ~ ', count(*) from ' ~ lanewatch.own_relation(mart) ~ ' group by 1 order by 2 desc, 1'
-        ) %}
-            {% do counts.append('{:,} {}'.format(number | int, state)) %}
-        {% endfor %}
-        {% do lines.append('  {:<8} {}'.format(title, counts | join(', ') or 'none to audit')) %}
-    {% endfor %}
-    {{ return(lines) }}
-{% endmacro %}
-
-
-{% macro summary_of_findings(most_per_rule=20) %}
+{% macro summary_of_findings(most_per_rule=5) %}
     {% set findings %}
         select * from (
             select
@@ -96,9 +76,10 @@
         {% if place == 1 %}
             {% do lines.extend(['', '  ' ~ severity | upper ~ ' ' ~ rule]) %}
         {% endif %}
-        {% do lines.append('    - ' ~ subject ~ ': ' ~ message) %}
+        {#- `unknown` is the subject in a store that names no sources. -#}
+        {% do lines.append('    - ' ~ ('' if subject == 'unknown' else subject ~ ': ') ~ message) %}
         {% if place == most_per_rule and subjects > place %}
-            {% do lines.append('    and ' ~ (subjects - place) ~ ' more, in the findings mart') %}
+            {% do lines.append('    and ' ~ (subjects - place) ~ ' more: see lanewatch findings') %}
         {% endif %}
         {% if place in (subjects, most_per_rule) %}
             {% do lines.append('    Fix: ' ~ fix) %}

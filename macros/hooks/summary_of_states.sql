@@ -1,0 +1,75 @@
+{#- The count in each state, for each topic that has a row, and then the inputs and the rules. -#}
+{% macro summary_of_states(as_of) %}
+    {% set topics = {
+        'Lanes': lanewatch.tally('lane_liveness', 'status'),
+        'Turns': lanewatch.tally('turn_reconciliation', 'status'),
+        'Saves': lanewatch.tally(
+            'capture_outcomes', "case when reason = 'extraction_failed' then reason else outcome end"
+        ),
+        'Newest': lanewatch.newest_rows(as_of),
+        'Rules': lanewatch.tally(
+            'rule_status',
+            "case when status = 'failed' and severity = 'info' then 'with notes' else status end",
+            where='never_configured is null'
+        ),
+        '': lanewatch.rules_that_do_not_apply(),
+    } %}
+    {% set lines = [''] %}
+    {% for title, text in topics.items() if text %}
+        {% do lines.append('  {:<8} {}'.format(title, text)) %}
+    {% endfor %}
+    {{ return(lines) }}
+{% endmacro %}
+
+
+{#- Such as "18 live, 4 unexercised". -#}
+{% macro tally(mart, state, where='true') %}
+    {% set query %}
+        select {{ state }}, count(*) from {{ lanewatch.own_relation(mart) }}
+        where {{ where }}
+        group by 1 order by 2 desc, 1
+    {% endset %}
+    {% set counts = [] %}
+    {% for name, number in run_query(query) %}
+        {% do counts.append('{:,} {}'.format(number | int, name)) %}
+    {% endfor %}
+    {{ return(counts | join(', ')) }}
+{% endmacro %}
+
+
+{#- Such as "memories 6 days ago, receipts empty, saves 2 hours ago". -#}
+{% macro newest_rows(as_of) %}
+    {% set query %}
+        select input, status, {{ lanewatch.to_text('newest_at') }}
+        from {{ lanewatch.own_relation('source_health') }}
+        where newest_at is not null or status in ('empty', 'missing')
+        order by input
+    {% endset %}
+    {% set ages = [] %}
+    {% for input, status, newest_at in run_query(query) %}
+        {% set moment = lanewatch.to_datetime((newest_at | string)[:19]) %}
+        {% do ages.append(input ~ ' ' ~ (lanewatch.ago(as_of - moment) if moment else status)) %}
+    {% endfor %}
+    {{ return(ages | join(', ')) }}
+{% endmacro %}
+
+
+{% macro ago(age) %}
+    {% set minutes = (age.total_seconds() // 60) | int %}
+    {% for unit, length in [('days', 1440), ('hours', 60), ('minutes', 1)] if minutes >= 2 * length %}
+        {{ return('{:,} {} ago'.format(minutes // length, unit)) }}
+    {% endfor %}
+    {{ return('just now') }}
+{% endmacro %}
+
+
+{% macro rules_that_do_not_apply() %}
+    {% set query %}
+        select never_configured from {{ lanewatch.own_relation('rule_status') }}
+        where never_configured is not null
+    {% endset %}
+    {% set setups = run_query(query) | map(attribute=0) | list %}
+    {{ return(setups and '{} more {} what is not configured: {}'.format(
+        setups | length, 'need' if setups[1:] else 'needs', setups | unique | sort | join(', ')
+    )) }}
+{% endmacro %}

@@ -1,0 +1,69 @@
+"""What to do when the working database is damaged, lost, or older than the published marts."""
+
+from pathlib import Path
+
+import duckdb
+
+from lanewatch.errors import LanewatchError
+from lanewatch.marts.connection import open_published
+
+# The history marts as rows of the journal again. audit_lanewatch__journal_entries has the columns.
+_JOURNAL = """
+    with builds as (  -- The union gives the column to marts of a release that had none.
+        from build_history union all by name (select false as is_look_back limit 0)
+    ),
+    entries (build_number, entry, topic, subject, state, detail, amount) as (
+        select build_number, 'build', topic, null, null, null, amount
+        from build_history unpivot (amount for topic in (
+            error_count, warn_count, info_count, waived_count, not_checked_count
+        ))
+        union all
+        select opened_in_build, 'opened', rule, subject, severity, message, null
+        from finding_history
+        union all
+        select cleared_in_build, 'cleared', rule, subject, severity, message, null
+        from finding_history
+        union all
+        select build_number, 'status', previous_status, lane, status, reason, null
+        from status_changes
+        union all
+        -- A lane's first status is no change, so only the last build shows it.
+        select (select max(build_number) from builds), 'status', null, lane, status, reason, null
+        from lane_liveness anti join status_changes using (lane)
+    )
+    select entries.*, build_id, built_at, as_of
+    from entries join builds using (build_number)
+    where is_look_back is not true
+"""
+
+
+def is_damage(error: Exception) -> bool:
+    """DuckDB has no exception class for a block that fails its checksum."""
+    return "Corrupt database file" in str(error)
+
+
+def damaged_state(folder: Path, error: Exception) -> str:
+    return (
+        f"The database in {folder} is damaged: {error}\n"
+        "Restore that folder from a backup, or move it away, and build again. The history is then "
+        "recovered from output/, and the log is read anew from the stores."
+    )
+
+
+def recover_history(con: duckdb.DuckDBPyConnection, journal: str, published: Path) -> int:
+    """Append the builds that `published` has and the table `journal` lacks, and count them.
+
+    Otherwise this build would publish a shorter history over the only copy of the longer one.
+    """
+    known = dict(con.execute(f"select distinct build_number, build_id from {journal}").fetchall())
+    try:
+        with open_published(published) as marts:
+            builds = dict(marts.sql("select build_number, build_id from build_history").fetchall())
+            if not known.items() < builds.items():
+                return 0
+            lost = marts.sql(_JOURNAL).filter(f"build_number > {max(known, default=0)}")
+            entries = lost.to_arrow_table()
+    except (LanewatchError, duckdb.Error):  # Nothing was published yet, or it cannot be read.
+        return 0
+    con.from_arrow(entries).query("lost", f"insert into {journal} by name from lost")
+    return len(set(entries["build_number"].to_pylist()))
