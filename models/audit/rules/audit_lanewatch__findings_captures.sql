@@ -7,19 +7,6 @@ with cuts as (
     from {{ ref('int_lanewatch__key_cuts') }}
 ),
 
-orphans as (
-    select
-        memories.install_id,
-        count(*) as memory_count
-    from {{ ref('stg_lanewatch__memories') }} as memories
-    left join {{ ref('stg_lanewatch__saves') }} as saves
-        on memories.install_id = saves.install_id and memories.save_id = saves.save_id
-    where
-        memories.should_have_key and memories.standing <> 'later'
-        and memories.save_id is not null and saves.save_id is null
-    group by memories.install_id
-),
-
 -- From the evidence, not the outcomes: a save can be `kept` or `cant_tell` and still be stuck.
 backlog as (
     select
@@ -61,17 +48,13 @@ select {{ lanewatch.finding(
     evidence='recently_leaked_rows'
 ) }}
 from cuts
-where shape = 'leaky' and recently_leaked_rows > 0
-
-union all
-
-select {{ lanewatch.finding(
-    'orphan_provenance', '{cuts.name}',
-    'The save of {orphans.memory_count|memory|memories} does not exist.',
-    evidence='orphans.memory_count'
-) }}
-from orphans
-inner join cuts on orphans.install_id = cuts.install_id and cuts.key = 'memory_source'
+where
+    (shape = 'leaky' and recently_leaked_rows > 0)
+    -- A key that has just stopped is a small share of a long history, and a large one of its week.
+    or (
+        shape <> 'never_written' and recently_leaked_rows >= 5
+        and recently_leaked_rows * 100 > 2 * recent_rows * {{ lanewatch.setting('leak_percent') }}
+    )
 
 union all
 

@@ -1,7 +1,7 @@
 -- One row per checked rule and subject, before waivers.
 
 with raised as (
-    {% for topic in ['inputs', 'lanes', 'receipts', 'stacks', 'coverage', 'captures', 'silence'] %}
+    {% for topic in ['inputs', 'lanes', 'receipts', 'stacks', 'coverage', 'captures', 'links', 'future', 'silence'] %}
         select * from {{ ref('audit_lanewatch__findings_' ~ topic) }}
         {{ 'union all' if not loop.last }}
     {% endfor %}

@@ -6,6 +6,10 @@ with saves as (
         save_id,
         min(saved_at) as saved_at,
         min(source) as source,
+        min(version) as version,
+        min(model) as model,
+        min(content_hash) as content_hash,
+        max(processed_at) as processed_at,
         bool_or(may_be_deleted) as may_be_deleted,
         bool_or(processing <> 'untracked') as is_tracked,
         bool_or(processing = 'waiting') as is_unprocessed,
@@ -32,6 +36,9 @@ extractions as (
         cast(sum(facts_written) as bigint) as facts_written,
         count(facts_written) = count(*) as has_fact_count,
         max(span_end) as span_end,
+        max(changed_at) as changed_at,
+        max(version) as version,
+        max(model) as model,
         min(case when progress = 'waiting' then changed_at end) as queued_at
     from {{ ref('stg_lanewatch__extractions') }}
     group by install_id, save_id
@@ -44,9 +51,7 @@ memories as (
         {{ lanewatch.total("standing = 'live'") }} as live_count,
         {{ lanewatch.total("standing = 'retired'") }} as retired_count,
         bool_or(standing = 'later') as has_later,
-        bool_or(standing = 'unknown') as has_unknown,
-        bool_or(is_key_unreadable or (should_have_key and save_id is null and created_at is null))
-            as hides_its_save
+        bool_or(standing = 'unknown') as has_unknown
     from {{ ref('stg_lanewatch__memories') }}
     group by install_id, save_id
 ),
@@ -74,15 +79,16 @@ message_logs as (
     having count(saves.save_id) > 0
 ),
 
--- A memory whose key cannot be read may be of any save, and the leak rate cannot count it. Keys of
--- which none leads to a save are of another kind of id.
-unsound_keys as (
-    select memories.install_id
-    from memories
-    left join {{ ref('stg_lanewatch__saves') }} as known
-        on memories.install_id = known.install_id and memories.save_id = known.save_id
-    group by memories.install_id
-    having bool_or(memories.hides_its_save) or count(known.save_id) = 0
+kept_contents as (
+    select
+        saves.install_id,
+        saves.content_hash,
+        min(saves.saved_at) as first_kept_at
+    from saves
+    inner join memories
+        on saves.install_id = memories.install_id and saves.save_id = memories.save_id
+    where memories.live_count > 0
+    group by saves.install_id, saves.content_hash
 ),
 
 absent_inputs as (
@@ -98,11 +104,15 @@ select
     saves.save_id,
     saves.saved_at,
     saves.source,
+    coalesce(extractions.version, saves.version) as version,
+    coalesce(extractions.model, saves.model) as model,
     coalesce(memories.live_count, 0) as live_count,
     coalesce(memories.retired_count, 0) as retired_count,
     coalesce(saves.may_be_deleted or memories.has_unknown or extractions.is_unreadable, false)
         as has_unreadable_value,
-    unsound_keys.install_id is not null as has_unsound_keys,
+    coalesce(memories.live_count, 0) = 0
+    and coalesce(saves.saved_at >= kept_contents.first_kept_at, false) as is_repeat,
+    greatest(saves.processed_at, extractions.changed_at) as read_at,
     saves.is_processing_unknown,
     saves.is_tracked or queues.install_id is not null or watermarks.last_scanned is not null
         as has_read_marker,
@@ -151,4 +161,7 @@ left join memories on saves.install_id = memories.install_id and saves.save_id =
 left join watermarks on saves.install_id = watermarks.install_id
 left join queues on saves.install_id = queues.install_id
 left join message_logs on saves.install_id = message_logs.install_id
-left join unsound_keys on saves.install_id = unsound_keys.install_id
+left join kept_contents
+    on
+        saves.install_id = kept_contents.install_id
+        and saves.content_hash = kept_contents.content_hash

@@ -1,10 +1,17 @@
 -- One row per turn, source, stack and word of lane bits: the one pass over the log by turn.
--- Events that name no turn share a row, but a garbled one has its own, by its place in the store.
+-- Events that name no turn share a row for each ten minutes. One that is garbled, or that has a lane
+-- and no time either, has a row of its own, by its place in the store.
 
 with events as (
     select
         *,
-        case when turn_id is null and is_garbled then event_number end as garbled_number
+        case
+            when turn_id is null and (is_garbled or (occurred_at is null and lane is not null))
+                then event_number
+        end as garbled_number,
+        case
+            when turn_id is null then floor({{ lanewatch.epoch_seconds('occurred_at') }} / 600)
+        end as turnless_period
     from {{ ref('int_lanewatch__attributed_events') }}
 ),
 
@@ -40,4 +47,4 @@ from events
 left join bits on events.lane = bits.lane
 group by
     events.install_id, events.turn_id, events.source, events.stack, coalesce(bits.word, 0),
-    events.garbled_number, events.is_later
+    events.garbled_number, events.turnless_period, events.is_later

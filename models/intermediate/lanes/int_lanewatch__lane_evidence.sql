@@ -17,6 +17,13 @@ logged as (
     group by lane
 ),
 
+-- A row from the future was written at some time, and that may lie in the window.
+postdated as (
+    select distinct lane
+    from {{ ref('int_lanewatch__event_days') }}
+    where {{ lanewatch.is_future('last_at') }}
+),
+
 lists as (
     select
         lanes_json,
@@ -76,6 +83,7 @@ select
     coalesce(logged.log_rows, 0) as log_rows,
     coalesce(logged.filled_rows, 0) as filled_rows,
     coalesce(logged.undated_rows, 0) as undated_rows,
+    coalesce(logged.undated_rows, 0) > 0 or postdated.lane is not null as has_unknown_times,
     coalesce(logged.earlier_rows, 0) as earlier_rows,
     coalesce(receipted.receipt_rows, 0) as receipt_rows,
     coalesce(receipted.undated_receipts, 0) as undated_receipts,
@@ -87,6 +95,7 @@ select
 from names
 left join declared on names.lane = declared.lane
 left join logged on names.lane = logged.lane
+left join postdated on names.lane = postdated.lane
 left join receipted on names.lane = receipted.lane
 left join scanned on names.lane = scanned.lane
 left join external_producers on names.lane = external_producers.lane

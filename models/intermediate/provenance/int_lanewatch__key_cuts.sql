@@ -29,28 +29,20 @@ keys as (
     ) }}
 ),
 
-firsts as (
-    select
-        key,
-        install_id,
-        min(written_at) as first_row_at,
-        min(case when has_key then written_at end) as first_keyed_at
-    from key_rows
-    group by key, install_id
+births as (
+    select * from {{ ref('int_lanewatch__key_births') }}
 ),
 
 cuts as (
     select
         keys.key,
         installs.install_id,
-        firsts.first_keyed_at,
+        births.born_at,
         coalesce(own.cut_at, shared.cut_at) as declared_cut_at,
-        case
-            when firsts.first_row_at < firsts.first_keyed_at then firsts.first_keyed_at
-        end as detected_cut_at
+        case when births.oldest_at < births.born_at then births.born_at end as detected_cut_at
     from keys
     cross join installs
-    left join firsts on keys.key = firsts.key and installs.install_id = firsts.install_id
+    left join births on keys.key = births.key and installs.install_id = births.install_id
     left join declared as own on keys.key = own.key and installs.install_id = own.install_id
     left join declared as shared on keys.key = shared.key and shared.install_id = ''
 ),
@@ -73,7 +65,7 @@ counted as (
         install_id,
         declared_cut_at,
         detected_cut_at,
-        first_keyed_at,
+        born_at,
         coalesce(declared_cut_at, detected_cut_at) as cut_at,
         {{ lanewatch.total('has_key', 'row_count') }} as rows_with_key,
         {{ lanewatch.total('not has_key', 'row_count') }} as rows_without_key,
@@ -84,17 +76,20 @@ counted as (
             'row_count'
         ) }} as recently_leaked_rows,
         {{ lanewatch.total(
-            'written_at >= declared_cut_at and coalesce(written_at < first_keyed_at, true)',
+            'is_after_cut and written_at > ' ~ lanewatch.window_start('alert'), 'row_count'
+        ) }} as recent_rows,
+        {{ lanewatch.total(
+            'not has_key and written_at >= declared_cut_at and coalesce(written_at < born_at, true)',
             'row_count'
         ) }} as early_rows
     from placed
-    group by key, install_id, declared_cut_at, detected_cut_at, first_keyed_at
+    group by key, install_id, declared_cut_at, detected_cut_at, born_at
 )
 
 select
     *,
     -- A declared cut that the rows refute must not turn the time before the key into zeros.
-    case when early_rows > 0 then first_keyed_at else cut_at end as trusted_from,
+    case when early_rows > 0 then born_at else cut_at end as trusted_from,
     case
         when rows_with_key = 0 then 'never_written'
         when leaked_rows * 100 > rows_after_cut * {{ lanewatch.setting('leak_percent') }}

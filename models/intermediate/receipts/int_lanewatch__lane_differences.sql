@@ -65,7 +65,13 @@ select
     bits.lane,
     case
         when (comparable.log_mask & bits.lane_bit) = 0 then 'receipt_only' else 'log_only'
-    end as direction
+    end as direction,
+    -- The log may hold it after all, in a row that names no turn.
+    unplaced.lane is not null and (comparable.log_mask & bits.lane_bit) = 0 as may_be_logged
 from comparable
 inner join bits on comparable.word = bits.word
+left join {{ ref('int_lanewatch__unplaced_rows') }} as unplaced
+    on
+        comparable.install_id = unplaced.install_id and comparable.turn_id = unplaced.turn_id
+        and bits.lane = unplaced.lane
 where (comparable.log_mask & bits.lane_bit) <> (comparable.receipt_mask & bits.lane_bit)

@@ -59,7 +59,7 @@ models:
         description: The cut in the provenance_cuts seed.
       - name: detected_cut_at
         data_type: timestamp
-        description: The time of the first row with the key, if an earlier row lacks it.
+        description: The time from which rows have the key, if an earlier row lacks it.
       - name: cut_at
         data_type: timestamp
         description: The declared cut, or else the detected one.
@@ -74,7 +74,7 @@ models:
         description: Dated rows that should carry the key and do not. NULL without the input.
       - name: false_zeros_avoided
         data_type: bigint
-        description: The cant_tell rows that a left join with coalesce(count, 0) would have called nothing.
+        description: The rows whose answer is not known, and that a plain join would show as 0. Some may truly be 0.
       - name: label
         data_type: string
         description: The verdict in plain words, from the vocabulary.

@@ -9,6 +9,19 @@ cuts as (
     where key = 'memory_source'
 ),
 
+births as (
+    select * from {{ ref('int_lanewatch__key_births') }}
+    where key = 'surviving_memory'
+),
+
+respelled as (
+    select * from {{ ref('int_lanewatch__respelled_saves') }}
+),
+
+unsure as (
+    select * from {{ ref('int_lanewatch__unsure_saves') }}
+),
+
 judged as (
     select
         saves.*,
@@ -16,6 +29,7 @@ judged as (
             when saves.live_count > 0 and (
                 saves.saved_at < cuts.trusted_from or saves.is_waiting or saves.has_failed
                 or (saves.saved_at is null and cuts.trusted_from is not null)
+                or respelled.save_id is not null
             ) then 'kept/at_least'
             when saves.live_count > 0 then 'kept'
             when cuts.shape = 'never_written' then 'cant_tell/no_key'
@@ -28,17 +42,25 @@ judged as (
             when saves.has_failed then 'not_read_yet/extraction_failed'
             when saves.is_waiting then 'not_read_yet/waiting'
             when saves.has_unreadable_value then 'cant_tell/unreadable_value'
+            when respelled.save_id is not null then 'cant_tell/id_respelled'
             when saves.retired_count > 0 then 'nothing/all_retired'
             when saves.facts_written > 0 then 'cant_tell/unlinked_facts'
+            when saves.is_read_to_end and not saves.has_fact_count and unsure.save_id is not null
+                then 'cant_tell/key_unreliable'
             when
                 saves.is_read_to_end and not saves.has_fact_count
-                and (cuts.shape = 'leaky' or saves.has_unsound_keys) then 'cant_tell/key_unreliable'
+                and coalesce(saves.saved_at < births.born_at, true) then 'cant_tell/before_memories'
+            when saves.is_read_to_end and saves.is_repeat then 'nothing/duplicate'
             when saves.is_read_to_end then 'nothing/read_no_facts'
             when saves.readable_count = 0 then 'nothing/no_readable_messages'
             else 'cant_tell/no_read_record'
         end as verdict
     from saves
     inner join cuts on saves.install_id = cuts.install_id
+    left join births on saves.install_id = births.install_id
+    left join respelled
+        on saves.install_id = respelled.install_id and saves.save_id = respelled.save_id
+    left join unsure on saves.install_id = unsure.install_id and saves.save_id = unsure.save_id
 )
 
 select

@@ -16,6 +16,12 @@ unmapped as (
     where in_liveness and not is_later
 ),
 
+undeclared_names as (
+    select distinct lower(lane) as folded_name
+    from lanes
+    where not is_declared and log_rows + undated_rows > 0
+),
+
 inputs as (
     select
         bool_or(input = 'events' and status = 'loaded') as has_log,
@@ -56,13 +62,14 @@ judged as (
             when lanes.log_rows > 0 and lanes.filled_rows = 0 then 'live/always_empty'
             when lanes.log_rows > 0 then 'live'
             when unmapped.lane is not null then 'cant_tell/unmapped_kind'
-            when claimed.lane is not null and lanes.undated_rows = 0 then 'receipt_only'
+            when undeclared_names.folded_name is not null then 'cant_tell/other_letter_case'
+            when claimed.lane is not null and not lanes.has_unknown_times then 'receipt_only'
             when
                 lanes.emits = 'none' and lanes.producer_status not in ('found', 'external')
-                and lanes.undated_rows = 0 then 'dead/declared_none'
+                and not lanes.has_unknown_times then 'dead/declared_none'
             when
                 lanes.producer_status = 'none' and lanes.receipt_claims = 0
-                and not inputs.is_any_absent
+                and not inputs.is_any_absent and not lanes.has_unknown_times
                 and (receipts.list_lanes or not inputs.expects_receipts) then 'dead/no_producer'
             when not inputs.has_log then 'cant_tell/no_log'
             when traffic.dated_rows + traffic.undated_rows = 0 then 'cant_tell/no_traffic'
@@ -70,7 +77,7 @@ judged as (
                 (not receipts.list_lanes or lanes.receipt_claims > 0)
                 and (lanes.emits = 'receipt' or lanes.producer_status = 'none')
                 then 'cant_tell/no_receipts'
-            when lanes.undated_rows > 0 or traffic.dated_rows = 0 then 'cant_tell/unknown_time'
+            when lanes.has_unknown_times or traffic.dated_rows = 0 then 'cant_tell/unknown_time'
             when lanes.earlier_rows > 0 then 'quiet'
             when lanes.producer_status in ('found', 'external') then 'unexercised'
             else 'cant_tell/' || lanes.producer_status
@@ -81,6 +88,7 @@ judged as (
     cross join traffic
     left join claimed on lanes.lane = claimed.lane
     left join unmapped on lanes.lane = unmapped.lane
+    left join undeclared_names on lower(lanes.lane) = undeclared_names.folded_name
 )
 
 select
@@ -88,7 +96,7 @@ select
     emits,
     {{ lanewatch.status_of('verdict') }} as status,
     {{ lanewatch.reason_of('verdict') }} as reason,
-    case when has_log and (log_rows > 0 or undated_rows = 0) then log_rows end as log_rows,
+    case when has_log and (log_rows > 0 or not has_unknown_times) then log_rows end as log_rows,
     case when list_lanes then receipt_rows end as receipt_rows,
     last_seen_at,
     producer_status,

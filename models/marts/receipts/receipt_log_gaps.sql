@@ -2,6 +2,7 @@
 
 with differences as (
     select * from {{ ref('int_lanewatch__lane_differences') }}
+    where not may_be_logged
 ),
 
 gaps as (

@@ -12,9 +12,24 @@ differences as (
     select
         install_id,
         turn_id,
-        bool_or(direction = 'receipt_only') as claims_more
+        bool_or(direction = 'receipt_only') as claims_more,
+        bool_or(direction = 'log_only') as claims_less,
+        bool_and(may_be_logged) as may_all_be_logged
     from {{ ref('int_lanewatch__lane_differences') }}
     group by install_id, turn_id
+),
+
+later_receipts as (
+    select distinct
+        install_id,
+        id as turn_id
+    from {{ ref('stg_lanewatch__later_rows') }}
+    where input = 'receipts'
+),
+
+unplaced_receipts as (
+    select * from {{ ref('int_lanewatch__unplaced_rows') }}
+    where lane is null
 ),
 
 logs as (
@@ -88,13 +103,19 @@ judged as (
                 paired.log_state = 'unreadable'
                 or (differences.claims_more and paired.loss_reason = 'unreadable')
                 then 'cant_tell/unreadable_events'
-            when paired.lacks_receipt and receipt_spans.install_id is null then 'cant_tell/no_receipts'
+            when
+                later_receipts.turn_id is not null
+                and (paired.lacks_receipt or differences.claims_less) then 'cant_tell/later_receipt'
+            when paired.lacks_receipt and receipt_spans.install_id is null
+                then 'cant_tell/no_receipts'
             when paired.lacks_receipt and coalesce(paired.last_at < receipt_spans.oldest_at, true)
                 then 'cant_tell/before_receipts'
             when paired.lacks_receipt and not paired.expects_receipt then 'cant_tell/unknown_source'
             when paired.lacks_receipt and paired.is_gone then 'cant_tell/store_replaced'
             when paired.lacks_receipt and paired.turn_at <= receipt_spans.last_garbled_at
                 then 'cant_tell/unreadable_receipts'
+            when paired.lacks_receipt and unplaced_receipts.turn_id is not null
+                then 'cant_tell/unplaced_receipt'
             when paired.lacks_receipt and paired.may_be_filling then 'cant_tell/unfinished'
             when paired.lacks_receipt then 'receipt_missing'
             when not paired.has_lanes and (
@@ -106,12 +127,19 @@ judged as (
             ) then 'cant_tell/before_key'
             when paired.has_unreadable_lanes then 'cant_tell/unreadable_lanes'
             when differences.turn_id is null then 'match'
+            when differences.may_all_be_logged then 'cant_tell/unplaced_lane'
             when paired.may_be_filling then 'cant_tell/unfinished'
             else 'gap'
         end as verdict
     from paired
     left join differences
         on paired.install_id = differences.install_id and paired.turn_id = differences.turn_id
+    left join later_receipts
+        on paired.install_id = later_receipts.install_id and paired.turn_id = later_receipts.turn_id
+    left join unplaced_receipts
+        on
+            paired.install_id = unplaced_receipts.install_id
+            and paired.turn_id = unplaced_receipts.turn_id
     left join logs on paired.install_id = logs.install_id
     left join receipt_spans on paired.install_id = receipt_spans.install_id
     left join cuts on paired.install_id = cuts.install_id

@@ -6,15 +6,15 @@ with terms as (
 
 days as (
     select * from {{ ref('int_lanewatch__event_days') }}
-    where in_stack and not is_later
+    where in_stack and (not is_later or {{ lanewatch.is_future('last_at') }})
 ),
 
 lanes as (
     select
         stack,
         lane,
-        {{ lanewatch.total('day is not null', 'row_count') }} as log_rows,
-        bool_or(day is null) as has_undated_rows
+        {{ lanewatch.total('day is not null and not is_later', 'row_count') }} as log_rows,
+        bool_or(day is null or is_later) as has_undated_rows
     from days
     group by stack, lane
 ),
@@ -24,7 +24,7 @@ traffic as (
         stack,
         bool_or(unknown_lane_rows > 0 or unmapped_lane is not null) as has_unknown_lanes
     from days
-    where day is not null
+    where day is not null and not is_later
     group by stack
 ),
 

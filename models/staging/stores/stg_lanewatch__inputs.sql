@@ -16,5 +16,8 @@ select
     {{ lanewatch.lists_column("'processed_at'") }} as has_read_times,
     {{ lanewatch.lists_column("'scope'") }} as has_scopes,
     {{ 'true' if kinds.start else 'false' }} as maps_turn_starts,
-    {{ 'true' if kinds.end else 'false' }} as maps_turn_ends
+    {{ 'true' if kinds.end else 'false' }} as maps_turn_ends,
+    input = 'saves'
+    and {{ 'true' if (lanewatch.role_mapping('saves') or {}).get('where') else 'false' }}
+        as is_filtered
 from found

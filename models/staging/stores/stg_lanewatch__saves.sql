@@ -42,6 +42,7 @@ select
         when processed_at is null and has_processed_at then 'unknown'
         else 'waiting'
     end as processing,
+    processed_at,
     is_garbled or save_id is null or saved_at is null
     or (has_processed_at and processed_at is null)
     or (has_deleted_at and deleted_at is null and deleted_flag is null) as is_unreadable,

@@ -104,7 +104,7 @@ RECEIPT_RULES = {"receipt_claim_not_logged", "logged_lane_not_on_receipt", "rece
 LAUNCHER_RULES = {"launcher_in_no_stack", "launcher_wrong_stack", "launcher_silent"}
 LOG_RULES = {"emits_mismatch", "scan_blind_spot", "lane_always_empty", "lane_failing"}
 LOG_RULES |= {"lane_over_budget", "lane_off_but_seen", "required_lane_missing", "lane_in_no_stack"}
-SAVE_RULES = {"orphan_provenance", "extraction_failed", "extraction_stalled"}
+SAVE_RULES = {"orphan_provenance", "broken_link", "extraction_failed", "extraction_stalled"}
 STACK_RULES = {"stack_contradiction", "stack_unknown_process", "entrypoint_in_many_stacks"}
 STACK_RULES |= {"undeclared_stack", "process_in_no_stack", "lane_in_no_stack", "lane_off_but_seen"}
 
@@ -131,6 +131,7 @@ WITHOUT = {
     "store": (
         lambda world: unconfigured(world, *world.columns),
         {"no_evidence", "unreadable_rows", "ambiguous_dates", "cut_too_early", "provenance_leak"}
+        | {"future_rows"}
         | LOG_RULES
         | RECEIPT_RULES
         | SAVE_RULES,

@@ -11,6 +11,7 @@ from support.planted.disk import default_settings, write_project
 BROKEN = {
     "unreadable_rows": ("warn", {"events", "saves"}),
     "ambiguous_dates": ("error", {"saves"}),
+    "future_rows": ("warn", {"memories"}),
     "registry_out_of_sync": ("error", {"../processes.json"}),
     "invalid_declaration": ("error", {"memory", "misspelt", "lab"}),
     "undeclared_lane": ("error", {"stray"}),
@@ -39,6 +40,7 @@ BROKEN = {
     "cut_too_early": ("error", {"b/memory_source"}),
     "provenance_leak": ("warn", {"a/memory_source"}),
     "orphan_provenance": ("info", {"a/memory_source"}),
+    "broken_link": ("warn", {"extractions"}),
     "extraction_failed": ("warn", {"editor"}),
     "extraction_stalled": ("warn", {"browser"}),
     "waiver_expired": ("warn", {"emits_mismatch/logged"}),

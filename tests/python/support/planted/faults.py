@@ -1,7 +1,7 @@
 """A healthy system that only just passes every rule, and the same one failing each."""
 
 from support.planted.stacks import EXPORT, LAUNCH
-from support.planted.world import ABSENT, CUT, World, ago
+from support.planted.world import ABSENT, CUT, FUTURE, World, ago
 
 # These need weeks of history, and have tests of their own.
 SILENCE_ALARMS = {"lane_went_quiet", "capture_went_quiet", "yield_dropped"}
@@ -107,6 +107,8 @@ def _break_stacks(world):
 def _break_captures(world):
     here = world.install("a")
     here.memory("no such save")
+    here.memory("kept", FUTURE)
+    here.extraction("nor this one", "pending")
     here.save("failed", queue=["failed"], source="editor")
     here.save("ambiguous", at="03/04/2026", queue=[])
     world.install("b").key_born_at_the_cut()

@@ -163,7 +163,7 @@ def _leaks(world):
     here.save("uncounted", "cant_tell/key_unreliable", at=ago(25), facts=None)
 
     here = world.install("keys of another kind").scanned()
-    here.memory("UNCOUNTED")
+    here.memory("session 1", ago(40))
     here.save("uncounted", "cant_tell/key_unreliable", facts=None)
     here.save("counted", "nothing/read_no_facts")
 

@@ -85,8 +85,11 @@ def _ids(world):
         here.turn(stored, receipt=ABSENT)
         here.receipt(pointer, ["memory"])
         here.expect("turn", name, "match")
-    for stored, pointer in [("007", 7), ("8.5", 8), ("90", 9.0), ("Ab", "ab"), ("1.0.1", 1)]:
+    for stored, pointer in [("8.5", 8), ("90", 9.0), ("1.0.1", 1)]:
         here.save(stored, "nothing/read_no_facts")
+        here.memory(pointer)
+    for stored, pointer in [("007", 7), ("Ab", "ab")]:
+        here.save(stored, "cant_tell/id_respelled")
         here.memory(pointer)
     big = 2**53
     here.save(big + 1)

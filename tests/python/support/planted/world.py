@@ -8,7 +8,7 @@ NOW = datetime(2026, 8, 30, 12)
 COLUMNS = {
     "events": "id turn_id seq at kind lane source chars meta",
     "receipts": "id turn_id at lanes",
-    "saves": "id saved_at source deleted_at",
+    "saves": "id saved_at source deleted_at content_hash",
     "memories": "created_at save_id scope archived invalid_at",
     "messages": "id save_id role",
     "extractions": "save_id state facts_written span_end updated_at",
@@ -24,6 +24,7 @@ def ago(days=0, **rest):
 
 RECENT = ago(hours=2)
 CUT = ago(20)
+FUTURE = "2099-01-01 00:00:00"
 
 
 class World:
