@@ -1,12 +1,12 @@
 """What a scan leaves out: tests, vendored and built files, `.gitignore` and the user's list."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pathspec.patterns.gitwildmatch import GitWildMatchPattern
+from pathspec import GitIgnoreSpec
 
 # Below a `src` folder these are ordinary words: src/build/prompt.ts is source.
 _OUTPUT_FOLDERS = "build out target obj coverage spec"
@@ -20,7 +20,7 @@ _FOLDERS = """
 """
 _FILES = """
     *.min.js *.bundle.js *.d.ts *.d.mts *.d.cts *.pb.go *_pb2.py *.g.cs
-    *.test.* *.spec.* *_test.* *_spec.rb test_*.* test-*.* conftest.py test.* tests.*
+    *.test.* *.spec.* *_test.* *-test.* *_spec.rb test_*.* test-*.* conftest.py test.* tests.*
     *Test.java *Tests.java *Test.kt *Tests.kt *Test.cs *Tests.cs *Test.swift *Tests.swift
 """
 
@@ -34,46 +34,36 @@ _IS_SKIPPED_FOLDER = _any_of(_FOLDERS).fullmatch
 _IS_SKIPPED_FILE = _any_of(_FILES).fullmatch
 
 
-class Rule:
-    """One line of a `.gitignore`."""
-
-    def __init__(self, line: str) -> None:
-        self._folders_only = line.rstrip().endswith("/")
-        self._pattern = GitWildMatchPattern(line.rstrip()[:-1] if self._folders_only else line)
-
-    def verdict(self, path: str, is_folder: bool) -> bool | None:
-        """True to skip the entry, False to keep it, None if the rule does not name it."""
-        found = None if self._folders_only and not is_folder else self._pattern.match_file(path)
-        # A group marks a match by way of a parent folder, which the walk has already settled.
-        return self._pattern.include if found and not found.match.lastindex else None
+def compile_patterns(lines: Iterable[str]) -> GitIgnoreSpec:
+    """`gen/**` names what the folder holds. pathspec would take it for the folder too."""
+    return GitIgnoreSpec.from_lines(re.sub(r"/\*\*\s*$", "/**/*", line) for line in lines)
 
 
 @dataclass(frozen=True)
 class Ignore:
-    """The rules in force in one folder. Paths are relative to the tree."""
+    """The patterns in force in one folder. Paths are relative to the tree."""
 
-    exclude: Sequence[Rule]
-    gitignores: tuple[tuple[str, Sequence[Rule]], ...] = ()
+    exclude: GitIgnoreSpec
+    gitignores: tuple[tuple[str, GitIgnoreSpec], ...] = ()
 
     def entering(self, folder: Path, relative: str) -> "Ignore":
         file = folder / ".gitignore"
-        rules = []
+        spec = GitIgnoreSpec([])
         with suppress(OSError):
-            for line in (
-                file.read_text("utf-8-sig", "replace").split("\n") if file.is_file() else ()
-            ):
+            text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+            for line in text.splitlines():
                 with suppress(ValueError, re.error):  # Git passes over a malformed line too.
-                    rules.append(Rule(line))
-        return replace(self, gitignores=((relative, rules), *self.gitignores)) if rules else self
+                    spec += compile_patterns([line])
+        return replace(self, gitignores=((relative, spec), *self.gitignores)) if spec else self
 
     def skips(self, path: str, is_folder: bool) -> bool:
         """The user's list wins, so that `!dist/` brings a folder back; a `.gitignore` cannot."""
-        if (verdict := _last_verdict(self.exclude, path, is_folder)) is not None:
+        if (verdict := _verdict(self.exclude, path, is_folder)) is not None:
             return verdict
         if _is_skipped_by_name(path, is_folder):
             return True
-        for base, rules in self.gitignores:
-            if (verdict := _last_verdict(rules, path.removeprefix(base), is_folder)) is not None:
+        for base, spec in self.gitignores:
+            if (verdict := _verdict(spec, path.removeprefix(base), is_folder)) is not None:
                 return verdict
         return False
 
@@ -85,6 +75,11 @@ def _is_skipped_by_name(path: str, is_folder: bool) -> bool:
     return bool(_IS_SKIPPED_FOLDER(name) or ("src" not in parents and _IS_OUTPUT_FOLDER(name)))
 
 
-def _last_verdict(rules: Sequence[Rule], path: str, is_folder: bool) -> bool | None:
-    verdicts = (rule.verdict(path, is_folder) for rule in reversed(rules))
-    return next((verdict for verdict in verdicts if verdict is not None), None)
+def _verdict(spec: GitIgnoreSpec, path: str, is_folder: bool) -> bool | None:
+    """True to skip the entry, False to keep it, None if no pattern names it."""
+    found = spec.check_file(path + "/" * is_folder)
+    parent = path.rpartition("/")[0]
+    # A pattern that names the folder above was settled when the walk entered it.
+    if found.index is not None and parent and spec.check_file(f"{parent}/").index == found.index:
+        return None
+    return found.include

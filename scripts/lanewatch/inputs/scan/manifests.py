@@ -5,6 +5,7 @@ import plistlib
 import re
 import shlex
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,12 +20,11 @@ from lanewatch.inputs.scan.syntax.shell import expand
 @dataclass
 class Manifest:
     commands: list[tuple[int, str]] = field(default_factory=list)
-    environment: list[tuple[str, str]] = field(default_factory=list)
+    environment: dict[str, list[str]] = field(default_factory=dict)
     defaults: dict[str, list[str]] = field(default_factory=dict)
 
     def values_of(self, variable: str) -> set[str]:
-        given = (value for name, value in self.environment if name == variable)
-        return {text for value in given for text in expand(value, self.defaults)}
+        return {text for value in self.environment.get(variable, ()) for text in expand(value, {})}
 
 
 def is_manifest(path: Path) -> bool:
@@ -89,16 +89,27 @@ def _line_of(word: str, text: str) -> int:
 
 
 def _dockerfile(path: Path) -> Manifest:
-    manifest = Manifest()
+    """The last stage is the image. It inherits only from the stage that it is built on."""
+    manifest, outside = Manifest(), None
+    stages: dict[str, Manifest] = {}
     for line, content in _logical_lines(_text(path)):
         keyword, rest = [*content.split(None, 1), ""][:2]
-        if keyword.upper() in ("ENV", "ARG") and (words := _split(rest)):
+        keyword, words = keyword.upper(), _split(rest)
+        if keyword == "FROM":
+            outside = manifest.defaults if outside is None else outside
+            base, *alias = [word for word in words if not word.startswith("--")]
+            base = min(expand(base, outside), default=base).lower()
+            manifest = deepcopy(stages.get(base, Manifest()))
+            stages[alias[-1].lower() if alias else ""] = manifest
+        elif keyword == "ARG":
+            for name, value in _pairs(words):
+                manifest.defaults[name] = [value] if value else (outside or {}).get(name, [])
+        elif keyword == "ENV" and words:
             pairs = _pairs(words) if "=" in words[0] else [(words[0], " ".join(words[1:]))]
-            for name, value in pairs:
-                manifest.defaults.setdefault(name, []).append(value)
-            if keyword.upper() == "ENV":
-                manifest.environment += pairs
-        elif keyword.upper() in ("CMD", "ENTRYPOINT", "RUN"):
+            values = {name: sorted(expand(value, manifest.defaults)) for name, value in pairs}
+            manifest.defaults |= values
+            manifest.environment |= values
+        elif keyword in ("CMD", "ENTRYPOINT", "RUN"):
             try:
                 manifest.commands.append((line, _script(json.loads(rest))))
             except ValueError:
@@ -119,9 +130,13 @@ def _compose(path: Path) -> Manifest | None:
             continue
         match service.get("environment"):
             case dict(given):
-                manifest.environment += [(k, str(v)) for k, v in given.items() if _is_scalar(v)]
+                pairs = [(name, str(value)) for name, value in given.items() if _is_scalar(value)]
             case list(given):
-                manifest.environment += _pairs([word for word in given if isinstance(word, str)])
+                pairs = _pairs([word for word in given if isinstance(word, str)])
+            case _:
+                pairs = []
+        for name, value in dict(pairs).items():
+            manifest.environment.setdefault(name, []).append(value)
         for key in ("entrypoint", "command"):
             command = service.get(key)
             if _is_scalar(command) or (isinstance(command, list) and all(map(_is_scalar, command))):
@@ -138,7 +153,9 @@ def _systemd(path: Path) -> Manifest:
     for line, content in _logical_lines(_text(path)):
         key, _, value = map(str.strip, content.partition("="))
         if key == "Environment":
-            manifest.environment += _pairs(_split(value))
+            # The last value of a variable wins, and an empty line clears them all.
+            given = {name: [text] for name, text in _pairs(_split(value))}
+            manifest.environment = manifest.environment | given if given else {}
         elif key.startswith("ExecStart"):
             manifest.commands.append((line, value.lstrip("-@+!:")))
     return manifest
@@ -150,7 +167,7 @@ def _launchd(path: Path) -> Manifest | None:
         return None
     manifest = Manifest()
     if isinstance(given := job.get("EnvironmentVariables"), dict):
-        manifest.environment += [(name, str(value)) for name, value in given.items()]
+        manifest.environment = {name: [str(value)] for name, value in given.items()}
     if command := job.get("ProgramArguments"):
         manifest.commands.append((_line_of("ProgramArguments", _text(path)), _script(command)))
     return manifest

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ast_grep_py import SgNode, SgRoot
+from pathspec import GitIgnoreSpec
 
 from lanewatch.errors import LanewatchError
-from lanewatch.inputs.scan.ignore import Rule
+from lanewatch.inputs.scan.ignore import compile_patterns
 from lanewatch.inputs.scan.languages import PARSED, Language
 
 DEFAULT_STACK_VARIABLE = "AGENT_STACK"
@@ -47,7 +48,7 @@ class Pattern:
 @dataclass(frozen=True)
 class Options:
     trees: tuple[str, ...]
-    exclude: tuple[Rule, ...]
+    exclude: GitIgnoreSpec
     patterns: tuple[Pattern, ...]
     ignore_lanes: frozenset[str]
     stack_variable: str
@@ -88,9 +89,9 @@ def _texts(written: Mapping[str, Any], key: str) -> tuple[str, ...]:
     return tuple(values)
 
 
-def _exclusions(lines: tuple[str, ...]) -> tuple[Rule, ...]:
+def _exclusions(lines: tuple[str, ...]) -> GitIgnoreSpec:
     try:
-        return tuple(map(Rule, lines))
+        return compile_patterns(lines)
     except (ValueError, re.error) as error:
         fix = "Write each as a line of a .gitignore file."
         raise _bad("exclude", f"has a bad pattern ({error})", fix) from error

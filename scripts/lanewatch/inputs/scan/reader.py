@@ -1,19 +1,18 @@
 """Everything that one file says."""
 
 import stat
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lanewatch.inputs.scan import exports, languages, shapes
 from lanewatch.inputs.scan.languages import Language
 from lanewatch.inputs.scan.manifests import Manifest, is_manifest, read_manifest
-from lanewatch.inputs.scan.options import Options
 from lanewatch.inputs.scan.shapes import Launch
 from lanewatch.inputs.scan.sites import Site, SiteFinder
 from lanewatch.inputs.scan.source import Source
 from lanewatch.inputs.scan.syntax import rust
 from lanewatch.inputs.scan.syntax.tree import Syntax
+from lanewatch.inputs.scan.written import Reference, Written
 
 
 @dataclass
@@ -21,15 +20,21 @@ class Facts:
     language: Language | None = None
     outcome: str | None = None  # None for a file that is not code.
     sites: list[Site] = field(default_factory=list)
+    references: list[tuple[Reference, Written]] = field(default_factory=list)
     is_executable: bool = False
     launch: Launch | None = None
     stacks: set[str] = field(default_factory=set)
 
 
+def parse(text: str, language: Language) -> Syntax:
+    syntax = Syntax(text, str(language.grammar))
+    return rust.without_tests(syntax) if language.name == "rust" else syntax
+
+
 class Reader:
-    def __init__(self, lanes: Collection[str], options: Options) -> None:
-        self._finder = SiteFinder(lanes, options)
-        self._variable = options.stack_variable
+    def __init__(self, finder: SiteFinder, stack_variable: str) -> None:
+        self._finder = finder
+        self._variable = stack_variable
 
     def read(self, path: Path, *, is_listed: bool = False) -> Facts:
         """What a file exports is read only if it launches something or a stack lists it."""
@@ -81,11 +86,14 @@ class Reader:
         has_sites, has_launch = self._finder.could_match(text, language), shapes.could_launch(text)
         if not (has_sites or has_launch or is_listed):
             return
-        syntax = Syntax(text, str(language.grammar))
-        if language.name == "rust":
-            syntax = rust.without_tests(syntax)
+        syntax = parse(text, language)
         if has_sites:
-            facts.sites += self._finder.in_syntax(syntax, language)
+            facts.sites += self._finder.mentions(syntax)
+            for found in self._finder.written(syntax, language):
+                if isinstance(found.value, Reference):
+                    facts.references.append((found.value, found))
+                else:
+                    facts.sites += self._finder.produced(found.value, found)
         if has_launch:
             facts.launch = shapes.first_launch(syntax)
         if (facts.launch or is_listed) and self._variable in text:

@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from lanewatch.inputs.scan.constants import follow_references
 from lanewatch.inputs.scan.ignore import Ignore
 from lanewatch.inputs.scan.options import Options
 from lanewatch.inputs.scan.reader import Facts, Reader
 from lanewatch.inputs.scan.rows import Row, file_rows, launcher_rows, site_rows
+from lanewatch.inputs.scan.sites import SiteFinder
 from lanewatch.inputs.scan.walk import Tree, Walker, name_trees, real_path
 from lanewatch.project.config import Project
 from lanewatch.project.package import macro_value
@@ -48,7 +50,8 @@ def scan(
 ) -> Rows:
     """The rows of `scan_sites`, `scan_launchers` and `scan_files`, all text, in a fixed order."""
     settings = Options.parse(options)
-    reader = Reader(lanes, settings)
+    finder = SiteFinder(lanes, settings)
+    reader = Reader(finder, settings.stack_variable)
     named = name_trees(trees)
     walker = Walker(named, Ignore(settings.exclude), skip)
 
@@ -59,6 +62,7 @@ def scan(
         launchers[entrypoint].append(listed[real])
 
     files: dict[str, Facts] = {}
+    read = dict(listed)
     for tree in named:
         if _is_missing(tree.root):
             files[tree.root.as_posix()] = Facts(outcome="missing_tree")
@@ -69,9 +73,10 @@ def scan(
             elif entry.real in listed:
                 files[entry.shown] = listed[entry.real]
             else:
-                facts = files[entry.shown] = reader.read(entry.real)
+                facts = files[entry.shown] = read[entry.real] = reader.read(entry.real)
                 if facts.launch:
                     launchers[entry.shown].append(facts)
+    follow_references(read, finder)
     return {
         "scan_sites": site_rows(files),
         "scan_launchers": launcher_rows(launchers),

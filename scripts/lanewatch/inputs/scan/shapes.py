@@ -10,7 +10,7 @@ from ast_grep_py import SgNode
 from lanewatch.inputs.scan.syntax import shell
 from lanewatch.inputs.scan.syntax.bindings import bindings
 from lanewatch.inputs.scan.syntax.calls import Call
-from lanewatch.inputs.scan.syntax.names import word_set
+from lanewatch.inputs.scan.syntax.names import fold, word_set
 from lanewatch.inputs.scan.syntax.tree import Syntax, is_literal, line_of, parts, unquote
 
 _DETACHERS = word_set("nohup setsid disown daemonize")
@@ -92,7 +92,7 @@ def scripts(syntax: Syntax) -> Iterator[tuple[int, str]]:
     for node in syntax.nodes("subshell"):
         yield line_of(node), node.text().removeprefix("%x")[1:-1]
     for call in map(Call.of, syntax.nodes(syntax.grammar.calls)):
-        name = call.name.lower().replace("_", "")
+        name = fold(call.name)
         if name in _RUNNERS or call.callee.endswith("Command::new"):
             given = call.arguments[1:] if name == "commandcontext" else call.arguments
             words = [word for value in given + _chained(call) for word in _words(value, syntax)]

@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
+from lanewatch.inputs.scan import tools
+from lanewatch.inputs.scan.declared import Declared
 from lanewatch.inputs.scan.languages import Language
 from lanewatch.inputs.scan.options import Options, Pattern
-from lanewatch.inputs.scan.producers import Written, written_names
+from lanewatch.inputs.scan.producers import written_names
 from lanewatch.inputs.scan.syntax import shell
-from lanewatch.inputs.scan.syntax.names import word_set
+from lanewatch.inputs.scan.syntax.definitions import definitions
+from lanewatch.inputs.scan.syntax.names import fold, word_set
 from lanewatch.inputs.scan.syntax.tree import Syntax, line_of, parent_kind, unquote
+from lanewatch.inputs.scan.written import Shape, Written
 
 _NAME = re.compile(r"[^\W\d](?:[\w.:-]{0,62}\w)?")
 # `{"lane": "TEXT"}` describes a column, and `LANE = "lane"` names one.
@@ -31,31 +35,53 @@ class Site(NamedTuple):
 
 class SiteFinder:
     def __init__(self, lanes: Collection[str], options: Options) -> None:
-        self._lanes = frozenset(filter(None, lanes))
+        self._declared = Declared(lanes)
         self._options = options
-        names = "|".join(map(re.escape, sorted(self._lanes))) or "(?!)"
+        names = "|".join(map(re.escape, sorted(self._declared.by_literal))) or "(?!)"
         self._quoted = re.compile(rf"""["'`]({names})(?=\\?["'`])""")
-        self._bare = re.compile(rf"\b(?:{names})\b")
 
     def could_match(self, text: str, language: Language) -> bool:
         """A cheap test that spares most files the parser."""
         return bool(
             ("lane" in text.lower() and _LANE_WORD.search(text))
             or self._quoted.search(text)
-            or (language.name in ("shell", "ruby") and self._bare.search(text))
+            or self._declared.spellings(text)
+            or (language.name in ("shell", "ruby") and any(n in text for n in self._declared.lanes))
             or self._patterns(text, language)
         )
 
-    def in_syntax(self, syntax: Syntax, language: Language) -> Iterator[Site]:
-        for found in written_names(syntax, self._patterns(syntax.text, language)):
-            if self._counts(found):
-                yield Site(found.name, found.line, "producer")
+    def written(self, syntax: Syntax, language: Language) -> Iterator[Written]:
+        yield from written_names(syntax, self._patterns(syntax.text, language))
+        folded = fold(syntax.text)
+        if self._declared.lanes and any(hint in folded for hint in tools.HINTS):
+            yield from tools.defined_tools(syntax)
+
+    def produced(self, name: str, found: Written) -> list[Site]:
+        """The lanes that this name stands for, where it is written in that shape."""
+        if found.shape is Shape.TOOL:
+            lanes = self._declared.by_tool.get(name, set())
+        else:
+            is_new = found.shape is Shape.EXPLICIT and self._could_be_lane(name)
+            lanes = {name} if is_new or name in self._declared.lanes else set()
+        return [Site(lane, found.line, "producer") for lane in lanes]
+
+    def produced_by_member(self, member: str, found: Written) -> list[Site]:
+        """An enum member with no text of its own stands for the lane that it is named after."""
+        return [Site(lane, found.line, "producer") for lane in self._declared.named_like(member)]
+
+    def mentions(self, syntax: Syntax) -> Iterator[Site]:
         for literal in syntax.nodes(syntax.grammar.literals):
             value = unquote(literal)
-            if value in self._lanes and not _is_prose(literal, syntax):
-                yield Site(value, line_of(literal), "mention")
+            if value in self._declared.by_literal and not _is_prose(literal, syntax):
+                for lane in self._declared.by_literal[value]:
+                    yield Site(lane, line_of(literal), "mention")
             elif _DATA.match(value) and not _is_prose(literal, syntax):
                 yield from self.in_text(value, line_of(literal))
+        if names := self._declared.spellings(syntax.text):
+            for definition in definitions(syntax, "|".join(sorted(names))):
+                if not definition.local_to:
+                    for lane in self._declared.named_like(definition.name):
+                        yield Site(lane, definition.line, "mention")
 
     def in_text(self, text: str, line: int = 1) -> Iterator[Site]:
         """Each declared name in quotes, unless its line is plainly a comment."""
@@ -66,20 +92,18 @@ class SiteFinder:
                 start = text.rfind("\n", counted, match.start()) + 1
             counted = match.start()
             if not _COMMENT_LINE.match(text, start):
-                yield Site(match[1], line, "mention")
+                for lane in self._declared.by_literal[match[1]]:
+                    yield Site(lane, line, "mention")
 
     def _patterns(self, text: str, language: Language) -> list[Pattern]:
         own = (pattern for pattern in self._options.patterns if pattern.language == language.name)
         return [pattern for pattern in own if pattern.could_match(text)]
 
-    def _counts(self, found: Written) -> bool:
-        if found.name in self._lanes:
-            return True
+    def _could_be_lane(self, name: str) -> bool:
         return (
-            found.is_explicit
-            and found.name not in self._options.ignore_lanes
-            and found.name.lower() not in _NOT_NAMES
-            and bool(_NAME.fullmatch(found.name))
+            name not in self._options.ignore_lanes
+            and name.lower() not in _NOT_NAMES
+            and bool(_NAME.fullmatch(name))
         )
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ast_grep_py import SgNode
 
 from lanewatch.inputs.scan.syntax.calls import Call
-from lanewatch.inputs.scan.syntax.names import word_set
+from lanewatch.inputs.scan.syntax.names import fold, word_set
 from lanewatch.inputs.scan.syntax.tree import (
     Syntax,
     is_literal,
@@ -69,9 +69,18 @@ def bindings(syntax: Syntax, containing: str) -> Iterator[Binding]:
         (grammar.calls, _set_by_call),
     ):
         for node in syntax.nodes(kinds, containing):
-            for target, value in split(node):
-                if name := _name(target):
-                    yield Binding(name, target, value, node)
+            yield from _named(node, split(node))
+
+
+def bindings_at(node: SgNode) -> Iterator[Binding]:
+    """The bindings of one assignment or pair."""
+    return _named(node, _paired(node) if node.kind() == "pair" else _assigned(node))
+
+
+def _named(node: SgNode, found: Iterator[tuple[SgNode, SgNode]]) -> Iterator[Binding]:
+    for target, value in found:
+        if name := _name(target):
+            yield Binding(name, target, value, node)
 
 
 def name_given_to(value: SgNode) -> str | None:
@@ -139,7 +148,7 @@ def _has_computed_keys(node: SgNode, key: SgNode) -> bool:
 
 def _set_by_call(node: SgNode) -> Iterator[tuple[SgNode, SgNode]]:
     call = Call.of(node)
-    name = call.name.lower().replace("_", "")
+    name = fold(call.name)
     if name not in _SETTERS:
         return
     arguments = call.arguments[1:] if name in ("setattr", "hset") else call.arguments

@@ -13,6 +13,9 @@ class Grammar:
     pairs: str  # name: value
     calls: str
     functions: str
+    types: str = ""
+    members: str = ""  # of an enum
+    decorators: str = ""
     others: str = ""
     returns_last_value: bool = False
 
@@ -30,12 +33,16 @@ _JAVASCRIPT = Grammar(
     calls="call_expression new_expression",
     functions="function_declaration function_expression generator_function_declaration "
     "method_definition arrow_function",
+    types="class_declaration",
+    decorators="decorator",
 )
 _TYPESCRIPT = replace(
     _JAVASCRIPT,
     assignments="variable_declarator assignment_expression augmented_assignment_expression "
     "assignment_pattern object_assignment_pattern public_field_definition required_parameter "
     "optional_parameter",
+    types="class_declaration abstract_class_declaration enum_declaration internal_module",
+    members="enum_assignment enum_body",
 )
 
 GRAMMARS = {
@@ -49,6 +56,8 @@ GRAMMARS = {
         pairs="pair",
         calls="call",
         functions="function_definition lambda",
+        types="class_definition",
+        decorators="decorator",
     ),
     "rust": Grammar(
         literals="string_literal raw_string_literal",
@@ -56,7 +65,10 @@ GRAMMARS = {
         pairs="field_initializer tuple_expression",
         calls="call_expression",
         functions="function_item closure_expression",
-        others="attribute_item inner_attribute_item macro_invocation macro_rule",
+        types="struct_item enum_item impl_item mod_item",
+        members="enum_variant",
+        decorators="attribute_item",
+        others="inner_attribute_item macro_invocation macro_rule",
         returns_last_value=True,
     ),
     "go": Grammar(
@@ -65,6 +77,7 @@ GRAMMARS = {
         pairs="keyed_element",
         calls="call_expression",
         functions="function_declaration method_declaration func_literal",
+        types="type_spec",
     ),
     "java": Grammar(
         literals="string_literal",
@@ -72,6 +85,9 @@ GRAMMARS = {
         pairs="",
         calls="method_invocation object_creation_expression",
         functions="method_declaration lambda_expression",
+        types="class_declaration enum_declaration interface_declaration record_declaration",
+        members="enum_constant",
+        decorators="annotation marker_annotation",
     ),
     "kotlin": Grammar(
         literals="string_literal",
@@ -80,6 +96,9 @@ GRAMMARS = {
         pairs="infix_expression",
         calls="call_expression",
         functions="function_declaration anonymous_function getter",
+        types="class_declaration object_declaration",
+        members="enum_entry",
+        decorators="annotation",
     ),
     "csharp": Grammar(
         literals="string_literal verbatim_string_literal raw_string_literal "
@@ -90,6 +109,9 @@ GRAMMARS = {
         calls="invocation_expression object_creation_expression",
         functions="method_declaration local_function_statement property_declaration "
         "lambda_expression",
+        types="class_declaration enum_declaration record_declaration struct_declaration",
+        members="enum_member_declaration",
+        decorators="attribute",
     ),
     "ruby": Grammar(
         literals="string simple_symbol delimited_symbol bare_string bare_symbol",
@@ -97,6 +119,7 @@ GRAMMARS = {
         pairs="pair keyword_parameter",
         calls="call",
         functions="method singleton_method lambda",
+        types="class module",
         others="subshell",
         returns_last_value=True,
     ),
@@ -106,6 +129,8 @@ GRAMMARS = {
         pairs="value_argument dictionary_literal",
         calls="call_expression",
         functions="function_declaration computed_property lambda_literal",
+        types="class_declaration",
+        members="enum_entry",
         returns_last_value=True,
     ),
     "bash": Grammar(

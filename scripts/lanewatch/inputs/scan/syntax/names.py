@@ -27,6 +27,11 @@ def words(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
+def fold(name: str) -> str:
+    """What `searchDocs`, `SEARCH_DOCS` and `search-docs` have in common."""
+    return name.lower().replace("_", "").replace("-", "")
+
+
 def is_look_up(name: str) -> bool:
     """The first verb decides: `getLaneLog` and `laneBudget` read, `recordLaneBudget` writes."""
     if name.endswith("?") or words(name)[-1:] == ["of"]:

@@ -1,4 +1,4 @@
-"""The literals that an expression can evaluate to."""
+"""The literals and names that an expression can evaluate to."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ast_grep_py import SgNode
 
 from lanewatch.inputs.scan.syntax.calls import CALLS, Call
-from lanewatch.inputs.scan.syntax.names import word_set, words
+from lanewatch.inputs.scan.syntax.names import fold, word_set, words
 from lanewatch.inputs.scan.syntax.tree import is_literal, parts, tokens
 
 _FIRST_PART = word_set("""
@@ -33,8 +33,8 @@ _CLOSURES = word_set("closure_expression lambda_expression")
 
 # Calls, by their name in lower case without underscores.
 _KEEPS_RECEIVER = word_set("""
-    asstr clone dup expect freeze intern into parse strip toowned tos tostring tosym trim
-    trimmingcharacters tryinto unwrap
+    asstr clone dup expect freeze getvalue intern into parse strip toowned tos tostring tosym trim
+    trimmingcharacters tryinto unwrap value
 """)
 _KEEPS_ARGUMENT = word_set("""
     borrowed cast mutablestateof ok owned pointer ptr ref some str string stringptr strptr toptr
@@ -47,14 +47,18 @@ _LOOKS_UP = word_set("fetch get getattr getenv getordefault getproperty getvalue
 
 
 def literals(expression: SgNode) -> Iterator[SgNode]:
+    return filter(is_literal, outcomes(expression))
+
+
+def outcomes(expression: SgNode) -> Iterator[SgNode]:
     """Through branches, defaults and wrappers; never a condition, a pattern or a key."""
     pending = [expression]
     while pending:
         node = pending.pop()
-        if is_literal(node):
-            yield node
+        if not is_literal(node) and (results := _results(node)):
+            pending += reversed(results)
         else:
-            pending += reversed(_results(node))
+            yield node
 
 
 def _results(node: SgNode) -> list[SgNode]:
@@ -82,7 +86,7 @@ def _results(node: SgNode) -> list[SgNode]:
 
 
 def _through_call(call: Call) -> list[SgNode]:
-    name = call.name.lower().replace("_", "")
+    name = fold(call.name)
     receiver = [call.receiver] if call.receiver else []
     if name in _KEEPS_RECEIVER:
         return receiver
@@ -93,7 +97,7 @@ def _through_call(call: Call) -> list[SgNode]:
     if name == "field":
         return [value for value in call.arguments if _is_default(value)]
     if name in _KEEPS_ARGUMENT or re.fullmatch(r"Lane(Name|Id|ID)?", call.name):
-        return call.arguments[-1:]
+        return call.arguments[-1:] or receiver
     if name in _CONSTRUCTORS and not _BOXES.isdisjoint(words(call.callee)):
         return call.arguments[:1]
     return []
