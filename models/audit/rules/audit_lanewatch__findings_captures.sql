@@ -11,7 +11,10 @@ with cuts as (
 backlog as (
     select
         source,
-        {{ lanewatch.source_label('source') }} as source_label,
+        case
+            when source = 'unknown' then ''
+            else ' (' || {{ lanewatch.source_label('source') }} || ')'
+        end as of_source,
         {{ lanewatch.total('has_failed') }} as failed_saves,
         {{ lanewatch.total(
             'not has_failed and waiting_since < ' ~ lanewatch.as_of(hours=lanewatch.setting('stall_hours'))
@@ -59,7 +62,7 @@ where
 union all
 
 select {{ lanewatch.finding(
-    'extraction_failed', '{source}', 'Extraction failed for {failed_saves|save|saves} ({source_label}).',
+    'extraction_failed', '{source}', 'Extraction failed for {failed_saves|save|saves}{of_source}.',
     evidence='failed_saves'
 ) }}
 from backlog
@@ -69,7 +72,7 @@ union all
 
 select {{ lanewatch.finding(
     'extraction_stalled', '{source}',
-    'Extraction is overdue for {stalled_saves|save|saves} ({source_label}).'
+    'Extraction is overdue for {stalled_saves|save|saves}{of_source}.'
     ~ ' The oldest has waited {oldest_hours|hour|hours} ({oldest_days|day|days}).',
     evidence='stalled_saves'
 ) }}

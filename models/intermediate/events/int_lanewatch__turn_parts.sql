@@ -33,6 +33,8 @@ select
     bit_or(case when events.chars = 0 then 0 else bits.lane_bit end) as filled_mask,
     min(events.occurred_at) as first_at,
     max(events.occurred_at) as last_at,
+    max(events.version) as version,
+    max(events.model) as model,
     min(events.seq) as first_seq,
     min(events.event_number) as first_number,
     max(events.event_number) as last_number,

@@ -46,6 +46,8 @@ turns as (
         max(case when is_opener then stack end) as stack,
         min(first_at) as first_at,
         max(last_at) as last_at,
+        max(version) as version,
+        max(model) as model,
         min(first_seq) as first_seq,
         min(first_number) as first_number,
         max(last_number) as last_number,
@@ -88,6 +90,8 @@ select
     turns.stack,
     turns.first_at,
     turns.last_at,
+    turns.version,
+    turns.model,
     case
         when not logs.marks_turns or not event_log.maps_turn_ends
             then case
