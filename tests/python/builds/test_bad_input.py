@@ -9,6 +9,7 @@ from lanewatch.demo.schema import create_stores
 from support.builds import CHECKOUT, build, copy_checkout
 from support.installs import audit_of, demo_install, execute
 from support.projects import init, write
+from support.replay import ProjectReplay
 
 
 @pytest.fixture
@@ -70,7 +71,7 @@ def test_a_missing_store_and_a_broken_registry_fail_their_rules(stores, project,
 def test_a_locked_or_corrupt_store_stops_the_build(stores, project):
     with closing(sqlite3.connect(stores.gateway, isolation_level=None)) as agent:
         agent.executescript("pragma journal_mode = delete; begin exclusive")
-        locked = build(project)
+        locked = build(project, own_process=True)
     write(stores.gateway, b"not a database at all" * 100)
     corrupt = build(project)
 
@@ -87,8 +88,8 @@ def test_an_old_install_builds_and_says_cant_tell(stores, project):
     execute(stores.core, "drop table turn_events; alter table turn_receipts drop column lanes")
     execute(stores.core, "drop table extraction_queue")
     execute(stores.memory, "alter table memory_chunks drop column source_ref")
-    built = build(project)
-    assert (built.status, built.nodes("warn")) == (0, {"input_missing"})
+    built = ProjectReplay(project)
+    assert (built.raised("error"), built.raised("warn")) == (set(), {"input_missing"})
     assert built.rows("select distinct status from turn_reconciliation") == [("cant_tell",)]
     assert built.rows("select distinct outcome, reason from capture_outcomes") == [
         ("cant_tell", "no_key")
@@ -104,8 +105,8 @@ def test_an_old_install_builds_and_says_cant_tell(stores, project):
 
 def test_an_empty_store_fails_no_evidence(tmp_path):
     create_stores(tmp_path / "agent")
-    built = build(audit_of(tmp_path / "agent", tmp_path / "audit"))
-    assert (built.status, built.nodes("fail")) == (1, {"no_evidence"})
+    marts = ProjectReplay(audit_of(tmp_path / "agent", tmp_path / "audit"))
+    assert marts.raised("error") == {"no_evidence"}
 
 
 def test_a_check_with_no_store_enforces_the_static_rules(tmp_path):
@@ -113,9 +114,10 @@ def test_a_check_with_no_store_enforces_the_static_rules(tmp_path):
     registries = [f"--{kind}={demo / kind}.toml" for kind in ("lanes", "stacks", "processes")]
     write(tmp_path / "more" / "new.ts", "log({ lane: 'surprise' })\n")
     trees = ["--source", demo, "--source", tmp_path / "more"]
-    built = build(init(tmp_path / "check", *registries, *trees).root)
-    assert (built.status, built.nodes("fail")) == (1, {"undeclared_lane"})
-    assert "surprise is in no registry, yet has 1 producer." in built.output
+    built = ProjectReplay(init(tmp_path / "check", *registries, *trees).root)
+    assert built.raised("error") == {"undeclared_lane"}
+    [(message,)] = built.rows("select message from findings where rule = 'undeclared_lane'")
+    assert "surprise is in no registry, yet has 1 producer." in message
     status = dict(built.rows("select rule, status from rule_status"))
     for rule in ("lane_without_producer", "launcher_silent", "stack_unknown_lane"):
         assert status[rule] == "passed"

@@ -1,14 +1,17 @@
 """The SQL finds the demo's incident, and fails the right test when the registry lies."""
 
 import json
+import shutil
 
+import duckdb
 import pytest
 
 from lanewatch.demo.schema import PRIVATE
 from lanewatch.project.config import Project
 from lanewatch.project.sync import sync
 from support.builds import build, copy_checkout
-from support.installs import replace_in, verdicts
+from support.installs import audit_of, demo_install, replace_in
+from support.replay import ProjectReplay
 
 
 def lanes_with(demo, status):
@@ -58,8 +61,6 @@ def test_the_key_is_born_on_the_18th(demo):
 
 
 def test_no_user_text_leaves_the_stores(demo):
-    import duckdb
-
     with duckdb.connect(demo.project / "state" / "working.duckdb", read_only=True) as con:
         tables = con.sql("select schema_name, table_name from duckdb_tables()").fetchall()
         assert len(tables) > 50
@@ -79,14 +80,7 @@ def test_every_mart_is_published_with_a_contract_and_described_columns(demo):
         assert all(column["description"] for column in mart["columns"].values())
 
 
-def test_the_time_zone_of_the_machine_changes_nothing(demo, tmp_path):
-    project = copy_checkout(tmp_path / "demo")
-    assert verdicts(build(project, env={"TZ": "Pacific/Kiritimati"})) == verdicts(demo)
-
-
 def test_docs_and_source_freshness_run(demo, tmp_path):
-    import shutil
-
     project = shutil.copytree(demo.project, tmp_path / "demo")
     assert build(project, "docs", "generate").status == 0
     catalog = json.loads((project / "target" / "catalog.json").read_text())
@@ -136,12 +130,14 @@ def test_the_summary_names_each_subject_with_its_fix(lied_to):
 
 
 def test_a_scan_that_misses_a_live_lane_accuses_no_lane(tmp_path):
-    project = copy_checkout(tmp_path / "demo")
-    (project / "demo" / "engine" / "src" / "hook.rs").unlink()
-    (project / "demo" / "hooks" / "attach.py").unlink()
-    blind = build(project)
-    assert (blind.status, blind.nodes("warn")) == (0, {"scan_blind_spot"})
-    assert "hook_memory has" in blind.output
+    demo_install(tmp_path / "agent")
+    project = audit_of(tmp_path / "agent", tmp_path / "audit")
+    (tmp_path / "agent" / "engine" / "src" / "hook.rs").unlink()
+    (tmp_path / "agent" / "hooks" / "attach.py").unlink()
+    (project / "seeds" / "external_producers.csv").write_text("lane,location\n")
+    blind = ProjectReplay(project)
+    assert (blind.raised("error"), blind.raised("warn")) == (set(), {"scan_blind_spot"})
+    assert blind.rows("from findings where rule = 'scan_blind_spot' and subject = 'hook_memory'")
     assert not blind.rows("from lane_liveness where producer_status = 'none'")
     assert blind.rows("select reason from lane_liveness where lane = 'doc_attach'") == [
         ("scan_incomplete",)

@@ -8,11 +8,13 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from support.builds import build, dbt_command
 from support.installs import audit_of, demo_install, verdicts
+from support.replay import ProjectReplay
 
 BUILDS = "select count(*) from build_history"
 
@@ -22,7 +24,7 @@ def first(tmp_path_factory):
     """A clean first build, its verdicts and its stores. Each test goes on from the last."""
     root = tmp_path_factory.mktemp("faults")
     stores = demo_install(root / "agent")
-    clean = build(audit_of(root / "agent", root / "audit"))
+    clean = build(audit_of(root / "agent", root / "audit"), env={"TZ": "Pacific/Kiritimati"})
     assert clean.status == 0
     return clean, verdicts(clean), stores
 
@@ -31,6 +33,14 @@ def start(project, **options):
     return subprocess.Popen(
         dbt_command(project), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
     )
+
+
+def test_the_time_zone_of_the_machine_changes_nothing(first, tmp_path):
+    """This also holds a replay to the real build."""
+    clean, expected, _ = first
+    project = shutil.copytree(clean.project, tmp_path / "audit", symlinks=True)
+    ProjectReplay(project).publish()
+    assert verdicts(replace(clean, project=project)) == expected
 
 
 def test_a_build_killed_at_any_stage_leaves_no_trace(first):
@@ -112,7 +122,7 @@ def test_neither_a_notebook_nor_the_agent_disturbs_a_build(first):
         kernel.stdout.readline()
         agent.start()
         try:
-            busy = build(clean.project)
+            busy = build(clean.project, own_process=True)
         finally:
             done.set()
             agent.join()

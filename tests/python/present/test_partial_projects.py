@@ -1,4 +1,4 @@
-"""Real builds that lack most inputs: one with no store, and one with saves alone."""
+"""Projects that lack most inputs: one with no store, and one with saves alone."""
 
 import json
 
@@ -8,6 +8,7 @@ from support.browser import open_report
 from support.builds import build
 from support.projects import init, write
 from support.published import lanewatch, report, run_notebook
+from support.replay import ProjectReplay
 
 OWN_EXPOSURES = """
 exposures:
@@ -32,7 +33,7 @@ def saves_alone(tmp_path_factory):
     root = tmp_path_factory.mktemp("saves")
     write(root / "store" / "saves.csv", "id,saved_at\n2.0,2026-03-01 09:00:00\n3,\n")
     project = init(root / "audit", "--store", root / "store").root
-    return build(project, variables={"as_of": "2026-03-01 12:00:00"})
+    return ProjectReplay(project, {"as_of": "2026-03-01 12:00:00"}).publish()
 
 
 def test_a_pull_request_is_annotated_at_its_line(no_store):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
+from filelock import FileLock
+
+from support.in_process import invoke
 
 CHECKOUT = Path(__file__).resolve().parents[3]
 BIN = Path(sys.executable).parent
@@ -38,19 +42,35 @@ def dbt_command(project, *arguments, variables=None, bin_dir=BIN):
     return [str(part) for part in command]
 
 
-def build(project, *arguments, variables=None, env=None, bin_dir=BIN):
-    """`dbt build`, or the command given, from another folder. Vars are named without a prefix."""
+def build(project, *arguments, variables=None, own_process=False, env=None, bin_dir=BIN):
+    """`dbt build`, or the command given, from another folder. Vars are named without a prefix.
+
+    It runs in this process, unless it is given an environment or an install. Ask for `own_process`
+    to test locks, which never bar the process that holds them.
+    """
     report = project / "target" / "run_results.json"
     report.unlink(missing_ok=True)
-    done = run(
-        dbt_command(project, *arguments, variables=variables, bin_dir=bin_dir),
-        cwd=project.parent,
-        env=env,
-    )
-    assert "Traceback" not in done.stdout, done.stdout
+    command = dbt_command(project, *arguments, variables=variables, bin_dir=bin_dir)
+    if own_process or env or bin_dir != BIN:
+        done = run(command, cwd=project.parent, env=env)
+        status, output = done.returncode, done.stdout
+    else:
+        status, output = invoke(command[1:], project.parent)
+    assert "Traceback" not in output, output
     results = json.loads(report.read_text())["results"] if report.exists() else []
     statuses = {result["unique_id"].split(".")[2]: result["status"] for result in results}
-    return Build(project, done.returncode, done.stdout, statuses)
+    return Build(project, status, output, statuses)
+
+
+def built_once(tmp_path_factory, name, make_project, **options):
+    """A build that all of pytest's workers share. `make_project` is given a new folder's path."""
+    root = tmp_path_factory.getbasetemp()
+    folder = (root.parent if root.name.startswith("popen-") else root) / name
+    with FileLock(folder.with_suffix(".lock")):
+        record = folder.with_suffix(".pickle")
+        if not record.exists():
+            record.write_bytes(pickle.dumps(build(make_project(folder), **options)))
+        return pickle.loads(record.read_bytes())
 
 
 def run(command, *, cwd=None, env=None):

@@ -1,30 +1,18 @@
-import pickle
+from functools import partial
 
 import pytest
-from filelock import FileLock
 
-from support.builds import build
+from support.builds import built_once
 from support.planted import planted_world
 from support.planted.disk import write_project
 from support.planted.shapes import shapes_world
 
 
-def _built_once(tmp_path_factory, make_world):
-    """A real build that all workers share."""
-    root = tmp_path_factory.getbasetemp()
-    folder = (root.parent if root.name.startswith("popen-") else root) / make_world.__name__
-    with FileLock(folder.with_suffix(".lock")):
-        record = folder.with_suffix(".pickle")
-        if not record.exists():
-            record.write_bytes(pickle.dumps(build(write_project(make_world(), folder))))
-        return pickle.loads(record.read_bytes())
-
-
 @pytest.fixture(scope="session")
 def planted(tmp_path_factory):
-    return _built_once(tmp_path_factory, planted_world)
+    return built_once(tmp_path_factory, "planted", partial(write_project, planted_world()))
 
 
 @pytest.fixture(scope="session")
 def shapes(tmp_path_factory):
-    return _built_once(tmp_path_factory, shapes_world)
+    return built_once(tmp_path_factory, "shapes", partial(write_project, shapes_world()))

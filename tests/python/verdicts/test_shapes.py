@@ -2,12 +2,12 @@
 
 import pytest
 
-from support.builds import build
 from support.planted.answers import answers, mistakes
 from support.planted.disk import write_store
 from support.planted.shapes import shapes_world
 from support.planted.world import NOW, World
 from support.projects import init, write
+from support.replay import ProjectReplay
 
 WORLD = shapes_world()
 
@@ -44,14 +44,14 @@ def test_a_lane_of_no_characters_is_pointed_out(shapes):
 
 
 def audit(root, tables, *options):
-    """Build a store of `{table: (columns, rows)}`, with nothing but what `init` recognises."""
+    """Audit a store of `{table: (columns, rows)}`, with nothing but what `init` recognises."""
     world = World()
     world.columns = {table: columns for table, (columns, _) in tables.items()}
     for table, (columns, rows) in tables.items():
         world.rows[table] = [dict(zip(columns, row, strict=True)) for row in rows]
     write_store(world, root / "store.db")
     project = init(root / "audit", "--store", root / "store.db", *options).root
-    return build(project, variables={"as_of": str(NOW)}, env={"TZ": "Pacific/Kiritimati"})
+    return ProjectReplay(project, {"as_of": str(NOW)})
 
 
 # a lane, its one row's time in Paris with the day first, and that time in UTC
@@ -91,7 +91,7 @@ class TestEventsAlone:
             "month_first": "cant_tell/unknown_time",
             "past_the_clock": "cant_tell/not_scanned",
         }
-        assert marts.status == 0
+        assert not marts.raised("error")
 
     def test_what_it_does_not_record_is_not_zero(self, marts):
         unknown = "turns, chars, failures, evictions, turns_over_budget"
@@ -126,7 +126,7 @@ class TestSavesAndMemoriesAlone:
         ]
 
     def test_the_other_questions_stay_open(self, marts):
-        assert marts.status == 0
+        assert not marts.raised("error")
         assert answers(marts, "lane") == answers(marts, "turn") == {}
         assert answers(marts, "health")["events"] == "not_configured"
         assert answers(marts, "rule")["extraction_stalled"] == "not_checked"
