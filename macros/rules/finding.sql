@@ -22,8 +22,12 @@
 {#-
     The select list of one rule's findings. `subject` and `message` are templates for `words`.
     With `lane` and `seen_at`, evidence that ends by the lane's retirement raises no finding.
+    `coincides_with` adds a sentence to the message.
 -#}
-{% macro finding(rule, subject, message, evidence='1', lane='null', seen_at='null', path='null', line='null') -%}
+{% macro finding(
+    rule, subject, message, evidence='1', lane='null', seen_at='null', path='null', line='null',
+    since_at='null', coincides_with='null'
+) -%}
     '{{ rule }}' as rule,
     {{ lanewatch.words(subject) }} as subject,
     {{ lanewatch.words(message) }} as message,
@@ -31,5 +35,7 @@
     cast({{ lane }} as {{ dbt.type_string() }}) as lane,
     cast({{ seen_at }} as timestamp) as seen_at,
     cast({{ path }} as {{ dbt.type_string() }}) as path,
-    cast({{ line }} as bigint) as line
+    cast({{ line }} as bigint) as line,
+    cast({{ since_at }} as timestamp) as since_at,
+    cast({{ coincides_with }} as {{ dbt.type_string() }}) as coincides_with
 {%- endmacro %}

@@ -33,6 +33,14 @@ models:
       - name: line
         data_type: bigint
         description: The line in that file.
+      - name: since_at
+        data_type: timestamp
+        description: When the change began, for a finding about one.
+      - name: coincides_with
+        data_type: string
+        description: >
+          The version or model that separates the bad rows from the good ones, such as `version 2.4.1`.
+          NULL where none does. It is a coincidence, and need not be the cause.
 
   - name: rule_status
     description: >

@@ -49,7 +49,9 @@ everything as (
         message,
         evidence_count,
         path,
-        line
+        line,
+        since_at,
+        coincides_with
     from violations
 
     union all
@@ -60,7 +62,9 @@ everything as (
         max(message) as message,
         max(evidence_count) as evidence_count,
         max(path) as path,
-        max(line) as line
+        max(line) as line,
+        max(since_at) as since_at,
+        max(coincides_with) as coincides_with
     from about_waivers
     group by rule, subject
 )
@@ -75,10 +79,12 @@ select
     count(waivers.rule) > 0 as is_waived,
     min(waivers.reason) as waiver_reason,
     found.path,
-    found.line
+    found.line,
+    found.since_at,
+    found.coincides_with
 from everything as found
 inner join rules on found.rule = rules.rule
 left join waivers on waivers.standing = 'active' and {{ covers }}
 group by
     found.rule, found.subject, rules.severity, found.message, rules.fix, found.evidence_count,
-    found.path, found.line
+    found.path, found.line, found.since_at, found.coincides_with

@@ -18,10 +18,13 @@ retired as (
 select
     raised.rule,
     raised.subject,
-    replace({{ lanewatch.sorted_names('raised.message') }}, '., ', '. ') as message,
+    replace({{ lanewatch.sorted_names('raised.message') }}, '., ', '. ')
+    || coalesce(' This coincides with ' || min(raised.coincides_with) || '.', '') as message,
     max(raised.evidence_count) as evidence_count,
     min(raised.path) as path,
-    min(raised.line) as line
+    min(raised.line) as line,
+    min(raised.since_at) as since_at,
+    min(raised.coincides_with) as coincides_with
 from raised
 inner join rules on raised.rule = rules.rule
 left join retired on raised.lane = retired.lane
