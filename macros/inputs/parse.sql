@@ -106,8 +106,9 @@
 
 {% macro parse_flag(text) -%}
     case
-        when lower(trim({{ text }})) in ('true', 't', 'yes', 'y', '1', '1.0') then true
-        when lower(trim({{ text }})) in ('false', 'f', 'no', 'n', '0', '0.0') then false
+        {%- for flag in ['true', 'false'] %}
+        when lower(trim({{ text }})) in ('{{ lanewatch.spellings()[flag] | join("', '") }}') then {{ flag }}
+        {%- endfor %}
     end
 {%- endmacro %}
 

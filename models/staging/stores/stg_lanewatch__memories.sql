@@ -16,7 +16,7 @@ typed as (
         {{ lanewatch.is_written(input, 'save_id') }} as has_save_id,
         -- What languages write for "none" when they turn it into text.
         {{ lanewatch.is_one_of(
-            lanewatch.raw_text(input, 'save_id'), ['null', 'none', 'nan', 'nil', 'undefined']
+            lanewatch.raw_text(input, 'save_id'), lanewatch.spellings()['null']
         ) }} as is_null_spelled,
         {{ lanewatch.text_of(input, 'scope') }} as scope,
         {{ lanewatch.parse_flag(lanewatch.raw_text(input, 'archived')) }} as is_archived,

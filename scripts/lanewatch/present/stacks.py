@@ -7,6 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from lanewatch.errors import LanewatchError
+from lanewatch.files.flags import parse_flag
 from lanewatch.files.seeds import SeedRow
 from lanewatch.present.ports import Port, listening, port_of
 from lanewatch.present.terminal import grid, render, text
@@ -21,7 +22,6 @@ _SEEDS = (
     "stack_entrypoints",
     "required_lanes",
 )
-_YES = ("true", "t", "yes", "y", "1", "1.0")  # As the macro parse_flag has them.
 
 
 def describe_stacks(project: Project, probe: bool) -> str:
@@ -77,7 +77,7 @@ class _Stacks:
         for side in ("lanes_on", "lanes_off"):
             lanes = self._of(stack, "stack_lanes")
             lanes = [row for row in lanes if (row["listed_in"] or "").lower() == side]
-            if lanes or _is_yes(stack[f"has_{side}"]):
+            if lanes or parse_flag(stack[f"has_{side}"]):
                 yield side.replace("_", " "), _names(lanes, "lane")
         if required := self._of(stack, "required_lanes"):
             yield "requires", _names(required, "lane")
@@ -87,7 +87,7 @@ class _Stacks:
         name = member["process"] or ""
         declared = self.processes.get(name)
         port = port_of(declared) if declared else None
-        is_optional = any(_is_yes(row["is_optional"]) for row in (member, declared) if row)
+        is_optional = any(parse_flag(row["is_optional"]) for row in (member, declared) if row)
         title = f"{name} (optional)" if is_optional else name
         if not declared:
             return title, "", text("not in the process registry", "yellow")
@@ -114,7 +114,3 @@ def _port_words(port: Port | None) -> str:
 
 def _names(rows: list[SeedRow], column: str) -> str:
     return ", ".join(name for row in rows if (name := row[column])) or "none"
-
-
-def _is_yes(flag: str | None) -> bool:
-    return (flag or "").lower() in _YES

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from lanewatch.errors import LanewatchError
+from lanewatch.inputs.roles import is_extra, named, recognised
 from lanewatch.inputs.stores.base import Selection, Source, Store, matching
 from lanewatch.inputs.stores.faults import MissingTableError
 from lanewatch.inputs.stores.sql import enclosed, identifier
@@ -41,15 +42,10 @@ def resolve(store: Store, role: str, config: Mapping[str, Any]) -> Input:
     values: dict[str, str] = {}
     missing = []
     for column, known_names in definition["columns"].items():
-        choice = mapped.get(column, known_names)
-        if column in definition.get("extra", ()) and column not in mapped:
-            found = (name for known in known_names for name in matching(source.columns, [known]))
-            if name := next(found, None):
-                values[column] = identifier(name)
-            continue
-        if sql := _find_value(store, source, f"{role}.columns.{column}", choice):
+        is_expected = mapped.get(column, known_names and not is_extra(role, column))
+        if sql := _find_value(store, source, role, column, mapped):
             values[column] = sql
-        elif choice or column in definition["required"]:
+        elif is_expected or column in definition["required"]:
             missing.append(column)
     present = list(values)
     if any(column in missing for column in definition["required"]):
@@ -69,29 +65,33 @@ def _find_source(store: Store, role: str, config: Mapping[str, Any]) -> Source |
     try:
         if config.get("query"):
             return store.query(config["query"])
-        choice = config.get("table") or macro_value("input_roles")[role]["tables"]
-        name = _only_match(store, store.tables(), choice, f"{role}.table")
+        if config.get("table"):
+            found = named(store.tables(), config["table"])
+        else:
+            found = matching(store.tables(), macro_value("input_roles")[role]["tables"])
+        name = _only(store, found, f"{role}.table")
         return None if name is None else store.table(name)
     except MissingTableError:
         return None
 
 
-def _find_value(store: Store, source: Source, setting: str, choice: Any) -> str | None:
-    """The SQL for a column, given as a name, a list of known names, an expression or null."""
+def _find_value(
+    store: Store, source: Source, role: str, column: str, mapped: Mapping[str, Any]
+) -> str | None:
+    """The SQL for a column that is mapped to a name, an expression or null, or is left out."""
+    choice = mapped.get(column)
     if isinstance(choice, Mapping):
-        is_possible = all(matching(source.columns, [name]) for name in choice.get("needs") or [])
+        is_possible = all(named(source.columns, name) for name in choice.get("needs") or [])
         return enclosed(choice["sql"]) if is_possible else None
-    name = _only_match(store, source.columns, choice or [], setting)
+    if column not in mapped:
+        found = recognised(source.columns, role, column)
+    else:
+        found = named(source.columns, choice) if choice else []
+    name = _only(store, found, f"{role}.columns.{column}")
     return None if name is None else identifier(name)
 
 
-def _only_match(
-    store: Store, names: list[str], choice: str | list[str], setting: str
-) -> str | None:
-    """The one of `names` that is the mapped name, or among the known ones."""
-    found = matching(names, [choice] if isinstance(choice, str) else choice)
-    if isinstance(choice, str):
-        found = [name for name in found if name.lower() == choice.lower()] or found
+def _only(store: Store, found: list[str], setting: str) -> str | None:
     if len(found) > 1:
         raise LanewatchError(
             f"{store.path} has {' and '.join(map(repr, found))}, and either could be "

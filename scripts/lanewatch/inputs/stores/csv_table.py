@@ -11,7 +11,7 @@ from lanewatch.files.delimited import fit, open_records
 from lanewatch.inputs.stores.text_table import Row, TextTable
 from lanewatch.project.package import macro_value
 
-_NULLS = frozenset({"\\N", "NULL", "null"})  # as database exports write them
+_NULLS = frozenset(macro_value("spellings")["null"])
 
 
 class CsvTable(TextTable):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from lanewatch.errors import LanewatchError
+from lanewatch.inputs.roles import named, recognised
 from lanewatch.inputs.stores.base import matching
 from lanewatch.project.init.catalog import Table
 from lanewatch.project.init.choices import Choice
@@ -117,16 +118,14 @@ def _map_columns(
     taken = matching(available, choice.columns.values())
     columns: dict[str, str | None] = {}
     doubts = []
-    for column, names in spec["columns"].items():
+    for column in spec["columns"]:
         if (chosen := choice.columns.get(column)) is not None:
-            found = [chosen] if chosen in available else matching(available, [chosen])
+            found = named(available, chosen)
             columns[column] = None
-        elif recognised := matching(available, names):
+        elif candidates := recognised(available, role, column):
             # A column that --map gave one meaning gets no second one by its name alone.
-            found = [name for name in recognised if name not in taken]
-            found = found or (recognised if column in spec["required"] else [])
-            if column in spec.get("extra", ()):
-                found = [name for known in names for name in matching(found, [known])][:1]
+            found = recognised((name for name in available if name not in taken), role, column)
+            found = found or (candidates if column in spec["required"] else [])
             columns[column] = None
         else:
             continue

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 
+from lanewatch.files.flags import parse_flag
 from lanewatch.files.seeds import SeedRow
 from lanewatch.project.registry.entries import Entry
 from lanewatch.project.registry.tree import RegistryError, Table, parse_json
 
 Rows = Iterator[tuple[str, SeedRow]]
 
-_TRUE = {"true", "yes", "y", "on", "1", "x"}
-_FALSE = {"false", "no", "n", "off", "0"}
 _WHOLE_NUMBER = re.compile(r"([1-9]\d{0,2}(?:[,._'\s]\d{3})+|\d+)(?:[.,]00?)?")
 
 
@@ -78,9 +77,9 @@ def _count(entry: Entry, key: str) -> str | None:
 
 def _flag(entry: Entry, key: str) -> str:
     text = (_text(entry, key) or "false").lower()
-    if text not in _TRUE | _FALSE:
+    if (flag := parse_flag(text)) is None:
         raise RegistryError(f"`{key}` of {entry.name!r} is {text!r}. Write true or false.")
-    return str(text in _TRUE).lower()
+    return str(flag).lower()
 
 
 def _names(entry: Entry, key: str) -> list[str] | None:
