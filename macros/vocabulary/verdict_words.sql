@@ -45,6 +45,7 @@
             ('cant_tell/unreadable_lanes', unknown, 8, 'The lanes on the receipt cannot be parsed.'),
             ('match', 'match', 9, 'The receipt and the log name the same lanes.'),
             ('cant_tell/unplaced_lane', unknown, 9, 'Its log lacks only lanes that were logged, with no turn id, while it ran.'),
+            ('cant_tell/other_stacks_receipt', unknown, 9, 'Its receipt names only lanes that are off in its stack, so another stack wrote it.'),
             ('gap', 'gap', 10, 'The receipt and the log name different lanes.'),
         ],
         'save': [

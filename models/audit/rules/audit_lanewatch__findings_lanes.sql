@@ -10,6 +10,15 @@ with first_producers as (
     where kind = 'producer'
 ),
 
+-- Who waives a receipt's claim says that it proves nothing about the lane.
+waived_claims as (
+    select distinct evidence.lane
+    from {{ ref('int_lanewatch__lane_sources') }} as evidence
+    inner join {{ ref('stg_lanewatch__waivers') }} as waivers
+        on evidence.lane like waivers.subject_pattern escape '!'
+    where waivers.rule = 'receipt_claim_not_logged' and waivers.standing = 'active'
+),
+
 lanes as (
     select
         evidence.*,
@@ -18,7 +27,14 @@ lanes as (
         first_producers.path,
         first_producers.line,
         known_dead.lane is not null as is_known_dead,
+        waived_claims.lane is not null as is_claim_waived,
         evidence.log_rows + evidence.undated_rows as logged_rows,
+        -- An undated receipt may date from before a declared lane died.
+        case
+            when not evidence.is_declared then evidence.receipt_claims
+            when waived_claims.lane is null then evidence.receipt_rows
+            else 0
+        end as receipts,
         evidence.producer_count + case when evidence.has_external_producer then 1 else 0 end
             as producers,
         -- A producer is there now, whenever the lane was last seen.
@@ -30,6 +46,7 @@ lanes as (
     left join first_producers on evidence.lane = first_producers.lane and first_producers.place = 1
     left join {{ ref('stg_lanewatch__known_dead_lanes') }} as known_dead
         on evidence.lane = known_dead.lane
+    left join waived_claims on evidence.lane = waived_claims.lane
 ),
 
 revived as (
@@ -67,16 +84,13 @@ overruns as (
 sighted as (
     select
         *,
-        logged_rows + receipt_claims + producers as sighting_count,
+        logged_rows + receipts + producers as sighting_count,
         concat_ws(
             ' and ',
             case
                 when logged_rows > 0 then {{ lanewatch.words('{logged_rows|log row|log rows}') }}
             end,
-            case
-                when receipt_claims > 0
-                    then {{ lanewatch.words('{receipt_claims|receipt|receipts}') }}
-            end,
+            case when receipts > 0 then {{ lanewatch.words('{receipts|receipt|receipts}') }} end,
             case when producers > 0 then {{ lanewatch.words('{producers|producer|producers}') }} end
         ) as sightings
     from lanes
@@ -110,7 +124,7 @@ select {{ lanewatch.finding(
     evidence='sighting_count', lane='lane', seen_at='evidence_at', path='path', line='line'
 ) }}
 from sighted
-where emits = 'none' and logged_rows + receipt_rows + producers > 0
+where emits = 'none' and sighting_count > 0
 
 union all
 
@@ -144,7 +158,7 @@ select {{ lanewatch.finding(
     evidence='receipt_rows', lane='lane', seen_at='last_seen_at', path='path', line='line'
 ) }}
 from lanes
-where emits = 'log' and status = 'receipt_only'
+where emits = 'log' and status = 'receipt_only' and not is_claim_waived
 
 union all
 

@@ -19,6 +19,26 @@ differences as (
     group by install_id, turn_id
 ),
 
+-- A hook can write a receipt for a turn whose own stack writes none on that path.
+other_stacks_receipts as (
+    select
+        receipt_rows.install_id,
+        receipt_rows.turn_id
+    from {{ ref('stg_lanewatch__receipts') }} as receipt_rows
+    inner join differences
+        on
+            receipt_rows.install_id = differences.install_id
+            and receipt_rows.turn_id = differences.turn_id and differences.claims_less
+    inner join turns
+        on receipt_rows.install_id = turns.install_id and receipt_rows.turn_id = turns.turn_id
+    inner join {{ ref('int_lanewatch__receipt_lists') }} as lists
+        on receipt_rows.lanes_json = lists.lanes_json and lists.lane is not null
+    left join {{ ref('int_lanewatch__stack_lane_terms') }} as terms
+        on turns.stack = terms.stack and lists.lane = terms.lane
+    group by receipt_rows.install_id, receipt_rows.turn_id
+    having bool_and(coalesce(terms.is_off, false))
+),
+
 later_receipts as (
     select distinct
         install_id,
@@ -128,12 +148,17 @@ judged as (
             when paired.has_unreadable_lanes then 'cant_tell/unreadable_lanes'
             when differences.turn_id is null then 'match'
             when differences.may_all_be_logged then 'cant_tell/unplaced_lane'
+            when other_stacks_receipts.turn_id is not null then 'cant_tell/other_stacks_receipt'
             when paired.may_be_filling then 'cant_tell/unfinished'
             else 'gap'
         end as verdict
     from paired
     left join differences
         on paired.install_id = differences.install_id and paired.turn_id = differences.turn_id
+    left join other_stacks_receipts
+        on
+            paired.install_id = other_stacks_receipts.install_id
+            and paired.turn_id = other_stacks_receipts.turn_id
     left join later_receipts
         on paired.install_id = later_receipts.install_id and paired.turn_id = later_receipts.turn_id
     left join unplaced_receipts

@@ -65,6 +65,7 @@ def plant(world):
     here.turn("a live lane is claimed", receipt=["memory", "inside_edge"])
 
     _sizes(world, here)
+    _doubtful_claims(world, here)
     _retirements(world, here)
     _sources(world)
     world.expect("lane_counts", "busy", (2, 0, 1))
@@ -90,6 +91,22 @@ def _sizes(world, here):
 
     world.lane("on_other_kinds", "unexercised")
     here.event("on_other_kinds", kind="tool/call")
+
+
+def _doubtful_claims(world, here):
+    """Neither an undated nor a waived claim shows that a lane is alive. A log row still does."""
+    world.seed("waivers", rule="receipt_claim_not_logged", subject="excused_*", reason="Known.")
+    for lane, emits, at in [
+        ("dead_undated", "none", UNDATED),
+        ("risen_undated", "none", UNDATED),
+        ("excused_dead", "none", RECENT),
+        ("excused_risen", "none", RECENT),
+        ("excused_log", "log", RECENT),
+    ]:
+        world.lane(lane, code="mention", emits=emits)
+        here.turn(lane, receipt=["memory", lane], at=at)
+        if "risen" in lane:
+            here.event(lane)
 
 
 def _retirements(world, here):

@@ -51,6 +51,15 @@ def _sets(world):
     }.items():
         here.expect("gap", key, gap)
 
+    world.lane("guest")
+    world.stack("host", lanes_off=["guest"])
+    world.seed("entry_paths", source="host", stack="host", writes_receipts="true")
+    hosted = {"source": "host", "log": ["memory"]}
+    turn("a guest's receipt", "cant_tell/other_stacks_receipt", receipt=["guest"], **hosted)
+    turn("a shared receipt", "gap", receipt=["guest", "tools"], **hosted)
+    turn("an empty receipt", "gap", receipt="[]", **hosted)
+    turn("only a guest's claim", "gap", receipt=["guest"], source="host", log=[])
+
     for name, lanes in {
         "torn": '[{"lane": "mem',
         "blank": "",
