@@ -66,6 +66,7 @@
             'from': 'hand',
             'required': ['rule', 'subject'],
             'columns': ['rule', 'subject', 'reason', 'expires_on'],
+            'extra': ['is_exact'],
         },
         'scan_sites': {
             'from': 'scan',

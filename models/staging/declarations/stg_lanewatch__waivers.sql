@@ -10,7 +10,8 @@ parsed as (
         subject,
         reason,
         expires_on as expiry_text,
-        {{ lanewatch.parse_day('expires_on') }} as expires_on
+        {{ lanewatch.parse_day('expires_on') }} as expires_on,
+        case when {{ lanewatch.parse_flag('is_exact') }} then '*' else '%' end as star
     from declared
 )
 
@@ -20,8 +21,8 @@ select
     reason,
     expires_on,
     coalesce(rule, '') || '/' || coalesce(subject, '') as waiver,
-    -- Only * is a wildcard.
-    replace(replace(replace(replace(subject, '!', '!!'), '%', '!%'), '_', '!_'), '*', '%')
+    -- Only * is a wildcard, and in an exact subject not even that.
+    replace(replace(replace(replace(subject, '!', '!!'), '%', '!%'), '_', '!_'), '*', star)
         as subject_pattern,
     case
         when rule is null or subject is null then 'unreadable'

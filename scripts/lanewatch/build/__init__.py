@@ -1,1 +1,1 @@
-"""The Python that runs inside `dbt build`: checks before it, loading, and publishing."""
+"""The Python around `dbt build`: starting it, checks before it, loading, and publishing."""

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from lanewatch.errors import LanewatchError
 
-COMMANDS = ("init", "sync", "scan", "fetch", "findings", "explain", "stacks", "report")
+COMMANDS = (
+    "audit", "findings", "explain", "report", "waive", "init", "sync", "scan", "fetch", "stacks",
+)  # fmt: skip
 BAD_INPUT = 2
 
 
@@ -36,8 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="lanewatch",
-        description="Set up an audit of an AI agent's event store, and read its results. "
-        "The audit itself is `dbt build`.",
+        description="Audit an AI agent's stores and traces, and read the results. "
+        "Start with `lanewatch audit --store PATH`.",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -45,12 +47,12 @@ def _parser() -> argparse.ArgumentParser:
         module = import_module(f"lanewatch.cli.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
-        if name != "init":
+        if name not in ("audit", "init"):  # These take the project as DIR.
             command.add_argument(
                 "--project-dir",
                 type=Path,
                 metavar="DIR",
-                help="the dbt project (default: the nearest at or above this folder)",
+                help="the dbt project (default: the nearest at or above this folder, or ./audit)",
             )
         command.set_defaults(run=module.run)
     return parser

@@ -1,16 +1,23 @@
 """Make a dbt project that audits a Vodou install, or any other store, registry or source tree."""
 
 import argparse
+import shlex
 from pathlib import Path
 
 from lanewatch.project.init.choices import FORMS
+from lanewatch.project.init.request import Request
 
 _REGISTRIES = ("lanes", "stacks", "processes")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
+    add_options(parser)
+
+
+def add_options(parser: argparse._ActionsContainer) -> None:
+    """`lanewatch audit` takes these too."""
     add = parser.add_argument
-    add("folder", metavar="DIR", type=Path, help="a new or empty folder for the project")
     add("--vodou", metavar="ROOT", type=Path, help="the root folder of a Vodou install")
     add(
         "--store",
@@ -38,11 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--stack-variable", metavar="NAME", help="the variable in which launchers name their stack")
 
 
-def run(args: argparse.Namespace) -> int:
-    from lanewatch.project.init.make import make_project
-    from lanewatch.project.init.request import Request
-
-    request = Request(
+def request_from(args: argparse.Namespace) -> Request:
+    return Request(
         folder=args.folder,
         vodou=args.vodou,
         stores=args.store or [],
@@ -53,5 +57,11 @@ def run(args: argparse.Namespace) -> int:
         date_order=args.date_order,
         stack_variable=args.stack_variable,
     )
-    print(make_project(request))
+
+
+def run(args: argparse.Namespace) -> int:
+    from lanewatch.project.init.make import make_project
+
+    print(make_project(request_from(args)))
+    print(f"\nNext:\n  lanewatch audit {shlex.quote(str(args.folder))}")
     return 0

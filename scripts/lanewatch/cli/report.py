@@ -10,13 +10,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from lanewatch.files.atomic import write_files
     from lanewatch.present.marts import read_marts
-    from lanewatch.present.report import render_report
+    from lanewatch.present.report.file import write_report
 
-    published = Project.find(args.project_dir).published
-    report = published.with_name("report.html")
-    with read_marts(published) as marts:
-        write_files({report: render_report(marts).encode()})
-        print(f"{marts.origin} Wrote {report}")
+    project = Project.find(args.project_dir)
+    with read_marts(project.published) as marts:
+        print(f"{marts.origin} Wrote {write_report(marts, project)}")
     return 0

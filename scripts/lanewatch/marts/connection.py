@@ -26,7 +26,8 @@ def open_published(file: Path) -> duckdb.DuckDBPyConnection:
         con = _open_private_copy(file)
     except FileNotFoundError as error:
         raise LanewatchError(
-            f"{file} does not exist: no build has published yet. Run `dbt build` in the project."
+            f"{file} does not exist: no build has published yet. "
+            "Run `lanewatch audit` or `dbt build` in the project."
         ) from error
     except OSError as error:
         raise LanewatchError(

@@ -12,6 +12,7 @@ from lanewatch.errors import LanewatchError
 from lanewatch.project.package import macro_value
 
 PROJECT_FILE = "dbt_project.yml"
+DEFAULT_FOLDER = Path("audit")
 VAR_PREFIX = "lanewatch_"
 
 
@@ -21,14 +22,14 @@ class Project:
 
     @classmethod
     def find(cls, start: Path | None = None) -> "Project":
-        """The project in `start`, or else the nearest one at or above the working directory."""
+        """The project in `start`. By default it is the nearest one, or else the one in ./audit."""
         here = (start or Path.cwd()).resolve()
-        for folder in [here] if start else [here, *here.parents]:
+        for folder in [here] if start else [here, *here.parents, here / DEFAULT_FOLDER]:
             if (folder / PROJECT_FILE).is_file():
                 return cls(folder)
         raise LanewatchError(
             f"{here} is not a dbt project: it has no {PROJECT_FILE}. "
-            "Pass --project-dir, or make a project with `lanewatch init`."
+            "Pass --project-dir, or make a project with `lanewatch audit` or `lanewatch init`."
         )
 
     @property

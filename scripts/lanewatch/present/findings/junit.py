@@ -38,20 +38,22 @@ def _finding_case(finding: Row, paths: RepositoryPaths) -> Element:
         case.set("file", plain(file))
         if finding["line"]:
             case.set("line", str(finding["line"]))
+    words = f"{level(finding)}: {plain(details(finding))}\nFix: {plain(finding['fix'])}"
     if level(finding) == "error":
-        body = SubElement(case, "failure", type=rule, message=plain(message(finding)))
-    else:
-        body = SubElement(case, "system-out")
-    body.text = f"{level(finding)}: {plain(details(finding))}\nFix: {plain(finding['fix'])}"
+        SubElement(case, "failure", type=rule, message=plain(message(finding))).text = words
+        return case
+    # JUnit has no warning, and GitLab shows neither the output of a pass nor any `message`.
+    if level(finding) == "warn":
+        SubElement(case, "skipped", message=f"warn: {plain(message(finding))}").text = words
+    SubElement(case, "system-out").text = words
     return case
 
 
 def _rule_case(rule: Row) -> Element:
     case = _case(rule["rule"], rule["rule"])
-    if rule["status"] == "not_checked":
-        SubElement(case, "skipped", message=plain(rule["reason"]))
-    elif rule["status"] != "passed":
-        SubElement(case, "skipped", message="It has findings, and none is new.")
+    if rule["status"] != "passed":
+        why = plain(rule["reason"] or "It has findings, and none is new.")
+        SubElement(case, "skipped", message=why).text = why
     return case
 
 

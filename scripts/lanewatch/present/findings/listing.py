@@ -47,8 +47,22 @@ class Listing:
         return Counter(map(level, self.findings))
 
     @property
+    def applicable(self) -> list[Row]:
+        """The rules, without those that need what the project never configured."""
+        return [rule for rule in self.rules if not rule.get("never_configured")]
+
+    @property
     def unchecked(self) -> list[Row]:
-        return [rule for rule in self.rules if rule["status"] == "not_checked"]
+        return [rule for rule in self.applicable if rule["status"] == "not_checked"]
+
+    @property
+    def not_configured(self) -> str | None:
+        """One sentence on the rules that are not applicable, if there are any."""
+        setups = [setup for rule in self.rules if (setup := rule.get("never_configured"))]
+        if not setups:
+            return None
+        rules = counted(len(setups), "more rule needs", "more rules need")
+        return f"{rules} what is not configured: {', '.join(sorted(set(setups)))}."
 
     @property
     def summary(self) -> str:
@@ -59,7 +73,9 @@ class Listing:
             found = f"{counts or 'No findings'}."
         if not self.unchecked:
             return found
-        return f"{found} {len(self.unchecked)} of {len(self.rules)} rules could not be checked."
+        return (
+            f"{found} {len(self.unchecked)} of {len(self.applicable)} rules could not be checked."
+        )
 
 
 def level(finding: Row) -> str:

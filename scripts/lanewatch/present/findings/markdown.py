@@ -21,6 +21,8 @@ def render(listing: Listing, project: Project) -> str:
     if listing.unchecked and not listing.only_new:
         rows = ([_text(rule["rule"]), _text(rule["reason"])] for rule in listing.unchecked)
         blocks.append(_table(["Not checked", "Why"], rows))
+    if listing.not_configured and not listing.only_new:
+        blocks.append(_text(listing.not_configured))
     return "\n\n".join(blocks)
 
 

@@ -34,3 +34,6 @@ def _parts(listing: Listing) -> Iterator[RenderableType]:
         yield ""
         yield text("NOT CHECKED", "bold")
         yield grid((rule["rule"], rule["reason"]) for rule in listing.unchecked)
+    if listing.not_configured and not listing.only_new:
+        yield ""
+        yield text(listing.not_configured, "dim")

@@ -10,6 +10,7 @@ from lanewatch.project.init import folder, vodou
 from lanewatch.project.init.catalog import list_tables, name_stores
 from lanewatch.project.init.choices import parse_choices
 from lanewatch.project.init.mapping import map_inputs
+from lanewatch.project.init.options import options_file
 from lanewatch.project.init.render import project_files
 from lanewatch.project.init.request import Plan, Request
 from lanewatch.project.init.stack_variable import find_stack_variable
@@ -23,7 +24,7 @@ def make_project(request: Request) -> str:
         request = _with_absolute_paths(request)
         _validate(request)
         plan = _plan(request)
-        folder.create(request.folder, plan, project_files(plan, request))
+        folder.create(request.folder, plan, project_files(plan, request) | options_file(request))
     except OSError as error:
         raise LanewatchError(
             f"{error.filename} cannot be used: {error.strerror}. Check its path and permissions."

@@ -1,6 +1,5 @@
-"""Tell the user what was mapped, what that can answer, and what to run next."""
+"""Tell the user what was mapped, and what that can answer."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,7 +16,6 @@ def summarise(plan: Plan, folder: Path) -> str:
         _section("Mapped", list(_mapped(plan))),
         _section("Notes", plan.notes),
         _section("Questions", [_lanes(plan), _receipts(plan), _saves(plan)]),
-        _section("Next", [f"cd {shlex.quote(str(folder))} && dbt build"]),
     ]
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 

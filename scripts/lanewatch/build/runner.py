@@ -1,0 +1,78 @@
+"""Run `dbt build` in a process of its own, and keep what a person needs from its log."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from lanewatch.project.config import Project
+from lanewatch.project.package import macro_value
+
+# The dbt of this environment, which under cron is not on the PATH.
+_DBT = (sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli(prog_name='dbt')")
+# These win over a user's DBT_* variables. logs/dbt.log stays as a plain `dbt build` writes it.
+_LOGGING = ("--log-format=json", "--log-format-file=debug", "--log-level=info", "--no-quiet")
+
+
+@dataclass
+class DbtRun:
+    status: int = 0
+    build_id: str | None = None
+    summary: list[str] = field(default_factory=list)
+    """What the hooks and the loader said."""
+    errors: list[str] = field(default_factory=list)
+    """All that went wrong, but for the rules that failed: the summary has those."""
+
+
+def run_dbt(project: Project, as_of: str | None, progress: Callable[[int, int], None]) -> DbtRun:
+    """`progress` is told the number of each node as it starts, and how many there are."""
+    command = [*_DBT, "build", *_LOGGING, "--no-use-colors", f"--project-dir={project.root}"]
+    if (project.root / "profiles.yml").is_file():
+        command.append(f"--profiles-dir={project.root}")
+    if as_of:
+        command += ["--vars", json.dumps({"lanewatch_as_of": as_of})]
+    run = DbtRun()
+    stray = []
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+    ) as dbt:
+        for line in dbt.stdout or ():
+            try:
+                event = json.loads(line)
+                info, data = event["info"], event["data"]
+            except (ValueError, KeyError, TypeError):
+                stray.append(line.rstrip())
+                continue
+            if info["name"] == "LogStartLine":
+                progress(data["index"], data["total"])
+            _keep(run, info, data)
+    run.status = dbt.returncode
+    if run.status < 0:
+        run.errors.append(f"dbt was stopped by signal {-run.status}, as when memory runs out.")
+        run.status = 128 - run.status  # As a shell reports it.
+    elif run.status and not (run.errors or run.summary):
+        run.errors = stray  # Python itself failed, before dbt could log.
+    return run
+
+
+def _keep(run: DbtRun, info: dict[str, Any], data: dict[str, Any]) -> None:
+    run.build_id = info["invocation_id"]
+    node = data.get("node_info", {})
+    match info["name"]:
+        case "JinjaLogInfo":
+            run.summary.append(data["msg"])
+        case "AdapterEventWarning" if data["name"] == "lanewatch":
+            run.summary.append(data["base_msg"])
+        case "MainEncounteredError":
+            run.errors.append(data["exc"])
+        case "RunResultError" if node.get("resource_type") != "test":
+            run.errors.append(data["msg"])
+        case "RunResultError" if not _is_broken_rule(node["node_name"], data["msg"]):
+            run.errors.append(f"The test {node['node_name']} did not pass. {data['msg']}")
+
+
+def _is_broken_rule(test: str, message: str) -> bool:
+    """A test that ran says how many rows it got. One that could not run gives its error."""
+    return test in macro_value("rule_catalog") and message.startswith("Got ")

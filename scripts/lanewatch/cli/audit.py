@@ -1,0 +1,79 @@
+"""Make the project if there is none, build it, and show what it found. Exits as dbt does."""
+
+import argparse
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from lanewatch.cli import init
+from lanewatch.errors import LanewatchError
+from lanewatch.project.config import DEFAULT_FOLDER, PROJECT_FILE, Project
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        metavar="DIR",
+        type=Path,
+        nargs="?",
+        help="the project (default: ./audit with init's options, or else the nearest)",
+    )
+    parser.add_argument(
+        "--as-of",
+        metavar="TIME",
+        type=_moment,
+        help="audit as of this date or time, in UTC unless it has an offset (default: now)",
+    )
+    parser.add_argument(
+        "--only-new",
+        action="store_true",
+        help="print nothing unless a finding is new or the build broke, as for cron",
+    )
+    init.add_options(parser.add_argument_group("to make the project, as for init"))
+
+
+def run(args: argparse.Namespace) -> int:
+    from lanewatch.build.runner import run_dbt
+    from lanewatch.present.audit import progress_bar, show_outcome
+
+    project = _project(args)
+    if project.setting("mode") != "standalone":
+        raise LanewatchError(
+            f"{project.root} was not made by lanewatch, and audit would build all of it. "
+            "Run `dbt build` and `lanewatch fetch` there, or name another folder."
+        )
+    with progress_bar(is_shown=not args.only_new) as progress:
+        dbt = run_dbt(project, args.as_of, progress)
+    return show_outcome(project, dbt, args.only_new)
+
+
+def _project(args: argparse.Namespace) -> Project:
+    from lanewatch.project.init.make import make_project
+    from lanewatch.project.init.options import given_options, require_same_options
+
+    folder = args.folder and args.folder.expanduser()
+    request = replace(init.request_from(args), folder=folder or DEFAULT_FOLDER)
+    if not given_options(request):
+        try:
+            return Project.find(folder)
+        except LanewatchError:
+            raise LanewatchError(
+                f"There is no project in {folder or 'this folder'} yet. Say what to audit, "
+                "as in `lanewatch audit --store PATH`. --help lists the other options."
+            ) from None
+    if (request.folder / PROJECT_FILE).is_file():
+        require_same_options(request)
+    else:
+        made = make_project(request)
+        if not args.only_new:
+            print(made, flush=True)
+    return Project.find(request.folder)
+
+
+def _moment(text: str) -> str:
+    try:
+        return datetime.fromisoformat(text).isoformat()
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a time. Write it as in 2026-09-30 or 2026-09-30T18:00."
+        ) from None

@@ -1,0 +1,77 @@
+"""What `lanewatch audit` shows while dbt runs, and when it has ended."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+from lanewatch.build.runner import DbtRun
+from lanewatch.errors import LanewatchError
+from lanewatch.present.findings import table
+from lanewatch.present.findings.listing import Listing
+from lanewatch.present.marts import read_marts
+from lanewatch.present.words import inert, plain
+from lanewatch.project.config import Project
+
+# What dbt and DuckDB put before a message that lanewatch wrote for people.
+_WRAPPING = re.compile(r"\A(Runtime Error( in model lanewatch_load .*)?|\s|Invalid Input Error:)+")
+
+
+@contextmanager
+def progress_bar(is_shown: bool) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function that takes the nodes done and their total. Only a terminal gets a bar."""
+    with Progress(
+        "Auditing",
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        refresh_per_second=4,
+        disable=not (is_shown and sys.stderr.isatty()),
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done - 1, total=total)
+
+
+def show_outcome(project: Project, dbt: DbtRun, only_new: bool) -> int:
+    """Print the outcome, write the report if the build published, and give the exit status."""
+    if not _has_published(project, dbt):
+        print("\n".join(dbt.summary).strip() or "lanewatch: the build broke.", file=sys.stderr)
+        _show_errors(project, dbt)
+        return dbt.status or 1
+
+    from lanewatch.present.report.file import write_report
+
+    with read_marts(project.published) as marts:
+        listing = Listing.read(marts, only_new=True)
+        news = [finding for finding in listing.findings if not finding["is_waived"]]
+        if not only_new:
+            print("\n".join(dbt.summary))
+        elif news:
+            print(table.render(replace(listing, findings=news), project))
+        report = write_report(marts, project)
+    if news or not only_new:
+        print(f"The report is {report}")
+    if dbt.errors:
+        _show_errors(project, dbt)
+    return dbt.status
+
+
+def _has_published(project: Project, dbt: DbtRun) -> bool:
+    try:
+        with read_marts(project.published) as marts:
+            return bool(marts.build["build_id"] == dbt.build_id)
+    except LanewatchError:
+        return False
+
+
+def _show_errors(project: Project, dbt: DbtRun) -> None:
+    for error in dict.fromkeys(dbt.errors):
+        lines = [plain(line.strip()) for line in _WRAPPING.sub("", error).strip().split("\n")]
+        print("\n" + inert("\n".join(f"  {line}" for line in lines)), file=sys.stderr)
+    print(f"\ndbt's whole log is {project.root / 'logs' / 'dbt.log'}", file=sys.stderr)

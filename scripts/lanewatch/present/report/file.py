@@ -1,0 +1,14 @@
+"""Where the report goes."""
+
+from pathlib import Path
+
+from lanewatch.files.atomic import write_files
+from lanewatch.present.marts import Marts
+from lanewatch.present.report import render_report
+from lanewatch.project.config import Project
+
+
+def write_report(marts: Marts, project: Project) -> Path:
+    report = project.published.with_name("report.html")
+    write_files({report: render_report(marts).encode()})
+    return report
