@@ -40,6 +40,7 @@ configured as (
     select 'stores' as setup from inputs
     union
     select 'source' as setup from {{ ref('stg_lanewatch__scan_files') }}
+    where file_count > 0
 ),
 
 setups as (
