@@ -74,5 +74,5 @@
 
 {#- For `dbt source freshness`: the newest row of an input, as the last build saw it. -#}
 {% macro newest_row_query(role) -%}
-    select max(newest_at) from {{ target.schema }}_lanewatch.source_health where input = '{{ role }}'
+    select max(newest_at) from {{ lanewatch.own_relation('source_health') }} where input = '{{ role }}'
 {%- endmacro %}

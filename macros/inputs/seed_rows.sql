@@ -1,14 +1,42 @@
-{#- The root project's name for a seed, or none if `lanewatch_seeds` leaves it out. -#}
+{#- The root project's name for a seed, or none if it does not supply that one. -#}
 {% macro seed_name(name) %}
     {% set specs = lanewatch.seed_columns() %}
     {% set supplied = lanewatch.setting('seeds') %}
     {% if supplied is none %}
-        {{ return(none if specs[name]['from'] == 'scan' else name) }}
+        {% set is_expected = specs[name]['from'] != 'scan' %}
+        {{ return(name if is_expected and (lanewatch.is_standalone() or lanewatch.root_has(name)) else none) }}
     {% endif %}
     {% for listed in supplied if listed not in specs | list %}
         {% do lanewatch.refuse('seeds', 'names "' ~ listed ~ '", which is none of: ' ~ specs | join(', ')) %}
     {% endfor %}
     {{ return(supplied.get(name) if supplied is mapping else name if name in supplied else none) }}
+{% endmacro %}
+
+
+{#-
+    Whether the root project has a seed or model of that name. dbt has no optional ref, and `graph`
+    is empty while it parses, so this asks the resolver behind `ref`: the root is parsed first.
+-#}
+{% macro root_has(name) %}
+    {% for kind in ('seed', 'model') %}
+        {% set id = [kind, project_name, name] | join('.') %}
+        {% if id in builtins.ref.manifest.nodes %}
+            {% do lanewatch.require_parsed_with(id, name) %}
+            {{ return(true) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(false) }}
+{% endmacro %}
+
+
+{#- A partial parse takes in a new seed, but does not ask again which models should wait for it. -#}
+{% macro require_parsed_with(id, name) %}
+    {% if execute and id not in graph.nodes['model.lanewatch.stg_lanewatch__' ~ name].depends_on.nodes %}
+        {% do exceptions.raise_compiler_error(
+            'The seed ' ~ name ~ ' is newer than the last full parse. Run dbt once with'
+            ~ ' --no-partial-parse, or list your seeds in the var lanewatch_seeds.'
+        ) %}
+    {% endif %}
 {% endmacro %}
 
 

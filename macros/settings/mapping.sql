@@ -104,7 +104,7 @@
 
     {{ return({
         'is_demo': lanewatch.is_demo(),
-        'raw_schema': this.schema,
+        'raw_schema': graph.sources['source.lanewatch.lanewatch_raw.events'].schema if execute else none,
         'stores': stores,
         'inputs': inputs,
         'registries': registries,

@@ -80,22 +80,25 @@ def test_every_mart_is_published_with_a_contract_and_described_columns(demo):
         assert all(column["description"] for column in mart["columns"].values())
 
 
-def test_docs_and_source_freshness_run(demo, tmp_path):
+def test_docs_can_be_generated(demo, tmp_path):
     project = shutil.copytree(demo.project, tmp_path / "demo")
     assert build(project, "docs", "generate").status == 0
     catalog = json.loads((project / "target" / "catalog.json").read_text())
     assert "model.lanewatch.findings" in catalog["nodes"]
 
-    assert build(project, "source", "freshness").status == 0
-    results = json.loads((project / "target" / "sources.json").read_text())["results"]
-    newest = {result["unique_id"].split(".")[-1]: result["max_loaded_at"] for result in results}
-    assert newest.keys() == {"events", "receipts", "saves", "memories"}
-    assert newest["events"].startswith("2026-08-30T11:59")
+
+OWN_SCHEMAS = """
+{% macro generate_schema_name(custom_schema_name, node) -%}
+    own_{{ custom_schema_name or 'plain' }}
+{%- endmacro %}
+"""
 
 
 @pytest.fixture(scope="module")
 def lied_to(tmp_path_factory):
+    """This project also names its schemas in its own way."""
     project = copy_checkout(tmp_path_factory.mktemp("lies") / "demo")
+    (project / "macros" / "generate_schema_name.sql").write_text(OWN_SCHEMAS)
     lanes = project / "demo" / "lanes.toml"
     replace_in(lanes, '"hook_intent"\nemits = "none"', '"hook_intent"\nemits = "log"')
     replace_in(lanes, 'name = "history"\n', 'name = "history"\nemits = "none"\n')
@@ -127,6 +130,15 @@ def test_a_lying_registry_fails_the_right_tests_and_still_publishes(lied_to):
 def test_the_summary_names_each_subject_with_its_fix(lied_to):
     assert "web/wroker: The stack web names the process wroker" in lied_to.output
     assert "Fix: Declare the process or correct its name" in lied_to.output
+
+
+def test_source_freshness_follows_the_projects_own_schema_names(lied_to):
+    assert "own_lanewatch.findings" in lied_to.output
+    assert build(lied_to.project, "source", "freshness").status == 0
+    results = json.loads((lied_to.project / "target" / "sources.json").read_text())["results"]
+    newest = {result["unique_id"].split(".")[-1]: result["max_loaded_at"] for result in results}
+    assert newest.keys() == {"events", "receipts", "saves", "memories"}
+    assert newest["events"].startswith("2026-08-30T11:59")
 
 
 def test_a_scan_that_misses_a_live_lane_accuses_no_lane(tmp_path):

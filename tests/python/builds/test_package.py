@@ -1,29 +1,17 @@
-"""lanewatch in someone else's dbt project, on tables that are already in the warehouse."""
+"""lanewatch in someone else's dbt project, on tables that are already in the warehouse.
+
+Each project is set up with the blocks of docs/package.md.
+"""
 
 import duckdb
 import pytest
+import yaml
 
-from support.builds import build, copy_checkout
+from support.builds import build, copy_checkout, run
+from support.manual import ON_PATH, blocks
 from support.projects import write
 
-PROJECT = """
-name: shop
-profile: shop
-flags: {send_anonymous_usage_stats: false}
-vars:
-  lanewatch_as_of: "2026-03-10"
-  lanewatch_seeds: {lanes: context_sources, entry_paths: entry_paths}
-  lanewatch_inputs:
-    events:
-      source: [agent, log]
-      where: tenant = 'a'
-      columns: {at: ts, lane: Part Name}
-    receipts: {table: agent.receipts}
-    saves: {ref: stg_notes}
-    memories:
-      query: select facts.created_at, links.note as save_id
-        from agent.facts join agent.links using (id)
-"""
+PACKAGES, INPUTS, WITH_THE_COMMAND = map(yaml.safe_load, blocks("package", "yaml"))
 TABLES = """
 create schema agent;
 create table agent.log (
@@ -46,28 +34,37 @@ create table agent.links as select 7 as id, '1' as note;
 """
 
 
-@pytest.fixture(scope="module")
-def shop(tmp_path_factory):
-    root = tmp_path_factory.mktemp("consumer")
+def consumer(root, variables, files):
     project, warehouse = root / "shop", root / "warehouse.duckdb"
     copy_checkout(root / "lanewatch")
     output = f"{{type: duckdb, path: '{warehouse}', settings: {{TimeZone: Asia/Tokyo}}}}"
+    config = {"name": "shop", "profile": "shop", "flags": {"send_anonymous_usage_stats": False}}
+    config["vars"] = {"lanewatch_as_of": "2026-03-10", **INPUTS["vars"], **variables}
     for name, text in {
-        "dbt_project.yml": PROJECT,
+        "dbt_project.yml": yaml.safe_dump(config),
         "profiles.yml": f"shop: {{target: dev, outputs: {{dev: {output}}}}}",
-        "packages.yml": "packages: [{local: ../lanewatch}]",
-        "seeds/context_sources.csv": "lane\nrecall\ntools\nprofile\n",
-        "seeds/entry_paths.csv": "source,stack,writes_receipts\nchat,web,true\n",
+        "packages.yml": yaml.safe_dump(PACKAGES),
         "models/sources.yml": "sources: [{name: agent, tables: [{name: log}, {name: notes}]}]",
         "models/stg_notes.sql": "select * from {{ source('agent', 'notes') }}",
-        "models/findings.sql": "select 'the shop has a model of this name too' as finding",
-        "models/dead_lanes.sql": "select * from {{ ref('lanewatch', 'lane_liveness') }}",
+        **files,
     }.items():
         write(project / name, text)
     with duckdb.connect(warehouse) as con:
         con.execute(TABLES)
     assert build(project, "deps").status == 0
-    return build(project)
+    return project
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    seeds = {"lanewatch_seeds": {"lanes": "context_sources", "entry_paths": "entry_paths"}}
+    files = {
+        "seeds/context_sources.csv": "lane\nrecall\ntools\nprofile\n",
+        "seeds/entry_paths.csv": "source,stack,writes_receipts\nchat,web,true\n",
+        "models/findings.sql": "select 'the shop has a model of this name too' as finding",
+        "models/dead_lanes.sql": "select * from {{ ref('lanewatch', 'lane_liveness') }}",
+    }
+    return build(consumer(tmp_path_factory.mktemp("consumer"), seeds, files))
 
 
 def rows(shop, sql):
@@ -119,3 +116,32 @@ def test_the_hooks_are_silent_when_the_package_is_not_selected(shop):
     assert rows(
         shop, "select count(distinct build_id) from main_lanewatch_kept.lanewatch_journal"
     ) == [(1,)]
+
+
+def test_seeds_are_optional_and_found_by_name(tmp_path):
+    saves = {role: INPUTS["vars"]["lanewatch_inputs"][role] for role in ("saves", "memories")}
+    project = consumer(tmp_path, {"lanewatch_inputs": saves}, {})
+    bare = build(project)
+    assert bare.status == 0, bare.output
+    outcomes = rows(bare, "select outcome from main_lanewatch.capture_outcomes order by save_id")
+    assert outcomes == [("kept",), ("nothing",), ("not_read_yet",)]
+
+    write(project / "seeds" / "lanes.csv", "lane\nrecall\n")
+    lanes = ("build", "--select", "+stg_lanewatch__lanes")
+    stale = build(project, *lanes)
+    assert stale.nodes("error") == {"stg_lanewatch__lanes"}
+    assert "--no-partial-parse, or list your seeds in the var lanewatch_seeds" in stale.output
+    found = build(project, *lanes, "--no-partial-parse")
+    assert rows(found, "select lane from main_lanewatch_staging.stg_lanewatch__lanes") == [
+        ("recall",)
+    ]
+
+
+def test_the_commands_of_the_manual_bring_the_findings_home(tmp_path):
+    write(tmp_path / "agent" / "lanes.toml", "[lanes.recall]\n[lanes.tools]\n")
+    write(tmp_path / "agent" / "turn.py", 'log(lane="recall")\nlog(lane="scratchpad")\n')
+    project = consumer(tmp_path, WITH_THE_COMMAND["vars"], {})
+    done = run(["sh", "-c", *blocks("package", "sh")], cwd=project, env=ON_PATH)
+    assert done.returncode == 1, done.stdout
+    listing = done.stdout.rpartition("output/lanewatch.duckdb")[2]
+    assert "scratchpad is in no registry" in listing
