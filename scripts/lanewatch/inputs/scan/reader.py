@@ -1,12 +1,14 @@
 """Everything that one file says."""
 
 import stat
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lanewatch.inputs.scan import exports, languages, shapes
 from lanewatch.inputs.scan.languages import Language
 from lanewatch.inputs.scan.manifests import Manifest, is_manifest, read_manifest
+from lanewatch.inputs.scan.options import Options
 from lanewatch.inputs.scan.shapes import Launch
 from lanewatch.inputs.scan.sites import Site, SiteFinder
 from lanewatch.inputs.scan.source import Source
@@ -32,9 +34,9 @@ def parse(text: str, language: Language) -> Syntax:
 
 
 class Reader:
-    def __init__(self, finder: SiteFinder, stack_variable: str) -> None:
-        self._finder = finder
-        self._variable = stack_variable
+    def __init__(self, lanes: Collection[str], options: Options) -> None:
+        self.finder = SiteFinder(lanes, options)
+        self._variable = options.stack_variable
 
     def read(self, path: Path, *, is_listed: bool = False) -> Facts:
         """What a file exports is read only if it launches something or a stack lists it."""
@@ -77,23 +79,23 @@ class Reader:
         else:
             facts.outcome = "text_only" if language.grammar else "no_grammar"
             for line, block in source.blocks():
-                facts.sites += self._finder.in_text(block, line)
+                facts.sites += self.finder.in_text(block, line)
                 facts.stacks |= exports.in_text(block, self._variable) if is_listed else set()
         return facts
 
     def _parse(self, text: str, language: Language, facts: Facts, is_listed: bool) -> None:
         facts.outcome = "read"
-        has_sites, has_launch = self._finder.could_match(text, language), shapes.could_launch(text)
+        has_sites, has_launch = self.finder.could_match(text, language), shapes.could_launch(text)
         if not (has_sites or has_launch or is_listed):
             return
         syntax = parse(text, language)
         if has_sites:
-            facts.sites += self._finder.mentions(syntax)
-            for found in self._finder.written(syntax, language):
+            facts.sites += self.finder.mentions(syntax)
+            for found in self.finder.written(syntax, language):
                 if isinstance(found.value, Reference):
                     facts.references.append((found.value, found))
                 else:
-                    facts.sites += self._finder.produced(found.value, found)
+                    facts.sites += self.finder.produced(found.value, found)
         if has_launch:
             facts.launch = shapes.first_launch(syntax)
         if (facts.launch or is_listed) and self._variable in text:
@@ -102,7 +104,7 @@ class Reader:
                 facts.stacks = exports.in_text(text, self._variable)
         if syntax.has_errors:
             facts.outcome = "text_only"
-            facts.sites += self._finder.in_text(syntax.text)
+            facts.sites += self.finder.in_text(syntax.text)
 
     def _of_manifest(self, manifest: Manifest) -> Facts:
         facts = Facts(is_executable=True, stacks=manifest.values_of(self._variable))

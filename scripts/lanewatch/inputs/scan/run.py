@@ -11,7 +11,6 @@ from lanewatch.inputs.scan.ignore import Ignore
 from lanewatch.inputs.scan.options import Options
 from lanewatch.inputs.scan.reader import Facts, Reader
 from lanewatch.inputs.scan.rows import Row, file_rows, launcher_rows, site_rows
-from lanewatch.inputs.scan.sites import SiteFinder
 from lanewatch.inputs.scan.walk import Tree, Walker, name_trees, real_path
 from lanewatch.project.config import Project
 from lanewatch.project.package import macro_value
@@ -50,8 +49,7 @@ def scan(
 ) -> Rows:
     """The rows of `scan_sites`, `scan_launchers` and `scan_files`, all text, in a fixed order."""
     settings = Options.parse(options)
-    finder = SiteFinder(lanes, settings)
-    reader = Reader(finder, settings.stack_variable)
+    reader = Reader(lanes, settings)
     named = name_trees(trees)
     walker = Walker(named, Ignore(settings.exclude), skip)
 
@@ -76,7 +74,7 @@ def scan(
                 facts = files[entry.shown] = read[entry.real] = reader.read(entry.real)
                 if facts.launch:
                     launchers[entry.shown].append(facts)
-    follow_references(read, finder)
+    follow_references(read, reader.finder)
     return {
         "scan_sites": site_rows(files),
         "scan_launchers": launcher_rows(launchers),
