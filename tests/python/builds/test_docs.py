@@ -67,15 +67,18 @@ def test_audit_your_own_store_can_be_followed(tmp_path):
         assert line in done.stdout
 
 
-def test_the_cron_script_is_silent_when_nothing_is_new(demo, tmp_path):
+def test_the_cron_line_is_silent_when_nothing_is_new(demo, tmp_path):
     project = shutil.copytree(demo.project, tmp_path / "audit")
-    script = write(tmp_path / "nightly.sh", blocks("nightly", "sh")[0])
-    quiet = run(["sh", script, project], cwd=tmp_path, env=ON_PATH)
+    line = blocks("nightly", "text")[0].split(maxsplit=5)[5]
+    line = line.replace("/opt/lanewatch/.venv/bin", str(BIN)).replace("/opt/audit", str(project))
+    as_cron = {"cwd": "/", "env": {"PATH": "/usr/bin:/bin"}}
+    quiet = run(["sh", "-c", line], **as_cron)
     assert (quiet.returncode, quiet.stdout) == (0, "")
     assert (project / "output" / "report.html").exists()
 
     write(project / "demo" / "extra.sh", "nohup ./server &\n")
-    loud = run(["sh", script, project], cwd=tmp_path, env=ON_PATH)
+    loud = run(["sh", "-c", line], **as_cron)
+    assert "did not pass" not in loud.stdout
     assert loud.returncode == 1
     assert "extra.sh" in loud.stdout
     assert "brainloader" not in loud.stdout

@@ -50,13 +50,33 @@ def test_the_table_leads_with_errors_and_marks_the_new(publish):
         "  Fix:              Declare the lane and run `lanewatch sync`.",
     ]
     assert sum("(new)" in line for line in lines) == 2
-    assert any("cut_too_early" in line for line in lines[lines.index("NOT CHECKED") :])
+
+
+@pytest.mark.parametrize("form", ["table", "markdown"])
+def test_rules_of_what_was_never_configured_share_one_line(publish, form):
+    project = publish("""
+        delete from findings;
+        update rule_status set status = 'not_checked', reason = 'Too young.',
+            never_configured = case when rule like 'stack%' then 'stacks' else 'events' end;
+        update rule_status set never_configured = null where rule = 'yield_dropped';
+        update rule_status set never_configured = null, status = 'passed' where rule = 'no_evidence'
+    """)
+    out = findings(project, form).out
+    assert "1 of 2 rules could not be checked" in out
+    assert re.findall(r"(\w+)\W+Too young", out) == ["yield_dropped"]
+    assert re.search(r"\d\d more rules need what is not configured: events, stacks.\n$", out)
 
 
 def test_json_is_the_rows_of_the_mart(demo):
     rows = json.loads(findings(demo.project, "json").out)
     assert list(rows[0]) == [name for name, *_ in demo.rows("describe findings")]
     assert {tuple(row.values()) for row in rows} == set(demo.rows("from findings"))
+
+
+def test_json_says_since_when_and_with_what(publish):
+    dated = "update findings set since_at = '2026-08-20 09:30', coincides_with = 'version 2.4.1'"
+    row = json.loads(findings(publish(dated), "json").out)[0]
+    assert (row["since_at"], row["coincides_with"]) == ("2026-08-20T09:30:00Z", "version 2.4.1")
 
 
 def test_no_findings(publish):
@@ -76,9 +96,11 @@ def test_junit_has_every_rule_and_fails_errors_alone(demo, publish):
     failed = [name for name, case in found.items() if case.find("failure") is not None]
     skipped = {name for name, case in found.items() if case.find("skipped") is not None}
     assert failed == ["undeclared_lane: scratchpad"]
-    assert skipped == {
+    assert skipped == {"lane_failing: web/memory"} | {
         r for (r,) in demo.rows("select rule from rule_status where status = 'not_checked'")
     }
+    warning = found["lane_failing: web/memory"].find("skipped").text
+    assert warning == "warn: memory failed on 31 of 90 rows in web.\nFix: Mend what it depends on."
     totals = ElementTree.fromstring(xml).find("testsuite").attrib
     assert [int(totals[n]) for n in ("tests", "failures", "skipped")] == [
         len(found),
@@ -111,6 +133,20 @@ def test_annotations_start_at_the_repository(publish, tmp_path, trees, written, 
     assert lines[1].startswith(f"::error {expected}title=undeclared_lane%3A scratchpad::")
     assert lines[2].startswith("::warning title=lane_failing%3A web/memory::")
     assert {line.split()[0] for line in lines[3:]} == {"::notice"}
+
+
+def test_the_ten_annotations_that_github_shows_hide_no_rule(publish):
+    project = publish("""
+        insert into findings by name
+        select 'emits_mismatch' as rule, 'lane' || n as subject, n as evidence_count
+        from range(30) as lanes (n)
+        union all select 'undeclared_lane', 'lone', 1;
+        update findings set severity = 'error', is_waived = false where severity is null
+    """)
+    errors = re.findall(r"(?m)^::error title=(.*?)::(.*)", findings(project, "github").out)
+    assert [title.split()[-1] for title, _ in errors[:3]] == ["lane29", "lone", "lane28"]
+    assert errors[9] == ("lanewatch", "22 more errors are in the log of this step.")
+    assert len(errors) == 32
 
 
 def test_a_submodule_is_no_root_in_a_workspace(publish, tmp_path, monkeypatch):

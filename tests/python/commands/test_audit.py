@@ -1,0 +1,112 @@
+"""`lanewatch audit` around a stand-in for dbt. test_broken_nights.py runs the real one."""
+
+import json
+import sys
+
+import pytest
+
+from lanewatch.build import runner
+from lanewatch.cli import main
+from support.projects import init, snapshot, write
+from support.published import BAD_NIGHT, edited
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "lanes.txt", "recall\n")
+
+
+@pytest.fixture
+def dbt(tmp_path, monkeypatch):
+    """Makes dbt log the events given, as `(name, data)`, and then run the Python in `ending`."""
+
+    def stand_in(*events, ending=""):
+        lines = [
+            json.dumps({"info": {"name": name, "invocation_id": "tonight"}, "data": data})
+            for name, data in events
+        ]
+        script = write(tmp_path / "stand_in.py", f"print(*{lines!r}, sep='\\n')\n{ending}")
+        monkeypatch.setattr(runner, "_DBT", (sys.executable, script))
+
+    return stand_in
+
+
+@pytest.fixture
+def publish(demo, tmp_path):
+    def after(*edits):
+        tonight = "update build_history set build_id = 'tonight'"
+        project = edited(demo.project, tmp_path / "audit", BAD_NIGHT, tonight, *edits)
+        write(project / "dbt_project.yml", "vars: {lanewatch_mode: standalone}")
+        return project
+
+    return after
+
+
+def failed_test(name, message):
+    node = {"resource_type": "test", "node_name": name}
+    return "RunResultError", {"msg": message, "node_info": node}
+
+
+SUMMARY = ("JinjaLogInfo", {"msg": "the summary"})
+
+
+def test_the_command_can_be_repeated_but_not_with_other_options(dbt, tmp_path, capsys):
+    dbt()
+    init(tmp_path / "audit", "--lanes", tmp_path / "lanes.txt")
+    before = snapshot(tmp_path)
+    for options in ([], ["--lanes", "lanes.txt"]):
+        main(["audit", *options])
+        assert "the build broke" in capsys.readouterr().err  # So dbt was run.
+    assert main(["audit", "--lanes", "lanes.txt", "--date-order", "dmy"]) == 2
+    assert "was not made with these options" in capsys.readouterr().err
+    assert snapshot(tmp_path) == before
+
+
+def test_it_builds_no_project_that_is_absent_or_somebody_elses(dbt, tmp_path, capsys):
+    dbt(ending="open('ran', 'w')")
+    assert main(["audit"]) == 2
+    assert "lanewatch audit --store PATH" in capsys.readouterr().err
+    write(tmp_path / "dbt_project.yml", "name: shop")
+    assert main(["audit"]) == 2
+    assert "would build all of it" in capsys.readouterr().err
+    assert not (tmp_path / "ran").exists()
+
+
+def test_it_prints_the_summary_and_writes_the_report(dbt, publish, capsys):
+    report = publish() / "output" / "report.html"
+    notice = ("AdapterEventWarning", {"name": "lanewatch", "base_msg": "a notice"})
+    dbt(notice, SUMMARY, failed_test("undeclared_lane", "Got 1 result"), ending="exit(1)")
+    assert main(["audit"]) == 1
+    assert capsys.readouterr() == (f"a notice\nthe summary\nThe report is {report}\n", "")
+    assert "scratchpad" in report.read_text(encoding="utf-8")
+
+
+def test_only_new_is_silent_about_what_is_old_or_waived(dbt, publish, capsys):
+    publish(
+        "update finding_history set opened_in_build = 1 where rule = 'undeclared_lane'",
+        "update findings set is_waived = true where rule = 'lane_failing'",
+    )
+    dbt(SUMMARY, ending="exit(1)")
+    assert main(["audit", "--only-new"]) == 1
+    assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("events", "ending", "status", "words"),
+    [
+        ([("MainEncounteredError", {"exc": "a bad var"})], "exit(2)", 2, "a bad var"),
+        ([], "import no_such_dbt", 1, "No module named 'no_such_dbt'"),
+        ([], "import signal; signal.raise_signal(9)", 137, "stopped by signal 9"),
+        ([], "", 1, "the build broke"),
+        ([SUMMARY, failed_test("findings_is_sound", "Got 1")], "exit(1)", 1, "findings_is_sound"),
+        ([SUMMARY, failed_test("undeclared_lane", "IO Error")], "exit(1)", 1, "IO Error"),
+    ],
+)
+def test_a_broken_build_is_never_silent(dbt, publish, capsys, events, ending, status, words):
+    publish(*[] if SUMMARY in events else ["update build_history set build_id = 'last night'"])
+    dbt(*events, ending=ending)
+    assert main(["audit", "--only-new"]) == status
+    said = capsys.readouterr()
+    assert words in said.err
+    assert ("scratchpad" in said.out) == (SUMMARY in events)
