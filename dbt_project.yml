@@ -2,7 +2,7 @@
 # Every var has its default in macros/settings/setting_specs.sql.
 name: lanewatch
 version: "0.1.0"
-require-dbt-version: [">=1.11.0", "<1.12.0"]
+require-dbt-version: [">=1.11.0", "<1.13.0"]
 profile: lanewatch_demo
 
 test-paths: [tests/invariants, tests/guarantees]
