@@ -4,23 +4,12 @@ import copy
 import random
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
 
 from support import oracle
 from support.planted import planted_world
 from support.planted.answers import TOPICS, answers, mistakes
-from support.planted.generated import worlds
+from support.planted.generated import KINDS, generated_world
 from support.replay import Replay
-
-# Shrinking a world would take thousands of replays, and a failure names its case without that.
-quick = settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
-    phases=[Phase.generate],
-    suppress_health_check=list(HealthCheck),
-)
 
 INPUTS = [
     *("events", "receipts", "saves", "memories", "messages", "extractions", "watermark", "scan"),
@@ -30,17 +19,19 @@ INPUTS = [
 
 def test_the_sql_agrees_with_a_plain_reading_of_the_tables(planted):
     met = set()
-
-    @settings(quick, max_examples=25)
-    @given(worlds())
-    def check(world):
+    for seed in range(3 * len(KINDS)):
+        world = generated_world(seed)
         marts = Replay(planted, world)
         for topic, expected in oracle.verdicts(world).items():
-            assert answers(marts, topic) == expected
+            found = answers(marts, topic)
+            wrong = {key for key in {*found, *expected} if found.get(key) != expected.get(key)}
+            assert {key: (expected.get(key), found.get(key)) for key in wrong} == {}, (seed, topic)
             met.update((topic, verdict) for verdict in expected.values())
 
-    check()
-    assert len(met) >= 45, "the generated worlds have grown too much alike"
+    topics = {topic for topic, _ in met}
+    vocabulary = planted.rows("select topic, concat_ws('/', status, reason) from vocabulary")
+    assert len(topics) == 7
+    assert {verdict for verdict in vocabulary if verdict[0] in topics} - met == set()
 
 
 def accusations(marts):
@@ -71,14 +62,12 @@ def test_losing_an_input_accuses_no_planted_case(planted, lost):
     assert accusations(Replay(planted, without(planted_world(), [lost]))) - before == set()
 
 
-def test_losing_several_inputs_accuses_nothing_new(planted):
-    @settings(quick, max_examples=8)
-    @given(st.sets(st.sampled_from(INPUTS), min_size=2, max_size=4), worlds())
-    def check(lost, world):
-        before = accusations(Replay(planted, world))
-        assert accusations(Replay(planted, without(world, lost))) - before == set()
-
-    check()
+@pytest.mark.parametrize("seed", range(8))
+def test_losing_several_inputs_accuses_nothing_new(planted, seed):
+    world, chance = generated_world(seed * len(KINDS) + seed % 3), random.Random(seed)
+    lost = chance.sample(INPUTS, chance.randint(2, 4))
+    before = accusations(Replay(planted, world))
+    assert accusations(Replay(planted, without(world, lost))) - before == set()
 
 
 def shuffled(world, chance):
@@ -88,18 +77,15 @@ def shuffled(world, chance):
     return other
 
 
-def test_the_order_of_rows_does_not_matter(planted):
-    @settings(quick, max_examples=4)
-    @given(worlds(), st.randoms(use_true_random=True))
-    def check(world, chance):
-        other = shuffled(world, chance)
-        for number, event in enumerate(other.rows["events"], start=1):
-            event["id"] = number
-        first, second = Replay(planted, world), Replay(planted, other)
-        for topic in TOPICS:
-            assert answers(first, topic) == answers(second, topic), topic
-
-    check()
+@pytest.mark.parametrize("seed", [0, 1, 2, 5])
+def test_the_order_of_rows_does_not_matter(planted, seed):
+    world = generated_world(seed)
+    other = shuffled(world, random.Random(seed))
+    for number, event in enumerate(other.rows["events"], start=1):
+        event["id"] = number
+    first, second = Replay(planted, world), Replay(planted, other)
+    for topic in TOPICS:
+        assert answers(first, topic) == answers(second, topic), topic
 
 
 @pytest.mark.parametrize("half", [0, 1])

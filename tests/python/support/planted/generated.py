@@ -1,115 +1,139 @@
-"""A Hypothesis strategy for tidy worlds, each with many installs, lanes and stacks."""
+"""Random worlds, each with many installs, lanes and stacks. A seed always gives the same one."""
 
+import random
 from collections import Counter
 
-from hypothesis import strategies as st
-
-from support.planted.world import ABSENT, World, ago
+from support.oracle.rows import UNDATED
+from support.planted.stacks import EXPORT, LAUNCH
+from support.planted.world import ABSENT, FUTURE, World, ago
 
 SHARED = ["memory", "tools"]
 STACKS = ["web", "headless", "lab", "idle", "cron"]
+PAST = [ago(1), ago(3), ago(7, seconds=-1), ago(7), ago(30, seconds=-1), ago(30), ago(45)]
+LATER = ago(seconds=-1)
+LANE_LISTS = [SHARED[:1], SHARED[1:], SHARED, SHARED[::-1], []]
+RECEIPT_LANES = [*LANE_LISTS, None, None, "[{"]
+# What is true of a whole world, and so cannot be drawn for each install.
+KINDS = ["usual", "blind scan", "no scan", "restored", "no log", "no receipts", "no traffic"]
 
 
-def one_of(*values):
-    return st.sampled_from(values)
+def generated_world(seed):
+    return _Generator(random.Random(seed), KINDS[seed % len(KINDS)]).fill()
 
 
-def record(**fields):
-    return st.fixed_dictionaries(fields)
+class _Generator:
+    def __init__(self, chance, kind):
+        self.chance, self.kind = chance, kind
+        self.world = World.with_basics()
+        self.past = PAST[-2:] if kind == "no traffic" else PAST
 
+    def pick(self, *values):
+        return self.chance.choice(values)
 
-def several(elements, most, least=0):
-    return st.lists(elements, min_size=least, max_size=most)
+    def up_to(self, most, least=0):
+        return range(self.chance.randint(least, most))
 
+    def fill(self):
+        world = self.world
+        world.install("lanes").turn("first", at=PAST[-1])
+        for number in range(30):
+            self._lane(f"lane_{number}")
+        for name in STACKS:
+            self._stack(name)
+        for number in range(24):
+            self._install(world.install(f"install {number}"))
+        if self.kind == "restored":
+            world.replaces = World.with_basics()
+            world.replaces.install("restored").turn("lost", at=PAST[0], seq=1)
+            world.install("restored").receipt("older", SHARED, PAST[-1])
+        if self.kind == "no scan":
+            world.files.clear()
+        if table := {"no log": "events", "no receipts": "receipts"}.get(self.kind):
+            world.drop(table)
 
-PAST = [ago(1), ago(7, seconds=-1), ago(7), ago(30, seconds=-1), ago(30), ago(45)]
-past = one_of(*PAST)
-any_time = one_of(*PAST, ago(seconds=-1))
-lane_lists = one_of(SHARED[:1], SHARED[1:], SHARED, SHARED[::-1], [])
-receipt_lanes = lane_lists | one_of(None, None, "[{")
+        seen = Counter()
+        for event in world.rows["events"]:
+            turn = event["install_id"], event.get("turn_id")
+            seen[turn] += 1
+            event |= {"turn_id": turn[1], "seq": seen[turn]}
+        return world
 
-turns = record(
-    at=any_time,
-    log=lane_lists,
-    marks=one_of(*[("start", "end")] * 4, ("start",), ("end",), ()),
-    source=one_of("gateway", "gateway", "hook", "mcp"),
-    meta=one_of(None, None, {"stack": "lab"}, {"stack": "cron"}),
-    receipts=one_of(0, 1, 1, 2).flatmap(lambda n: several(receipt_lanes, n, n)),
-    is_joined_by_a_hook=one_of(False, False, True),
-)
-saves = record(
-    at=past,
-    queue=one_of(["done"], ["done"], [], [], ["failed"], ["pending"], ["done", "skipped"]),
-    facts=one_of(0, None, None, 2),
-    said=one_of(["user", "assistant"], ["tool"], []),
-    unscanned=one_of([], [], [], ["user"], ["system"]),
-    live=one_of(0, 0, 0, 2),
-    archived=one_of(0, 0, 0, 1),
-)
-installs = record(
-    turns=several(turns, 5, 1),
-    anonymous_receipts=several(st.tuples(receipt_lanes, past), 1),
-    saves=several(saves, 5, 1),
-    other_memories=several(st.tuples(one_of("elsewhere", None, ""), any_time), 3),
-    has_watermark=st.booleans(),
-)
-lanes = record(
-    emits=one_of("log", "log", "receipt", "none", None),
-    code=one_of("producer", "mention", "external", None),
-    rows=several(st.tuples(any_time, one_of(0, 9)), 2),
-    claimed_at=one_of(None, None, None, *PAST[3:5]),
-)
-stacks = st.fixed_dictionaries(
-    {"required": lane_lists}, optional={"lanes_on": lane_lists, "lanes_off": lane_lists}
-)
+    def _lane(self, name):
+        pick, here = self.pick, self.world.install("lanes")
+        emits = pick("log", "log", "receipt", "none", None)
+        code = pick("producer", "mention", "external", None)
+        times = [pick(*self.past, LATER) for _ in self.up_to(2)]
+        oddity = self.kind != "no traffic" and pick(*[None] * 8, UNDATED, FUTURE, "kind", "case")
+        is_seen = oddity == UNDATED or any(ago(30) < at <= ago() for at in times)
+        if self.kind != "blind scan" and is_seen:
+            code = code or "mention"
+        self.world.lane(name, code=code, declared=bool(emits), emits=emits)
+        for at in times:
+            here.event(name, at, chars=pick(0, 9))
+        if claimed_at := pick(None, None, None, *self.past[-3:]):
+            here.turn(name, at=claimed_at, log=[], receipt=[name])
+        if oddity in (UNDATED, FUTURE):
+            self.world.install("undated").event(name, oddity)
+        elif oddity == "kind":
+            here.event(name, ago(10), kind="part")
+        elif oddity == "case":
+            here.event(name.upper(), ago(10))
 
+    def _stack(self, name):
+        pick = self.pick
+        lists = {key: pick(*LANE_LISTS) for key in ("lanes_on", "lanes_off") if pick(0, 0, 1)}
+        path = name + pick(".sh", ".sh", ".sh", ".ts")
+        exports = pick("", EXPORT.format(name), EXPORT.format("elsewhere"))
+        self.world.files[path] = exports + LAUNCH if path.endswith(".sh") else "serve();\n"
+        entrypoints = pick([], [path], [path])
+        self.world.stack(name, required=pick(*LANE_LISTS), entrypoints=entrypoints, **lists)
 
-@st.composite
-def worlds(draw):
-    world = World.with_basics()
-    scan = draw(one_of("complete", "complete", "blind", "absent"))
-    world.install("lanes").turn("first", at=PAST[-1])
-    for number, lane in enumerate(draw(several(lanes, 30, 20))):
-        _add_lane(world, f"lane_{number}", scan, **lane)
-    for name in STACKS:
-        world.stack(name, **draw(stacks))
-    for number, install in enumerate(draw(several(installs, 16, 12))):
-        _add_install(world.install(f"install {number}"), **install)
-    if scan == "absent":
-        world.files.clear()
+    def _install(self, here):
+        pick = self.pick
+        for number in self.up_to(6, 1):
+            self._turn(here, f"turn {number}")
+        if pick(0, 1):
+            here.receipt(pick(None, None, b"\xff"), pick(*RECEIPT_LANES), pick(*self.past))
+        for number in self.up_to(8, 1):
+            self._save(here, f"save {number}")
+        for _ in self.up_to(2):
+            here.memory(pick("elsewhere", "SAVE 1", None, ""), pick(*PAST, LATER))
+        if pick(0, 1):
+            here.scanned()
 
-    seen = Counter()
-    for event in world.rows["events"]:
-        turn = event["install_id"], event.get("turn_id")
-        seen[turn] += 1
-        event |= {"turn_id": turn[1], "seq": seen[turn]}
-    return world
+    def _turn(self, here, name):
+        pick = self.pick
+        at = pick(*self.past, LATER)
+        for _ in range(pick(0, 0, 1, 1, 2)):
+            here.receipt(name, pick(*RECEIPT_LANES), pick(*[at] * 7, LATER))
+        if pick(0, 0, 1):
+            here.event("tools", at, turn_id=pick(name, None), source="hook")
+        meta = pick({}, {}, {"stack": "lab"}, {"stack": "cron"})
+        states = [{}] * 6 + [{"chars": 0}, {"meta": meta | {"state": "error"}}, {"lane": None}]
+        states += [] if meta else [{"meta": '{"sta'}]
+        here.turn(
+            name,
+            at=at,
+            log=[{"lane": lane} | pick(*states) for lane in pick(*LANE_LISTS)],
+            marks=pick(*[("start", "end")] * 6, ("start",), ("end",), ()),
+            source=pick("gateway", "gateway", "gateway", "hook", "mcp"),
+            meta=meta or None,
+            receipt=ABSENT,
+        )
 
-
-def _add_lane(world, name, scan, *, emits, code, rows, claimed_at):
-    if scan == "complete" and not code and any(ago(30) < at <= ago() for at, _ in rows):
-        code = "mention"
-    world.lane(name, code=code, declared=bool(emits), emits=emits)
-    here = world.install("lanes")
-    for at, chars in rows:
-        here.event(name, at, chars=chars)
-    if claimed_at:
-        here.turn(name, at=claimed_at, log=[], receipt=[name])
-
-
-def _add_install(here, *, turns, anonymous_receipts, saves, other_memories, has_watermark):
-    for number, drawn in enumerate(turns):
-        name, turn = f"turn {number}", dict(drawn)
-        for listed in turn.pop("receipts"):
-            here.receipt(name, listed, turn["at"])
-        if turn.pop("is_joined_by_a_hook"):
-            here.event("tools", turn["at"], turn_id=name, source="hook")
-        here.turn(name, receipt=ABSENT, **turn)
-    for listed, at in anonymous_receipts:
-        here.receipt(None, listed, at)
-    for number, save in enumerate(saves):
-        here.save(f"save {number}", **save)
-    for save_id, at in other_memories:
-        here.memory(save_id, at)
-    if has_watermark:
-        here.scanned()
+    def _save(self, here, name):
+        pick = self.pick
+        at = pick(*PAST)
+        queues = [["done"]] * 5 + [[], [], ["failed"], ["pending"], ["done", "skipped"], ["paused"]]
+        here.save(
+            name,
+            at=at,
+            saved_at=pick(*[at] * 12, UNDATED),
+            queue=pick(*queues),
+            facts=pick(0, None, None, None, 2),
+            said=pick(["user", "assistant"], ["tool"], []),
+            unscanned=pick([], [], [], [], ["user"], ["system"]),
+            live=pick(0, 0, 2),
+            archived=pick(0, 0, 0, 0, 1),
+            content_hash=pick(None, "a", "a", "b"),
+        )
