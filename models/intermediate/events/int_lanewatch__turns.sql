@@ -78,7 +78,9 @@ beside_garbled_rows as (
         named.turn_id
     from parts as named
     inner join parts as garbled
-        on garbled.garbled_number between named.first_number - 1 and named.last_number + 1
+        on
+            garbled.garbled_number between named.first_number - 1 and named.last_number + 1
+            and garbled.install_id in (named.install_id, '')
     -- Only the loader finds garbled rows. A constant spares other engines this range join.
     where {{ lanewatch.is_standalone() }} and garbled.garbled_number is not null
 )

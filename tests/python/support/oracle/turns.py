@@ -19,6 +19,16 @@ class Turn:
     def _lacks(self, mark):
         return lacks(mark, self.events, self.rows["events"])
 
+    def _stack(self):
+        opener = min(self.events, key=lambda row: (row["kind"] != "turn/start", row["seq"]))
+        name = read.stack_of(self.world, opener)
+        return name, next(iter(of(self.world.registries["stacks"], name, "name")), {})
+
+    def _lists_only_lanes_that_are_off(self):
+        declared = {lane["name"] for lane in self.world.registries["lanes"]}
+        off = {lane for lane in declared if read.is_off(self._stack()[1], lane)}
+        return listed(self.receipts) and listed(self.receipts) <= off
+
     def status(self, shape, cut):
         log, receipts, all_receipts = self.rows["events"], self.receipts, self.rows["receipts"]
         if not self.events:
@@ -48,14 +58,13 @@ class Turn:
             (any(read.is_torn(row["lanes"]) for row in receipts), "cant_tell/unreadable_lanes"),
             (not more and not less, "match"),
             (not less and more <= self.unplaced_lanes, "cant_tell/unplaced_lane"),
+            (less and self._lists_only_lanes_that_are_off(), "cant_tell/other_stacks_receipt"),
             (True, "gap"),
         )
 
     def lane(self, lane):
         own = [row for row in of(self.events, lane, "lane") if row["kind"] == "inject"]
-        opener = min(self.events, key=lambda row: (row["kind"] != "turn/start", row["seq"]))
-        name = read.stack_of(self.world, opener)
-        stack = next(iter(of(self.world.registries["stacks"], name, "name")), {})
+        name, stack = self._stack()
         is_partial = self._lacks("start") or self._lacks("end") or self.hides_a_lane
         return first(
             (any(read.meta_of(row).get("state") == "error" for row in own), "failed"),
