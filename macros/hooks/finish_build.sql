@@ -1,7 +1,7 @@
 {#-
     After the run: publish, record and summarise. A last model could not do this, since dbt skips it
     when a test fails. Only a run in which every model of the package succeeded counts as a build,
-    or a `dbt retry` that did it all from the load on. Any other would mix two clocks.
+    or every one from the load on, as in a `dbt retry` after a bad store. Any other would mix two clocks.
 -#}
 {% macro finish_build(results) %}
     {% if not execute or flags.WHICH not in ('build', 'run', 'test', 'retry') %}
@@ -20,21 +20,19 @@
         {% endif %}
     {% endfor %}
 
-    {% set models, marts = [], [] %}
+    {% set missed, stale, marts = [], [], [] %}
     {% for node in graph.nodes.values() if node.package_name == 'lanewatch' and node.resource_type == 'model' %}
-        {% if node.config.materialized != 'ephemeral' %}
-            {% do models.append(node.name) %}
+        {% if node.name not in built and node.config.materialized != 'ephemeral' %}
+            {% do missed.append(node.name) %}
+            {% for parent in node.depends_on.nodes if parent.removeprefix('model.lanewatch.') in built %}
+                {% do stale.append(node.name) %}
+            {% endfor %}
         {% endif %}
         {% if node.access == 'public' %}
             {% do marts.append(node.name) %}
         {% endif %}
     {% endfor %}
-
-    {% set is_whole_retry = (
-        'retry' in invocation_args_dict.get('invocation_command', '').split()
-        and 'lanewatch_load' in built and 'audit_lanewatch__barrier' in built
-    ) %}
-    {% set is_whole = is_whole_retry or not models | reject('in', built) | list %}
+    {% set is_whole = not missed or ('lanewatch_load' in built and not stale and not failed) %}
 
     {% if is_whole and not invocation_args_dict.get('empty') %}
         {% set summary = lanewatch.summary(is_new_build=true) %}

@@ -5,7 +5,8 @@ import shutil
 import duckdb
 
 from lanewatch.cli import main
-from support.builds import build
+from support.builds import Build, build, dbt_command
+from support.in_process import invoke
 from support.projects import write
 
 STORE = {
@@ -18,7 +19,8 @@ WAIVERS = """rule,subject,is_exact,expires_on
 undeclared_lane,a*,true
 undeclared_lane,x\u202ey,,2020-01-01
 """
-HISTORY = "from finding_history order by all"
+CLOCK = {"as_of": "2026-10-01T00:00:00"}
+HISTORY = "select * exclude (opened_at) from finding_history order by all"
 
 
 def test_nothing_is_lost_and_nothing_is_told_twice(tmp_path, capsys):
@@ -37,7 +39,8 @@ def test_nothing_is_lost_and_nothing_is_told_twice(tmp_path, capsys):
     assert said[2].startswith(f"  {events}")
 
     write(events, STORE["events"])
-    retried = build(project, "retry")
+    status, output = invoke(dbt_command(project, "retry")[1:], tmp_path)
+    retried = Build(project, status, output, {})
     for line in (
         "Saves    1 extraction_failed, 1 not_read_yet",
         "Newest   events 3 days ago, memories 30 days ago, saves 6 hours ago",
@@ -51,15 +54,18 @@ def test_nothing_is_lost_and_nothing_is_told_twice(tmp_path, capsys):
     history = retried.rows(HISTORY)
 
     damage(project / "state" / "working.duckdb", "lanewatch_journal")
-    damaged = build(project, variables={"as_of": "2026-09-15"})
+    damaged = build(project, variables=CLOCK)
     assert damaged.status != 0
     assert "is damaged" in damaged.output
 
     shutil.rmtree(project / "state")
-    look_back = build(project, variables={"as_of": "2026-09-15"})
+    with duckdb.connect(project / "output" / "lanewatch.duckdb") as marts:
+        marts.execute("update build_history set as_of = '2026-10-02'")  # Cheaper than a new parse.
+    (tmp_path / "store" / "extractions.csv").write_text("save_id,state\n1,done\n")
+    look_back = build(project, "build", "--exclude-resource-type=test", variables=CLOCK)
     assert "lacked the history of 1 build" in look_back.output
     assert "This is a look back" in look_back.output
-    assert look_back.rows("from findings where subject = 'ab'") == []
+    assert look_back.rows("from findings where rule = 'extraction_failed'") == []
     assert look_back.rows(HISTORY) == history
     with duckdb.connect(project / "state" / "working.duckdb") as con:
         kept = con.sql("select distinct build_number from main_lanewatch_kept.lanewatch_journal")
