@@ -27,7 +27,7 @@
 {% endmacro %}
 
 
-{% macro summary_of_changes(build_number) %}
+{% macro summary_of_changes(build_number, most=5) %}
     {% if build_number == 1 %}
         {{ return(['  This is the first build, so there is nothing to compare it with.']) }}
     {% endif %}
@@ -50,7 +50,7 @@
     {% set rows = run_query(changes) | list %}
     {% for change in ['New', 'Cleared', 'Changed'] %}
         {% set names = rows | selectattr(0, 'equalto', change) | map(attribute=1) | list %}
-        {% for name in names[:10] + (['and ' ~ (names | length - 10) ~ ' more'] if names[10:] else []) %}
+        {% for name in names[:most] + (['and ' ~ (names | length - most) ~ ' more'] if names[most:] else []) %}
             {% do lines.append('  {:<8} {}'.format(change if loop.first else '', name)) %}
         {% endfor %}
     {% endfor %}
