@@ -53,6 +53,9 @@ models:
     audit:
       findings: *mart
       rule_status: *mart
+      shifts:
+        shifts: *mart
+        shift_days: *mart
       history:
         build_history: *mart
         finding_history: *mart

@@ -1,10 +1,5 @@
-{#- Events in any of the windows. The looser filter on the store's own column prunes partitions. -#}
-{% macro events_in_windows(windows) -%}
-    {%- set lengths = [] %}
-    {%- for window in windows %}
-        {%- do lengths.append(lanewatch.setting(window ~ '_days')) %}
-    {%- endfor %}
-    {%- set days = lengths | max -%}
+{#- Events of the last days. The looser filter on the store's own column prunes partitions. -#}
+{% macro events_since(days) -%}
     occurred_at > {{ lanewatch.as_of(days=days) }} and occurred_at <= {{ lanewatch.as_of() }}
     and partition_at > {{ lanewatch.as_of(days=days + 2) }}
 {%- endmacro %}

@@ -18,6 +18,7 @@
         'saves': 'saves',
         'extractions': 'extractions',
         'keys': 'memories',
+        'memories': 'memories',
         'memory_key': 'memories',
         'registry_files': 'registries',
         'declarations': 'lanes',

@@ -9,6 +9,7 @@
 -- depends_on: {{ ref('lanewatch', 'provenance_daily') }}
 -- depends_on: {{ ref('lanewatch', 'provenance_keys') }}
 -- depends_on: {{ ref('lanewatch', 'scan_coverage') }}
+-- depends_on: {{ ref('lanewatch', 'shift_days') }}
 -- depends_on: {{ ref('lanewatch', 'status_changes') }}
 -- depends_on: {{ ref('lanewatch', 'unlogged_turns') }}
 -- depends_on: {{ ref('lanewatch', 'vocabulary') }}

@@ -1,31 +1,91 @@
 -- One row per thing that a rule can need of the past:
 -- whether this build has it, and what to say if not.
 
+with judged_rules as (
+    select distinct rule
+    from {{ ref('audit_lanewatch__periods') }}
+    where
+        running_days > least_days and running_trials > least_trials
+        and (unit <> 'percent' or running_amount < running_trials)
+)
+
+{% for need, rule, without_it in [
+    ('capture_baseline', 'capture_went_quiet', 'No source has dated saves on 5 days that had turns or saves from elsewhere.'),
+    ('yield_baseline', 'yield_dropped', 'No source has 20 saves on 4 days, up to its latest, of which an empty one would show.'),
+    ('memory_baseline', 'memories_stopped', 'No source has 20 saves on 4 days, some of which led to a memory.'),
+    ('fact_baseline', 'facts_not_stored', 'No source has 20 saves on 4 days with a count of facts and memories that name them.'),
+    ('count_baseline', 'yield_jumped', 'No source has 20 saves on 6 days with memories that name them.'),
+    ('empty_baseline', 'lane_went_empty', 'No lane has 20 rows on 4 days with a size or a count of items.'),
+    ('size_baseline', 'lane_size_shifted', 'No lane has a size in 20 turns on 6 days.'),
+    ('log_baseline', 'log_lossy', 'No source has 20 turns on 4 days.'),
+] %}
+    select
+        '{{ need }}' as need,
+        '{{ without_it }}' as without_it,
+        exists (
+            select 1 from judged_rules
+            where rule = '{{ rule }}'
+        ) as is_met
+
+    union all
+{% endfor %}
+
 select
     'lane_baseline' as need,
     'No lane has a baseline of 50 whole turns in one stack.' as without_it,
     exists (
-        select 1 from {{ ref('audit_lanewatch__lane_silences') }}
-        where is_quiet is not null
+        select 1 from {{ ref('audit_lanewatch__lane_habits') }}
+        where earlier_turns >= 50
     ) as is_met
 
 union all
 
 select
-    'capture_baseline' as need,
-    'No source has dated saves on 5 days that had turns or saves from elsewhere.' as without_it,
+    'two_stacks' as need,
+    'No two stacks have 50 recent whole turns each.' as without_it,
+    (
+        select count(distinct stack) from (
+            select stack from {{ ref('audit_lanewatch__lane_days') }}
+            where last_at > {{ lanewatch.window_start('liveness') }} and stack <> 'unknown'
+            group by install_id, stack, lane
+            having sum(turns) >= 50
+        ) as busy_stacks
+    ) >= 2 as is_met
+
+union all
+
+select
+    'truncation' as need,
+    'No row of the log says whether it was cut, or gives its size before any cut.' as without_it,
     exists (
-        select 1 from {{ ref('audit_lanewatch__source_alarms') }}
-        where is_quiet is not null
+        select 1 from {{ ref('int_lanewatch__event_days') }}
+        where truncated_rows is not null
     ) as is_met
 
 union all
 
 select
-    'yield_baseline' as need,
-    'No source has a week of saves, 50 or more and up to its latest, whose outcome is known.'
-        as without_it,
+    'memories' as need,
+    'There is no table of memories.' as without_it,
     exists (
-        select 1 from {{ ref('audit_lanewatch__source_alarms') }}
-        where has_dropped is not null
+        select 1 from {{ ref('stg_lanewatch__inputs') }}
+        where input = 'memories' and status = 'loaded'
     ) as is_met
+
+union all
+
+select
+    'settled_saves' as need,
+    'No source has 20 saves that have had time to give a memory.' as without_it,
+    exists (
+        select 1 from {{ ref('audit_lanewatch__save_results') }}
+        group by install_id, source
+        having count(saves_without_memory) >= 20
+    ) as is_met
+
+union all
+
+select
+    'dated_rows' as need,
+    'No input has dated rows on 3 days.' as without_it,
+    exists (select 1 from {{ ref('audit_lanewatch__input_pauses') }}) as is_met

@@ -27,13 +27,39 @@ trespasses as (
 
 lacking_turns as (
     select
-        stack,
-        lane,
+        lacking.stack,
+        lacking.lane,
         count(*) as turns,
-        min({{ lanewatch.to_text('turn_id') }}) as example
-    from {{ ref('lanewatch', 'turn_lanes') }}
-    where status = 'missing' and turn_at > {{ lanewatch.window_start('alert') }}
-    group by stack, lane
+        min(lacking.turn_at) as first_at,
+        min({{ lanewatch.to_text('lacking.turn_id') }}) as example
+    from {{ ref('lanewatch', 'turn_lanes') }} as lacking
+    where
+        lacking.status = 'missing' and lacking.turn_at > {{ lanewatch.window_start('alert') }}
+        and not exists (
+            select 1 from {{ ref('audit_lanewatch__lossy_logs') }} as lossy
+            where
+                lossy.install_id = coalesce(lacking.install_id, '') and lossy.stack = lacking.stack
+                and lacking.turn_at between lossy.lossy_from and lossy.lossy_until
+        )
+    group by lacking.stack, lacking.lane
+),
+
+-- An onset is known to the day. The first turn that lacks the lane is exact, where it is recent.
+dated_lacks as (
+    select
+        lacking_turns.*,
+        onsets.coincides_with,
+        coalesce(onsets.onset, '') as onset,
+        case
+            when cast(onsets.since_at as date) < cast(lacking_turns.first_at as date)
+                then onsets.since_at
+            else lacking_turns.first_at
+        end as since_at
+    from lacking_turns
+    left join {{ ref('audit_lanewatch__fault_onsets') }} as onsets
+        on
+            onsets.rule = 'required_lane_missing' and lacking_turns.stack = onsets.stack
+            and lacking_turns.lane = onsets.lane
 ),
 
 -- A stack that does not mark its turns has none to ask, and can still never have logged the lane.
@@ -97,10 +123,10 @@ union all
 
 select {{ lanewatch.finding(
     'required_lane_missing', '{stack}/{lane}',
-    '{lane} is required in {stack}, and is absent from {turns|recent turn|recent turns}, such as {example}.',
-    evidence='turns'
+    '{lane} is required in {stack}, and is absent from {turns|recent turn|recent turns}, such as {example}.{onset}',
+    evidence='turns', since_at='since_at', coincides_with='coincides_with'
 ) }}
-from lacking_turns
+from dated_lacks
 
 union all
 

@@ -1,7 +1,7 @@
 -- One row per checked rule and subject, before waivers.
 
 with raised as (
-    {% for topic in ['inputs', 'lanes', 'receipts', 'stacks', 'coverage', 'captures', 'links', 'future', 'silence'] %}
+    {% for topic in ['inputs', 'lanes', 'receipts', 'stacks', 'coverage', 'captures', 'links', 'future', 'shifts', 'standing'] %}
         select * from {{ ref('audit_lanewatch__findings_' ~ topic) }}
         {{ 'union all' if not loop.last }}
     {% endfor %}
@@ -13,20 +13,49 @@ rules as (
 
 retired as (
     select * from {{ ref('stg_lanewatch__retired_lanes') }}
+),
+
+standing as (
+    select raised.*
+    from raised
+    inner join rules on raised.rule = rules.rule
+    left join retired on raised.lane = retired.lane
+    where rules.is_checked and coalesce(cast(raised.seen_at as date) > retired.retired_on, true)
+),
+
+-- One incident gives one finding: of two rules about one subject, the more specific one speaks.
+precedence as (
+    {{ lanewatch.literal_rows({'rule': 'text', 'gives_way_to': 'text'}, [
+        ['lane_went_quiet', 'required_lane_missing'],
+        ['lane_may_have_stopped', 'required_lane_missing'],
+        ['lane_may_have_stopped', 'lane_went_quiet'],
+        ['lane_differs_by_stack', 'required_lane_missing'],
+        ['lane_size_shifted', 'lane_truncated'],
+        ['lane_size_shifted', 'lane_went_empty'],
+        ['memories_stopped', 'yield_dropped'],
+        ['memories_stopped', 'facts_not_stored'],
+    ]) }}
+),
+
+outranked as (
+    select
+        precedence.rule,
+        standing.subject
+    from standing
+    inner join precedence on standing.rule = precedence.gives_way_to
 )
 
 select
-    raised.rule,
-    raised.subject,
-    replace({{ lanewatch.sorted_names('raised.message') }}, '., ', '. ')
-    || coalesce(' This coincides with ' || min(raised.coincides_with) || '.', '') as message,
-    max(raised.evidence_count) as evidence_count,
-    min(raised.path) as path,
-    min(raised.line) as line,
-    min(raised.since_at) as since_at,
-    min(raised.coincides_with) as coincides_with
-from raised
-inner join rules on raised.rule = rules.rule
-left join retired on raised.lane = retired.lane
-where rules.is_checked and coalesce(cast(raised.seen_at as date) > retired.retired_on, true)
-group by raised.rule, raised.subject
+    standing.rule,
+    standing.subject,
+    replace({{ lanewatch.sorted_names('standing.message') }}, '., ', '. ')
+    || coalesce(' This coincides with ' || min(standing.coincides_with) || '.', '') as message,
+    max(standing.evidence_count) as evidence_count,
+    min(standing.path) as path,
+    min(standing.line) as line,
+    min(standing.since_at) as since_at,
+    min(standing.coincides_with) as coincides_with
+from standing
+left join outranked on standing.rule = outranked.rule and standing.subject = outranked.subject
+where outranked.rule is null
+group by standing.rule, standing.subject

@@ -1,12 +1,20 @@
--- The recent uses of each lane, by stack and day, and by whether they kept to the lane's budget.
+-- The recent uses of each lane, by install, stack, day, version and model, and by whether they kept
+-- to the lane's budget.
 -- A use is a lane's rows in one turn. Rows that name no turn are summed by day, and not measured.
+
+{% set days = [
+    lanewatch.setting('usage_days'), lanewatch.setting('baseline_days') + lanewatch.setting('alert_days')
+] | max %}
 
 with uses as (
     select
+        install_id,
         stack,
         lane,
         turn_id is not null as has_turn,
         min(occurred_at) as first_at,
+        max(version) as version,
+        max(model) as model,
         count(*) as log_rows,
         bool_or(chars is null) as is_unsized,
         {{ lanewatch.total('not is_nested', 'chars') }} as placed_chars,
@@ -16,7 +24,7 @@ with uses as (
         sum(evicted_tokens) as evicted_tokens,
         bool_or(is_over_budget) as says_over_budget
     from {{ ref('int_lanewatch__attributed_events') }}
-    where lane is not null and {{ lanewatch.events_in_windows(['usage', 'alert']) }}
+    where lane is not null and {{ lanewatch.events_since(days) }}
     group by
         install_id, turn_id, stack, lane,
         case when turn_id is null then cast(occurred_at as date) end
@@ -35,6 +43,10 @@ measured as (
         coalesce(lanes.unit, 'chars') as unit,
         coalesce(lanes.chars_per_unit, 1) as chars_per_unit,
         greatest(uses.placed_chars, uses.nested_chars) as own_chars,
+        case
+            when uses.has_turn and not uses.is_unsized and uses.failed_rows = 0
+                then ln(nullif(greatest(uses.placed_chars, uses.nested_chars), 0))
+        end as log_chars,
         uses.first_at > {{ lanewatch.window_start('usage') }} as in_usage,
         uses.first_at > {{ lanewatch.window_start('alert') }} as in_alert,
         case
@@ -50,9 +62,12 @@ measured as (
 )
 
 select
+    install_id,
     lane,
     stack,
     day,
+    version,
+    model,
     unit,
     chars_per_unit,
     budget_limit,
@@ -66,6 +81,12 @@ select
     ] %}
         cast(sum({{ amount }}) as bigint) as {{ amount }},
     {% endfor %}
+    count(log_chars) as filled_turns,
+    sum(log_chars) as log_chars,
+    sum(log_chars * log_chars) as log_chars_squared,
+    min(first_at) as first_at,
     max(first_at) as last_at
 from measured
-group by lane, stack, day, unit, chars_per_unit, budget_limit, in_usage, in_alert, is_over_budget
+group by
+    install_id, lane, stack, day, version, model, unit, chars_per_unit, budget_limit,
+    in_usage, in_alert, is_over_budget

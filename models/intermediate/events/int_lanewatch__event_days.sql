@@ -1,4 +1,5 @@
--- The log in a few thousand rows: one per install, day, source, stack, kind, lane and window.
+-- The log in a few thousand rows: one per install, day, source, stack, kind, lane, version, model
+-- and window.
 -- Undated rows count as in a window unless a later row of the store is known to lie before it.
 
 {% set windows = ['liveness', 'stack', 'alert'] %}
@@ -7,6 +8,7 @@ with events as (
     select
         *,
         cast(occurred_at as date) as day,
+        coalesce(is_truncated, raw_chars > chars) as is_cut,
         {% for name in windows %}
             occurred_at > {{ lanewatch.window_start(name) }} as in_{{ name }},
         {% endfor %}
@@ -26,12 +28,19 @@ days as (
         event_type,
         lane,
         unmapped_lane,
+        version,
+        model,
         {% for name in windows %}
             in_{{ name }},
         {% endfor %}
         count(*) as row_count,
         {{ lanewatch.total('chars = 0') }} as empty_rows,
         {{ lanewatch.total('is_failed') }} as failed_rows,
+        {{ lanewatch.total('not is_failed and coalesce(chars, items) is not null') }} as sized_rows,
+        {{ lanewatch.total('not is_failed and (chars = 0 or items = 0)') }} as contentless_rows,
+        -- NULL where no row says whether it was cut.
+        cast(sum(cast(is_cut as integer)) as bigint) as truncated_rows,
+        {{ lanewatch.total('is_cut and raw_chars > chars', 'raw_chars - chars') }} as lost_chars,
         {{ lanewatch.total('is_lane_unknown') }} as unknown_lane_rows,
         {{ lanewatch.total('has_bad_value or is_lane_unknown or day is null') }} as unreadable_rows,
         {{ lanewatch.total('is_date_ambiguous') }} as ambiguous_rows,
@@ -42,7 +51,7 @@ days as (
     from events
     group by
         install_id, day, source, stack, kind, event_type, lane, unmapped_lane, is_later,
-        in_liveness, in_stack, in_alert
+        version, model, in_liveness, in_stack, in_alert
 ),
 
 edges as (
@@ -64,6 +73,8 @@ select
     event_type,
     lane,
     unmapped_lane,
+    version,
+    model,
     is_later,
     {% for name in windows %}
         coalesce(in_{{ name }}, last_number > before_{{ name }}, true) as in_{{ name }},
@@ -71,6 +82,10 @@ select
     row_count,
     empty_rows,
     failed_rows,
+    sized_rows,
+    contentless_rows,
+    truncated_rows,
+    lost_chars,
     unknown_lane_rows,
     unreadable_rows,
     ambiguous_rows,

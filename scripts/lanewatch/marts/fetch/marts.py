@@ -16,6 +16,7 @@ from lanewatch.project.config import Project
 _ARROW_TYPES = {
     "string": pa.string(),
     "bigint": pa.int64(),
+    "decimal(18,2)": pa.decimal128(18, 2),
     "boolean": pa.bool_(),
     "date": pa.timestamp("us"),
     "timestamp": pa.timestamp("us"),

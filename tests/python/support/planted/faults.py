@@ -4,7 +4,22 @@ from support.planted.stacks import EXPORT, LAUNCH
 from support.planted.world import ABSENT, CUT, FUTURE, World, ago
 
 # These need weeks of history, and have tests of their own.
-SILENCE_ALARMS = {"lane_went_quiet", "capture_went_quiet", "yield_dropped"}
+SILENCE_ALARMS = {
+    "lane_went_quiet",
+    "capture_went_quiet",
+    "yield_dropped",
+    "lane_may_have_stopped",
+    "lane_went_empty",
+    "lane_size_shifted",
+    "lane_truncated",
+    "lane_differs_by_stack",
+    "log_lossy",
+    "memories_stopped",
+    "never_yielded",
+    "yield_jumped",
+    "facts_not_stored",
+    "store_went_quiet",
+}
 FAILED = {"state": "degraded (timeout)"}
 
 

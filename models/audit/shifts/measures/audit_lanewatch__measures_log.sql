@@ -1,0 +1,104 @@
+-- The measure of the log itself, in the columns of audit_lanewatch__measures: the turns of each
+-- source that lack their start, their end or all of their rows, or rows that their receipt lists.
+
+{{ config(materialized='ephemeral') }}
+
+with turns as (
+    select * from {{ ref('int_lanewatch__turns') }}
+    where last_at <= {{ lanewatch.settled_at() }}
+),
+
+gaps as (
+    select
+        coalesce(install_id, '') as install_id,
+        turn_id,
+        lane,
+        turn_at
+    from {{ ref('lanewatch', 'receipt_log_gaps') }}
+    where direction = 'receipt_only' and not is_declared
+),
+
+lanes_with_gaps as (
+    select distinct
+        install_id,
+        lane,
+        true as has_gaps
+    from gaps
+    where turn_at > {{ lanewatch.window_start('alert') }}
+),
+
+-- A gap in one lane is that lane's fault. Gaps in the lanes of nearly all rows are the log's.
+logs_with_gaps as (
+    select install_id
+    from {{ ref('int_lanewatch__event_days') }}
+    left join lanes_with_gaps using (install_id, lane)
+    where lane is not null and in_alert and not is_later
+    group by install_id
+    having
+        count(distinct case when has_gaps then lane end) >= 2
+        and {{ lanewatch.total('has_gaps', 'row_count') }} >= 0.8 * sum(row_count)
+),
+
+turns_with_gaps as (
+    select distinct
+        install_id,
+        turn_id,
+        true as has_gaps
+    from gaps
+    inner join logs_with_gaps using (install_id)
+),
+
+-- A receipt names no source. A turn that left nothing else is put down to the likeliest one.
+sources as (
+    select
+        install_id,
+        source,
+        row_number() over (
+            partition by install_id order by bool_or(expects_receipt) desc, count(*) desc, source asc
+        ) as place
+    from turns
+    group by install_id, source
+),
+
+judged as (
+    select
+        install_id,
+        source,
+        version,
+        model,
+        first_at as turn_at,
+        log_state in ('no_start', 'unfinished') or has_gaps as is_damaged
+    from turns
+    left join turns_with_gaps using (install_id, turn_id)
+
+    union all
+
+    select
+        sources.install_id,
+        sources.source,
+        {{ lanewatch.null_as('text') }} as version,
+        {{ lanewatch.null_as('text') }} as model,
+        receipts.turn_at,
+        true as is_damaged
+    from {{ ref('lanewatch', 'turn_reconciliation') }} as receipts
+    inner join sources on coalesce(receipts.install_id, '') = sources.install_id
+    where
+        receipts.reason = 'no_events' and receipts.turn_at <= {{ lanewatch.settled_at() }}
+        and sources.place = 1
+)
+
+select
+    'damaged_turns' as measure,
+    install_id,
+    source as subject,
+    cast(turn_at as date) as day,
+    0 as part,
+    version,
+    model,
+    count(*) as trials,
+    {{ lanewatch.total('is_damaged') }} as amount,
+    {{ lanewatch.total('is_damaged') }} as squares,
+    min(turn_at) as first_at,
+    max(turn_at) as last_at
+from judged
+group by install_id, source, cast(turn_at as date), version, model

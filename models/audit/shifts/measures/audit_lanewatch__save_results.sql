@@ -1,0 +1,125 @@
+-- One row per dated save that has had its chance to give a memory, with a column for each measure
+-- of saves. A measure is NULL where the save counts on neither side.
+
+with saves as (
+    select * from {{ ref('int_lanewatch__save_evidence') }}
+    where saved_at is not null
+),
+
+outcomes as (
+    select
+        coalesce(install_id, '') as install_id,
+        save_id,
+        outcome,
+        coalesce(reason, '') as reason
+    from {{ ref('lanewatch', 'capture_outcomes') }}
+),
+
+memories as (
+    select * from {{ ref('int_lanewatch__memory_links') }}
+),
+
+-- How long this install has ever taken to write a memory. It is NULL where no memory names a save.
+installs as (
+    select
+        install_id,
+        bool_or(has_save) as has_key,
+        max({{ lanewatch.epoch_seconds('created_at') }} - {{ lanewatch.epoch_seconds('saved_at') }})
+            as longest_delay,
+        {{ lanewatch.total('is_untraced and created_at is null') }} * 100
+        > count(*) * {{ lanewatch.setting('leak_percent') }} as has_unplaced_memories
+    from memories
+    left join saves using (install_id, save_id)
+    group by install_id
+),
+
+-- A memory that does not name its save is put down to the last save before it.
+timeline as (
+    select
+        install_id,
+        save_id,
+        saved_at as moment,
+        false as is_memory
+    from saves
+
+    union all
+
+    select
+        install_id,
+        save_id,
+        created_at as moment,
+        true as is_memory
+    from memories
+    where is_untraced and created_at is not null
+),
+
+neighbours as (
+    select
+        *,
+        lead(is_memory, 1, false) over (partition by install_id order by moment, is_memory, save_id)
+            as precedes_a_memory
+    from timeline
+),
+
+settled as (
+    select
+        install_id,
+        save_id,
+        source,
+        version,
+        model,
+        saved_at,
+        outcome,
+        reason,
+        is_read_to_end,
+        facts_written,
+        precedes_a_memory,
+        has_unplaced_memories,
+        coalesce(has_key, false) as has_key,
+        live_count + retired_count as memory_count,
+        max(case
+            when reason in ('key_unreliable', 'before_memories', 'before_key', 'no_read_marker')
+                then saved_at
+        end) over (partition by install_id, source) as last_hidden_at
+    from saves
+    inner join outcomes using (install_id, save_id)
+    inner join neighbours using (install_id, save_id)
+    left join installs using (install_id)
+    where
+        not (is_memory or is_repeat or is_waiting or has_failed or has_unreadable_value)
+        and reason <> 'id_respelled'
+        and (
+            is_read_to_end or live_count > 0 or precedes_a_memory
+            or saved_at < {{ lanewatch.as_of(hours=lanewatch.setting('stall_hours')) }}
+            or {{ lanewatch.epoch_seconds('saved_at') }} + 2 * longest_delay
+            < {{ lanewatch.epoch_seconds(lanewatch.settled_at()) }}
+        )
+)
+
+select
+    install_id,
+    save_id,
+    source,
+    version,
+    model,
+    saved_at,
+    has_key,
+    is_read_to_end as is_read,
+    case
+        -- A time that showed its kept saves and hid its empty ones would flatter the baseline.
+        when saved_at <= last_hidden_at then null
+        when outcome = 'nothing' and memory_count = 0 then 1
+        when is_read_to_end and memory_count > 0 and reason <> 'at_least' then 0
+    end as empty_saves,
+    case
+        when has_unplaced_memories then null
+        when memory_count > 0 or precedes_a_memory then 0
+        else 1
+    end as saves_without_memory,
+    case
+        when not has_key or precedes_a_memory or reason in ('before_key', 'at_least') then null
+        when facts_written > memory_count then 1
+        when facts_written > 0 then 0
+    end as saves_short_of_facts,
+    case when reason <> 'at_least' then ln(nullif(memory_count, 0)) end as memories_per_save
+from settled

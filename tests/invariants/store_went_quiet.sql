@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('store_went_quiet') }}
