@@ -134,7 +134,7 @@ where
     -- A queue may also serve what the mapping says is no save.
     and not exists (
         select 1 from {{ ref('stg_lanewatch__inputs') }} as inputs
-        where inputs.input = 'saves' and inputs.is_filtered
+        where inputs.is_filtered
     )
 
 union all

@@ -1,5 +1,6 @@
-"""Find a `case` in compiled SQL, and make each small change to the order of its branches."""
+"""Small changes to compiled SQL: to the branches of a `case`, and to the terms of a condition."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -57,4 +58,44 @@ def mutants(sql, result):
         for (first, (start, middle)), (second, (_, end)) in pairwise(branches):
             swapped = f"{sql[middle:end]}\n{sql[start:middle]}"
             found[f"swap {first}, {second}"] = sql[:start] + swapped + sql[end:]
+    return found
+
+
+_CLAUSE_ENDS = ("group by", "having", "order by", "union", "union all", "window", ")")
+
+
+def _terms(words, start):
+    """Each term of the condition that begins at `words[start]`: its bounds, and its neutral value."""
+    bounds, joints, depth, is_between = [start], [], 0, False
+    for place in range(start, len(words)):
+        word = words[place][1]
+        if depth == 0 and word in _CLAUSE_ENDS:
+            break
+        depth += (word in ("(", "case")) - (word in (")", "end"))
+        if depth == 0 and word in ("and", "or") and not is_between:
+            bounds += [place, place + 1]
+            joints.append(word)
+        if depth == 0 and word in ("between", "and"):
+            is_between = word == "between"
+    bounds.append(place)
+    for number, (first, last) in enumerate(zip(bounds[::2], bounds[1::2], strict=True)):
+        beside = joints[max(number - 1, 0) : number + 1]
+        yield first, last, "false" if set(beside) == {"or"} else "true"
+        if (words[first][1], words[last - 1][1]) == ("(", ")") and words[first + 1][1] != "select":
+            yield from _terms(words, first + 1)
+
+
+def condition_mutants(sql):
+    """`{term: SQL without it}` for each term of each `where` and `having`."""
+    words = [*_words(sql), (len(sql), ")")]
+    found = {}
+    for place, (_, word) in enumerate(words):
+        if word in ("where", "having"):
+            for first, last, neutral in _terms(words, place + 1):
+                start, end = words[first][0], words[last][0]
+                term = re.sub(r"timestamp '.*?'", "TIME", " ".join(sql[start:end].split()))
+                term = term.split(" --")[0]
+                while term in found:
+                    term += " again"
+                found[term] = f"{sql[:start]} {neutral} {sql[end:]}"
     return found

@@ -127,7 +127,11 @@ class Replay(Marts):
     def _settings(self, compiled):
         """The world decides which inputs, registries and trees there are."""
         settings, own = json.loads(compiled), settings_of(self.world)
-        settings["inputs"] = {role: settings["inputs"][role] for role in own["inputs"]}
+        settings["stores"] = {name: {"optional": False} | s for name, s in own["stores"].items()}
+        settings["inputs"] = {
+            role: settings["inputs"][role] | {"store": mapping["store"]}
+            for role, mapping in own["inputs"].items()
+        }
         return json.dumps(settings | {"registries": own["registries"], "scan": own["scan"]})
 
 

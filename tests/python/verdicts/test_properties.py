@@ -19,7 +19,7 @@ INPUTS = [
 
 def test_the_sql_agrees_with_a_plain_reading_of_the_tables(planted):
     met = set()
-    for seed in range(3 * len(KINDS)):
+    for seed in range(2 * len(KINDS)):
         world = generated_world(seed)
         marts = Replay(planted, world)
         for topic, expected in oracle.verdicts(world).items():

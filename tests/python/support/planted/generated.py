@@ -13,6 +13,7 @@ PAST = [ago(1), ago(3), ago(7, seconds=-1), ago(7), ago(30, seconds=-1), ago(30)
 LATER = ago(seconds=-1)
 LANE_LISTS = [SHARED[:1], SHARED[1:], SHARED, SHARED[::-1], []]
 RECEIPT_LANES = [*LANE_LISTS, None, None, "[{"]
+QUEUES = [["done"]] * 5 + [[], [], ["failed"], ["pending"], ["done", "skipped"], ["paused"]]
 # What is true of a whole world, and so cannot be drawn for each install.
 KINDS = ["usual", "blind scan", "no scan", "restored", "no log", "no receipts", "no traffic"]
 
@@ -40,8 +41,14 @@ class _Generator:
             self._lane(f"lane_{number}")
         for name in STACKS:
             self._stack(name)
+        world.stack("batch", required=SHARED, entrypoints=[])
+        world.install("batch").event(self.pick(*SHARED), self.past[0], meta={"stack": "batch"})
         for number in range(24):
             self._install(world.install(f"install {number}"))
+        if self.kind == "blind scan":
+            world.lane("unfound", code=None)
+            world.lane("unseen", code=None)
+            world.install("lanes").event("unfound", PAST[0])
         if self.kind == "restored":
             world.replaces = World.with_basics()
             world.replaces.install("restored").turn("lost", at=PAST[0], seq=1)
@@ -81,7 +88,8 @@ class _Generator:
 
     def _stack(self, name):
         pick = self.pick
-        lists = {key: pick(*LANE_LISTS) for key in ("lanes_on", "lanes_off") if pick(0, 0, 1)}
+        lanes = [*pick(*LANE_LISTS), "lane_0", "lane_1"]
+        lists = {key: lanes for key in ("lanes_on", "lanes_off") if pick(0, 0, 1)}
         path = name + pick(".sh", ".sh", ".sh", ".ts")
         exports = pick("", EXPORT.format(name), EXPORT.format("elsewhere"))
         self.world.files[path] = exports + LAUNCH if path.endswith(".sh") else "serve();\n"
@@ -94,8 +102,9 @@ class _Generator:
             self._turn(here, f"turn {number}")
         if pick(0, 1):
             here.receipt(pick(None, None, b"\xff"), pick(*RECEIPT_LANES), pick(*self.past))
+        queues = pick(*[QUEUES] * 5, [[]])
         for number in self.up_to(8, 1):
-            self._save(here, f"save {number}")
+            self._save(here, f"save {number}", pick(*queues))
         for _ in self.up_to(2):
             here.memory(pick("elsewhere", "SAVE 1", None, ""), pick(*PAST, LATER))
         if pick(0, 1):
@@ -121,15 +130,14 @@ class _Generator:
             receipt=ABSENT,
         )
 
-    def _save(self, here, name):
+    def _save(self, here, name, queue):
         pick = self.pick
         at = pick(*PAST)
-        queues = [["done"]] * 5 + [[], [], ["failed"], ["pending"], ["done", "skipped"], ["paused"]]
         here.save(
             name,
             at=at,
             saved_at=pick(*[at] * 12, UNDATED),
-            queue=pick(*queues),
+            queue=queue,
             facts=pick(0, None, None, None, 2),
             said=pick(["user", "assistant"], ["tool"], []),
             unscanned=pick([], [], [], [], ["user"], ["system"]),
