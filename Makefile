@@ -4,20 +4,28 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 BENCH ?=
+QUICK := verdicts/test_planted.py files init load registry scan stores
+IS_NEW_PYTHON := $(shell $(PYTHON) -c 'import sys; print("yes" * (sys.version_info >= (3, 14)))')
+PINS := requirements/$(if $(IS_NEW_PYTHON),python3.14,build).txt
 
-.PHONY: build test lint test-engines bench lock
+.PHONY: build quick test lint lint-python test-engines test-versions bench lock
 
 build: $(VENV)/.build  ## Build the synthetic demo.
 	$(BIN)/dbt build
+
+quick: lint-python  ## The inner loop: the unit tests, and the planted verdicts.
+	$(BIN)/pytest -n 2 --dist loadfile $(addprefix tests/python/,$(QUICK))
 
 test: lint  ## Run every check. It needs neither PostgreSQL nor Spark.
 	scripts/ensure-chromium.sh
 	$(BIN)/pytest -n 2 --dist loadfile
 
-lint: $(VENV)/.test
+lint-python: $(VENV)/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+lint: lint-python
 	@# The models adapt to the columns that they find, so sqlfluff needs a built demo.
 	$(BIN)/dbt build --quiet
 	$(BIN)/sqlfluff lint models tests/invariants tests/guarantees
@@ -25,23 +33,26 @@ lint: $(VENV)/.test
 test-engines: $(VENV)/.engines  ## Check that PostgreSQL and Spark give DuckDB's marts.
 	scripts/test-engines.sh $(BIN)/python
 
+test-versions: $(VENV)/.test  ## Build on the oldest and the newest versions that are claimed.
+	$(BIN)/pytest -n 2 -rs tests/versions
+
 bench: $(VENV)/.test  ## Time lanewatch beside hand-written SQL. Options go in BENCH.
 	$(BIN)/python -m benchmark $(BENCH)
 
-lock:  ## Pin the newest versions that pyproject.toml allows.
+lock:  ## Pin the newest versions that pyproject.toml allows. Run it with Python 3.11, and with 3.14.
 	$(PYTHON) scripts/lock.py
 
-$(VENV)/.build: pyproject.toml requirements/build.txt
+$(VENV)/.build: pyproject.toml $(PINS)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lanewatch needs Python 3.11+. Name one with PYTHON=...")'
 	$(PYTHON) -m venv $(VENV)
-	$(PIP) install -r requirements/build.txt
+	$(PIP) install $(if $(IS_NEW_PYTHON),--no-deps) -r $(PINS)
 	$(PIP) install --no-deps --no-build-isolation --editable .
 	@touch $@
 
 $(VENV)/.test: $(VENV)/.build requirements/test.txt
-	$(PIP) install -r requirements/build.txt -r requirements/test.txt
+	$(PIP) install -r $(PINS) -r requirements/test.txt
 	@touch $@
 
 $(VENV)/.engines: $(VENV)/.test requirements/engines.txt
-	$(PIP) install -r requirements/build.txt -r requirements/test.txt -r requirements/engines.txt
+	$(PIP) install -r $(PINS) -r requirements/test.txt -r requirements/engines.txt
 	@touch $@

@@ -5,10 +5,13 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from dbt.flags import get_flags
+from dbt.version import __version__ as dbt_version
+
 from lanewatch.errors import LanewatchError
 from lanewatch.project.config import PROJECT_FILE, VAR_PREFIX, Project
 from lanewatch.project.package import macro_value
-from lanewatch.project.sync import check_seeds
+from lanewatch.project.sync import check_package, check_seeds
 
 
 def uses_lanewatch(project: Project) -> bool:
@@ -28,5 +31,7 @@ def check_project(project: Project, cli_vars: Mapping[str, Any]) -> None:
                 f"Mend it under `vars` in {project.root / PROJECT_FILE}, or in --vars."
             )
     check_seeds(project)
+    if getattr(get_flags(), "WHICH", None) not in ("clean", "deps"):
+        check_package(project, must_be_listed=not dbt_version.startswith("1.11."))
     # dbt's seed reader warns of headers that staging takes in its stride.
     warnings.filterwarnings("ignore", module=r"agate\.|dbt_common\.clients\.agate_helper")

@@ -38,16 +38,30 @@ def check_seeds(project: Project) -> None:
         raise LanewatchError("\n".join(faults))
 
 
+def check_package(project: Project, must_be_listed: bool) -> None:
+    """dbt would advise `dbt deps`, which cannot find the install."""
+    if not _links_the_package(project):
+        return
+    if not project.package_link.exists():
+        raise LanewatchError(
+            f"{project.package_link} is missing. Run `lanewatch sync` to restore it."
+        )
+    if must_be_listed and not package_link.lists_packages(project.root):
+        raise LanewatchError(
+            f"{project.root} has no {package_link.PACKAGES_FILE}, which this version of dbt needs. "
+            "Run `lanewatch sync` to write it."
+        )
+
+
 def sync(project: Project, check: bool) -> int:
     """Make the changes and name them. With `check`, only name them, and return 1 if any."""
-    changes = list(_seed_changes(project))
+    changes = [*_seed_changes(project), *_package_listing(project)]
     reasons = {change.path: change.why for change in changes}
-    link = _stale_link(project)
-    if link:
-        reasons[link] = "it is not the package of this install"
+    links = _stale_links(project)
+    reasons |= dict.fromkeys(links, "it is not the package of this install")
     if not check:
         write_files({change.path: change.content for change in changes})
-        if link:
+        for link in links:
             package_link.install(link)
     for path, why in reasons.items():
         print(f"{'Would write' if check else 'Wrote'} {_shown(project, path)}: {why}.")
@@ -92,10 +106,26 @@ def _mend(path: Path, name: str) -> Iterator[_Change]:
         yield _Change(path, fault, mended(path, name))
 
 
-def _stale_link(project: Project) -> Path | None:
-    if project.is_checkout or project.setting("mode") != "standalone":
-        return None
-    return None if package_link.is_current(project.package_link) else project.package_link
+def _links_the_package(project: Project) -> bool:
+    return not project.is_checkout and project.setting("mode") == "standalone"
+
+
+def _stale_links(project: Project) -> list[Path]:
+    links = [project.package_link, project.root / package_link.LISTED_LINK]
+    return [
+        link for link in links if _links_the_package(project) and not package_link.is_current(link)
+    ]
+
+
+def _package_listing(project: Project) -> Iterator[_Change]:
+    """For a project from before packages.yml. A list that the user keeps is theirs."""
+    if not _links_the_package(project) or package_link.lists_packages(project.root):
+        return
+    listing = project.root / package_link.PACKAGES_FILE
+    yield _Change(listing, "dbt 1.12 needs it", package_link.PACKAGES)
+    ignored, line = project.root / ".gitignore", f"/{package_link.LISTED_LINK}".encode()
+    if ignored.is_file() and line not in (content := ignored.read_bytes()).splitlines():
+        yield _Change(ignored, "the link is not for committing", line + b"\n" + content)
 
 
 def _shown(project: Project, path: Path) -> Path:

@@ -5,8 +5,9 @@ import yaml
 
 from lanewatch.errors import LanewatchError
 from lanewatch.project.config import Project
+from lanewatch.project.init import package_link
 from lanewatch.project.package import package_dir
-from lanewatch.project.sync import check_seeds, sync
+from lanewatch.project.sync import check_package, check_seeds, sync
 from support.projects import snapshot, write
 
 UNTIDY = "Waivers\nRule;Subject;Owner\nr;café, b;ops\n".encode("cp1252")
@@ -134,6 +135,26 @@ def test_the_package_is_copied_where_symlinks_are_refused(tmp_path, monkeypatch)
     copied = {path.name for path in (tmp_path / "dbt_packages" / "lanewatch").iterdir()}
     assert {"dbt_project.yml", "macros"} <= copied
     assert not {"scripts", "seeds"} & copied
+
+
+def test_a_project_with_no_list_of_packages_gets_one(tmp_path):
+    write(tmp_path / ".gitignore", "/state/")
+    project = make(tmp_path, mode="standalone", seeds=[])
+    package_link.install(project.package_link)
+    check_package(project, must_be_listed=False)
+    with pytest.raises(LanewatchError, match=r"no packages\.yml.*`lanewatch sync`"):
+        check_package(project, must_be_listed=True)
+    assert [sync(project, check) for check in (True, False, True)] == [1, 0, 0]
+    check_package(project, must_be_listed=True)
+    assert (tmp_path / ".gitignore").read_text() == "/.lanewatch\n/state/"
+
+
+@pytest.mark.parametrize("name", ["packages.yml", "dependencies.yml"])
+def test_the_users_own_list_of_packages_is_left_alone(tmp_path, name):
+    own = write(tmp_path / name, "packages: [{local: ../utilities}]")
+    sync(make(tmp_path, mode="standalone", seeds=[]), check=False)
+    assert set(tmp_path.glob("*.yml")) == {own, tmp_path / "dbt_project.yml"}
+    assert own.read_text() == "packages: [{local: ../utilities}]"
 
 
 def test_a_consumer_keeps_its_own_packages(tmp_path):

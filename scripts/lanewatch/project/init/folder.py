@@ -16,12 +16,14 @@ _SIDECARS = ("", "-wal", "-shm", "-journal", ".wal")
 
 
 def create(folder: Path, plan: Plan, files: Mapping[str, bytes]) -> None:
-    ours = {Path(name).parts[0] for name in files} | _MADE_LATER
+    files = {**files, package_link.PACKAGES_FILE: package_link.PACKAGES}
+    ours = {Path(name).parts[0] for name in files} | {package_link.LISTED_LINK} | _MADE_LATER
     _require_free(folder, plan, ours)
     new_folders = [path for path in (folder, *folder.parents) if not path.exists()]
     try:
         write_files({folder / name: content for name, content in files.items()})
         package_link.install(folder / "dbt_packages" / "lanewatch")
+        package_link.install(folder / package_link.LISTED_LINK)
     except BaseException:
         for name in ours:
             shutil.rmtree(folder / name, ignore_errors=True)

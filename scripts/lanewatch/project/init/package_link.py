@@ -1,4 +1,8 @@
-"""Keep dbt_packages/lanewatch pointing at the package of this install, with no network."""
+"""Keep dbt_packages/lanewatch pointing at the package of this install, with no network.
+
+dbt 1.12 also wants the package listed in packages.yml. That file is committed, and `dbt deps`
+empties dbt_packages/, so it names a second link beside it, and no path of one machine.
+"""
 
 import filecmp
 import shutil
@@ -7,7 +11,18 @@ from pathlib import Path
 from lanewatch.errors import LanewatchError
 from lanewatch.project.package import package_dir
 
+LISTED_LINK = ".lanewatch"
+PACKAGES_FILE = "packages.yml"
+PACKAGES = f"""\
+# {LISTED_LINK} is a link to the installed package, which `lanewatch sync` makes.
+packages:
+  - local: {LISTED_LINK}
+""".encode()
 _DBT_PARTS = ("dbt_project.yml", "macros", "models", "tests/guarantees", "tests/invariants")
+
+
+def lists_packages(root: Path) -> bool:
+    return any((root / name).exists() for name in (PACKAGES_FILE, "dependencies.yml"))
 
 
 def is_current(link: Path) -> bool:
