@@ -1,15 +1,13 @@
-{% macro preset_part(part) %}
-    {% set preset = lanewatch.setting('preset') %}
-    {{ return(lanewatch.presets()[preset][part] if preset else {}) }}
+{#- A role's mapping: the user's over the preset's over the defaults. None if it is not configured. -#}
+{% macro role_mapping(role) %}
+    {{ return(lanewatch.mapping_over(role, lanewatch.preset_variants(role)[0] or {})) }}
 {% endmacro %}
 
 
-{#- A role's mapping: the user's over the preset's over the defaults. None if it is not configured. -#}
-{% macro role_mapping(role) %}
+{% macro mapping_over(role, preset) %}
     {% set roles = lanewatch.input_roles() %}
     {% set inputs = lanewatch.setting('inputs') %}
     {% do lanewatch.require_keys('inputs', inputs, roles | list) %}
-    {% set preset = lanewatch.preset_part('inputs').get(role, {}) %}
     {% set written = inputs.get(role, {}) %}
     {% if written is none or not (written or preset) %}
         {{ return(none) }}
@@ -24,8 +22,11 @@
     {% endif %}
 
     {% set mapping = dict(preset, **written) %}
+    {% for place in ['table', 'query'] if chosen and place not in chosen %}
+        {% do mapping.pop(place, none) %}
+    {% endfor %}
     {% if chosen and chosen != ['table'] %}
-        {% do mapping.pop('table', none) %}
+        {% do mapping.pop('needs', none) %}
     {% endif %}
 
     {% set columns = written.get('columns') or {} %}
@@ -89,13 +90,11 @@
                     'is "' ~ store ~ '", but lanewatch_stores has: ' ~ (stores | join(', ') or 'none')
                 ) %}
             {% endif %}
-            {% do inputs.update({role: {
-                'store': store,
-                'table': mapping.get('table'),
-                'query': mapping.get('query'),
-                'where': mapping.get('where'),
-                'columns': mapping.columns,
-            }}) %}
+            {% set fallbacks = [] %}
+            {% for variant in lanewatch.preset_variants(role)[1:] %}
+                {% do fallbacks.append(lanewatch.mapping_over(role, variant or {})) %}
+            {% endfor %}
+            {% do inputs.update({role: dict(mapping, store=store, fallbacks=fallbacks)}) %}
         {% endif %}
     {% endfor %}
 

@@ -46,6 +46,10 @@
         {% endif %}
     {% elif spec.takes == 'choice' and value not in spec.choices %}
         {{ return(spec.choices | join(' or ')) }}
+    {% elif spec.takes == 'preset' and value not in lanewatch.preset_names() %}
+        {{ return('one of ' ~ lanewatch.preset_names() | join(', ')) }}
+    {% elif spec.takes == 'name' and not (value is string and modules.re.fullmatch('[A-Za-z_][\\w.]*', value)) %}
+        {{ return('a name of letters, digits and underscores') }}
     {% elif spec.takes == 'mapping' and value is not mapping %}
         {{ return('a mapping of names to values') }}
     {% elif spec.takes == 'names' and (value is string or value is not iterable) %}

@@ -2,7 +2,8 @@
 {% macro setting_specs() %}
     {{ return({
         'mode': {'takes': 'choice', 'choices': ['standalone', 'warehouse'], 'default': 'warehouse'},
-        'preset': {'takes': 'choice', 'choices': ['vodou'], 'default': none},
+        'preset': {'takes': 'preset', 'default': none},
+        'preset_schema': {'takes': 'name', 'default': none},
         'stores': {'takes': 'mapping', 'default': {}},
         'inputs': {'takes': 'mapping', 'default': {}},
         'registries': {'takes': 'mapping', 'default': {}},

@@ -1,28 +1,15 @@
-{#- The words for a save's source. A plain name stands for itself; a raw scope is never shown. -#}
+{#-
+    The words for a save's source. A plain name stands for itself; a raw scope is never shown.
+    The labels of every preset apply, so that a store reads the same when it is mapped by hand.
+-#}
 {% macro source_label(source) -%}
-    {%- set labels = {
-        'ChatGPT': ['capture:web:chatgpt*', 'capture:web:chat.openai*'],
-        'Claude': ['capture:web:claude*'],
-        'Character.AI': ['capture:web:character*'],
-        'Gemini': ['capture:web:gemini*'],
-        'Perplexity': ['capture:web:perplexity*'],
-        'Grok': ['capture:web:grok*'],
-        'Copilot': ['capture:web:copilot*'],
-        'DeepSeek': ['capture:web:deepseek*'],
-        'Claude Code': ['capture:ide:claude*'],
-        'Cursor': ['capture:ide:cursor*'],
-        'Codex': ['capture:ide:codex*'],
-        'Browser capture': ['capture:web:*'],
-        'Editor capture': ['capture:ide:*'],
-        'Saved by you': ['capture:manual:*'],
-        'Your own API key': ['capture:byok:*', 'openai-compat'],
-        'Imported': ['import:*'],
-        'Unknown source': ['unknown'],
-    } -%}
     case
-        {%- for label, patterns in labels.items() %}
-        when {{ lanewatch.is_one_of(source, patterns) }} then '{{ label }}'
+        {%- for name in lanewatch.preset_names() %}
+        {%- for label, patterns in lanewatch.preset_named(name).get('labels', {}).items() %}
+        when {{ lanewatch.is_one_of(source, patterns) }} then {{ lanewatch.literal(label) }}
         {%- endfor %}
+        {%- endfor %}
+        when {{ lanewatch.is_one_of(source, ['unknown']) }} then 'Unknown source'
         when {{ source }} like '%:%' then 'Another source'
         else {{ source }}
     end

@@ -11,6 +11,7 @@ from lanewatch.inputs.stores import open_store
 from lanewatch.inputs.stores.base import Selection
 from lanewatch.inputs.stores.sql import identifier, literal
 from lanewatch.project.package import macro_value
+from lanewatch.project.presets import read_preset
 
 # For each role of the preset, the columns that are not text, with DuckDB's name for the type.
 _VODOU_TYPES = {
@@ -59,7 +60,7 @@ def export_table(
 def export_vodou(install: Path, folder: Path) -> dict[str, dict[str, object]]:
     """Write one file for each role, in native types. Gives what to lay over the preset's inputs."""
     inputs: dict[str, dict[str, object]] = {}
-    for role, mapping in macro_value("presets")["vodou"]["inputs"].items():
+    for role, mapping in read_preset("vodou").inputs.items():
         store = getattr(Stores.under(install), mapping["store"])
         recognised = macro_value("input_roles")[role]["columns"].values()
         wanted = {"key", *(name for names in recognised for name in names)}

@@ -26,6 +26,11 @@ def add_options(parser: argparse._ActionsContainer) -> None:
         action="append",
         help="a SQLite or DuckDB file, or a folder of Parquet, CSV or JSON Lines files; repeatable",
     )
+    add(
+        "--preset",
+        metavar="NAME",
+        help="the program that wrote the store, or none (default: recognised from the store)",
+    )
     for kind in _REGISTRIES:
         add(
             f"--{kind}",
@@ -49,6 +54,7 @@ def request_from(args: argparse.Namespace) -> Request:
     return Request(
         folder=args.folder,
         vodou=args.vodou,
+        preset=args.preset,
         stores=args.store or [],
         registries={kind: path for kind in _REGISTRIES if (path := getattr(args, kind))},
         trees=args.source or [],

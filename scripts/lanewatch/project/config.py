@@ -85,6 +85,11 @@ class Project:
             return spec["default"]
         if spec["takes"] == "choice" and value not in spec["choices"]:
             raise self._refusal(name, f"is {value!r}. Use {' or '.join(spec['choices'])}.")
+        if spec["takes"] == "preset":
+            from lanewatch.project.presets import preset_names
+
+            if value not in preset_names():
+                raise self._refusal(name, f"is {value!r}. Use one of {', '.join(preset_names())}.")
         if spec["takes"] == "mapping" and not isinstance(value, dict):
             raise self._refusal(name, "must be a mapping of names to values.")
         return value

@@ -18,11 +18,17 @@ def macro_value(name: str) -> Any:
 
     The SQL and the commands need the same roles and seed columns, so both read this one copy.
     """
+    [file] = package_dir().glob(f"macros/*/{name}.sql")
+    return call_macro(file, name)
+
+
+def call_macro(file: Path, name: str, *arguments: Any) -> Any:
+    """What a macro returns. It can use nothing of dbt's but `return` and `do`."""
     import jinja2
 
     returned: list[Any] = []
-    [file] = package_dir().glob(f"macros/*/{name}.sql")
     source = file.read_text(encoding="utf-8")
-    template = jinja2.Environment().from_string(source, globals={"return": returned.append})
-    getattr(template.module, name)()
+    environment = jinja2.Environment(extensions=["jinja2.ext.do"])
+    template = environment.from_string(source, globals={"return": returned.append})
+    getattr(template.module, name)(*arguments)
     return returned[0]

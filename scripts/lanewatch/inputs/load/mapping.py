@@ -32,7 +32,24 @@ class Input:
     selection: Selection | None = None
 
 
+def choose_variant(store: Store, variants: Sequence[Any]) -> Any:
+    """The first of a preset's mappings whose `needs` the store meets, or else the last."""
+    for variant in variants[:-1]:
+        if all(has_column(store, need, variant.get("table")) for need in variant.get("needs", [])):
+            return variant
+    return variants[-1]
+
+
+def has_column(store: Store, name: str, table: str | None) -> bool:
+    """`name` is TABLE.COLUMN, or a column of `table`."""
+    own_table, _, column = name.rpartition(".")
+    return bool(named(store.columns(own_table or table or ""), column))
+
+
 def resolve(store: Store, role: str, config: Mapping[str, Any]) -> Input:
+    config = choose_variant(store, [config, *config.get("fallbacks", [])])
+    if config is None:
+        return Input(Status.NOT_CONFIGURED)
     definition = macro_value("input_roles")[role]
     source = _find_source(store, role, config)
     if source is None:

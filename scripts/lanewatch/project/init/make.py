@@ -6,15 +6,18 @@ from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from lanewatch.errors import LanewatchError
-from lanewatch.project.init import folder, vodou
+from lanewatch.project.init import folder
 from lanewatch.project.init.catalog import list_tables, name_stores
 from lanewatch.project.init.choices import parse_choices
 from lanewatch.project.init.mapping import map_inputs
 from lanewatch.project.init.options import options_file
+from lanewatch.project.init.preset_plan import external_producers, plan_install, plan_stores
+from lanewatch.project.init.recognise import place_stores, recognise
 from lanewatch.project.init.render import project_files
-from lanewatch.project.init.request import Plan, Request
+from lanewatch.project.init.request import NO_PRESET, Plan, Request
 from lanewatch.project.init.stack_variable import find_stack_variable
 from lanewatch.project.init.summary import summarise
+from lanewatch.project.presets import preset_names, read_preset
 from lanewatch.project.registry import read_registry
 
 
@@ -33,24 +36,42 @@ def make_project(request: Request) -> str:
 
 
 def _plan(request: Request) -> Plan:
-    if request.vodou:
-        plan = vodou.plan_vodou(request.vodou, request)
-    else:
-        plan = Plan(request.registries, request.trees, name_stores(request.stores))
-        if plan.stores:
-            choices = parse_choices(request.maps)
-            plan.inputs, plan.notes = map_inputs(list_tables(plan.stores), choices)
+    plan = _plan_stores(request)
+    if plan.preset:
+        plan.seeds |= plan.preset.seeds
     for kind, path in plan.registries.items():
         plan.seeds |= read_registry(kind, path)
     lanes = plan.seeds.get("lanes", [])
-    dead = dict.fromkeys(lane["lane"] for lane in lanes if lane["emits"] == "none")
+    dead = dict.fromkeys(lane["lane"] for lane in lanes if lane.get("emits") == "none")
     plan.seeds["known_dead_lanes"] = [{"lane": lane} for lane in dead]
-    if request.vodou:
-        plan.seeds |= vodou.hand_seeds(request.vodou, lanes)
+    if plan.preset and request.vodou:
+        plan.seeds["external_producers"] = external_producers(plan.preset, request.vodou, lanes)
     plan.stack_variable = request.stack_variable
-    if not (request.vodou or request.stack_variable):
+    if not (request.stack_variable or (plan.preset and "stack_variable" in plan.preset.scan)):
         plan.stack_variable, notes = find_stack_variable(plan)
         plan.notes += notes
+    return plan
+
+
+def _plan_stores(request: Request) -> Plan:
+    if request.vodou:
+        return plan_install(read_preset("vodou"), request.vodou, request)
+    plan = Plan(request.registries, request.trees, name_stores(request.stores))
+    paths = list(plan.stores.values())
+    if not paths:
+        return plan
+    if request.preset not in (None, NO_PRESET):
+        preset = read_preset(request.preset)
+        return plan_stores(preset, place_stores(preset, paths), request)
+    if request.preset is None and (known := recognise(paths)):
+        if not request.maps:
+            return plan_stores(*known, request)
+        plan.notes.append(
+            f"This is a store of {known[0].title}. Leave --map out to use its preset, "
+            "which knows what its rows do and do not prove."
+        )
+    plan.inputs, hints = map_inputs(list_tables(plan.stores), parse_choices(request.maps))
+    plan.notes += hints
     return plan
 
 
@@ -65,6 +86,7 @@ def _validate(request: Request) -> None:
             "--vodou brings its own stores and mapping, so it takes no --store or --map. "
             "Change them afterwards in the project's dbt_project.yml."
         )
+    _validate_preset(request)
     if request.maps and not request.stores:
         raise LanewatchError("--map names a store's tables and columns. Add --store PATH.")
     for path in filter(None, [request.vodou, *request.trees]):
@@ -77,6 +99,20 @@ def _validate(request: Request) -> None:
             "variable. Write it as in AGENT_STACK."
         )
     _validate_zone(request.time_zone)
+
+
+def _validate_preset(request: Request) -> None:
+    if request.preset is None:
+        return
+    if request.preset not in (known := [*preset_names(), NO_PRESET]):
+        raise LanewatchError(f"--preset {request.preset} is unknown. Use {', '.join(known)}.")
+    if request.vodou:
+        raise LanewatchError("--vodou brings its own preset. Leave --preset out.")
+    if request.preset != NO_PRESET and (request.maps or not request.stores):
+        raise LanewatchError(
+            f"--preset {request.preset} maps a store by itself, so it takes --store PATH and no "
+            "--map. Change the mapping afterwards in the project's dbt_project.yml."
+        )
 
 
 def _validate_zone(zone: str) -> None:

@@ -12,6 +12,7 @@ from lanewatch.project.init.catalog import Table
 from lanewatch.project.init.choices import Choice
 from lanewatch.project.init.request import Input
 from lanewatch.project.package import macro_value
+from lanewatch.project.presets import preset_names, read_preset
 
 _NEED_SAVES = ("watermark", "messages", "extractions")
 
@@ -68,8 +69,9 @@ def _map_role(
 def _candidates(role: str, tables: list[Table], chosen: str | None) -> list[Table]:
     if chosen is None:
         names = macro_value("input_roles")[role]["tables"]
-        if role == "watermark" and _has_vodou_messages(tables):
-            names = [*names, _vodou("watermark")["table"]]
+        if role == "watermark":
+            present = [table.name for table in tables]
+            names = names + [mark["table"] for mark, log in _marks() if matching(present, [log])]
         return [table for table in tables if matching([table.name], names)]
     found = [table for table in tables if chosen in (table.name, str(table))] or [
         table for table in tables if matching([table.name, str(table)], [chosen])
@@ -104,11 +106,10 @@ def _input(role: str, table: Table, choice: Choice) -> Input:
             f"Add --map {role}.{unmapped[0]}=NAME."
         )
     found = Input(table.store, table.name, columns, values=choice.values)
-    watermark = _vodou("watermark")
-    is_metadata = matching([table.name], [watermark["table"]]) and matching(available, ["key"])
-    return (
-        replace(found, where=watermark["where"]) if role == "watermark" and is_metadata else found
-    )
+    if role == "watermark" and matching(available, ["key"]):
+        filters = (mark["where"] for mark, _ in _marks() if matching([table.name], [mark["table"]]))
+        return replace(found, where=next(filters, None))
+    return found
 
 
 def _map_columns(
@@ -142,13 +143,10 @@ def _map_columns(
     return columns
 
 
-def _has_vodou_messages(tables: list[Table]) -> bool:
-    """Only then does `metadata` hold a read marker: any other store's means something else."""
-    return bool(matching((table.name for table in tables), [_vodou("messages")["table"]]))
-
-
-def _vodou(role: str) -> Any:
-    return macro_value("presets")["vodou"]["inputs"][role]
+def _marks() -> list[tuple[Any, str]]:
+    """Each preset's watermark, and the table of messages beside which alone it means that."""
+    inputs = (read_preset(name).inputs for name in preset_names())
+    return [(own["watermark"], own["messages"]["table"]) for own in inputs if "watermark" in own]
 
 
 def _label(table: Table, tables: list[Table]) -> str:

@@ -48,7 +48,8 @@ def _project_file(plan: Plan, request: Request, seeds: dict[str, list[str]]) -> 
     environment.filters["yaml"] = _inline_yaml
     text = environment.get_template("dbt_project.yml.jinja").render(
         seeds=seeds,
-        preset=plan.preset,
+        preset=plan.preset and plan.preset.name,
+        renamed_tables=plan.renamed_tables,
         stores={
             name: {"path": written(path)}
             | ({"optional": True} if name in plan.optional_stores else {})

@@ -5,12 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from lanewatch.files.seeds import SeedRow
+from lanewatch.project.presets import Preset
+
+NO_PRESET = "none"
 
 
 @dataclass(frozen=True)
 class Request:
     folder: Path
     vodou: Path | None = None
+    preset: str | None = None
     stores: list[Path] = field(default_factory=list)
     registries: dict[str, Path] = field(default_factory=dict)
     trees: list[Path] = field(default_factory=list)
@@ -37,8 +41,9 @@ class Plan:
     trees: list[Path]
     stores: dict[str, Path] = field(default_factory=dict)
     optional_stores: set[str] = field(default_factory=set)
-    preset: str | None = None
+    preset: Preset | None = None
     stack_variable: str | None = None
     inputs: dict[str, Input] = field(default_factory=dict)
+    renamed_tables: dict[str, str] = field(default_factory=dict)
     seeds: dict[str, list[SeedRow]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

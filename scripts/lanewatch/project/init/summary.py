@@ -13,6 +13,7 @@ _SHOWN_MEANINGS = (("events", "kind"), ("extractions", "state"))
 def summarise(plan: Plan, folder: Path) -> str:
     parts = [
         [f"Made a lanewatch project in {folder}."],
+        *_recognised(plan),
         _section("Mapped", list(_mapped(plan))),
         _section("Notes", plan.notes),
         _section("Questions", [_lanes(plan), _receipts(plan), _saves(plan)]),
@@ -24,6 +25,13 @@ def _section(title: str, lines: list[str]) -> list[str]:
     """Names come from stores, so control characters are spelled out."""
     shown = ("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines)
     return [f"{title}:", *(f"  {line}" for line in shown)] if lines else []
+
+
+def _recognised(plan: Plan) -> Iterator[list[str]]:
+    if preset := plan.preset:
+        yield [f"This is a store of {preset.title}, so the preset {preset.name} maps it."]
+        yield _section("It can show", preset.shows)
+        yield _section("It cannot show", preset.cannot_show)
 
 
 def _mapped(plan: Plan) -> Iterator[str]:

@@ -1,0 +1,43 @@
+"""The presets, read from the same files as the SQL reads: one for each in macros/presets."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from lanewatch.files.seeds import SeedRow
+from lanewatch.project.package import call_macro, package_dir
+
+
+@dataclass(frozen=True)
+class Preset:
+    """docs/presets.md describes each part."""
+
+    name: str
+    title: str
+    stores: Mapping[str, Mapping[str, Any]]
+    inputs: Mapping[str, Any] = field(default_factory=dict)
+    scan: Mapping[str, Any] = field(default_factory=dict)
+    seeds: Mapping[str, list[SeedRow]] = field(default_factory=dict)
+    install: Mapping[str, list[str]] = field(default_factory=dict)
+    shows: list[str] = field(default_factory=list)
+    cannot_show: list[str] = field(default_factory=list)
+
+    def variants(self, role: str, stores: Collection[str]) -> list[dict[str, Any] | None]:
+        """The mappings of `role`, best first, in the best of the `stores` that has any."""
+        written = self.inputs.get(role, [])
+        variants = written if isinstance(written, list) else [written]
+        store = next((v["store"] for v in variants if v and v["store"] in stores), None)
+        return [v for v in variants if not v or v["store"] == store] if store else []
+
+
+def preset_names() -> list[str]:
+    files = package_dir().glob("macros/presets/*.sql")
+    return sorted(file.stem.replace("_", "-") for file in files)
+
+
+@cache
+def read_preset(name: str) -> Preset:
+    stem = name.replace("-", "_")
+    parts = call_macro(package_dir() / f"macros/presets/{stem}.sql", f"{stem}_preset", None, "")
+    return Preset(name, **{k: v for k, v in parts.items() if k in Preset.__dataclass_fields__})
