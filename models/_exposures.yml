@@ -18,6 +18,8 @@ exposures:
       - ref('lanewatch', 'receipt_log_gaps')
       - ref('lanewatch', 'rule_status')
       - ref('lanewatch', 'scan_coverage')
+      - ref('lanewatch', 'shift_days')
+      - ref('lanewatch', 'shifts')
       - ref('lanewatch', 'source_health')
       - ref('lanewatch', 'stack_lane_coverage')
       - ref('lanewatch', 'status_changes')

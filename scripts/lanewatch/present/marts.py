@@ -18,6 +18,7 @@ class Verdict(NamedTuple):
     label: str
     meaning: str = "The vocabulary has no words for this verdict."
     table_row: int | None = None
+    shares_row: bool = False
 
 
 class Marts:
@@ -32,6 +33,16 @@ class Marts:
     def row(self, sql: str, **parameters: object) -> Row:
         """The result of a query that always has one row."""
         return self.rows(sql, **parameters)[0]
+
+    def has(self, mart: str) -> bool:
+        """Marts that an older version published may lack one."""
+        return mart in {table["name"] for table in self.rows("show tables")}
+
+    @cached_property
+    def inputs(self) -> set[str]:
+        """The inputs that the project configures, whether or not the store has them."""
+        rows = self.rows("from source_health where status <> 'not_configured'")
+        return {row["input"] for row in rows}
 
     @cached_property
     def build(self) -> Row:
@@ -52,12 +63,15 @@ class Marts:
         for wanted in (reason, None):
             for entry in entries:
                 if entry["reason"] == wanted:
-                    return Verdict(entry["label"], entry["meaning"], entry["table_row"])
+                    return Verdict(*(entry[field] for field in Verdict._fields))
         return Verdict(entries[-1]["label"] if entries else status)
 
     @cached_property
     def _vocabulary(self) -> list[Row]:
-        return self.rows("from vocabulary order by topic, table_row")
+        return self.rows("""
+            select *, count(*) over (partition by topic, table_row) > 1 as shares_row
+            from vocabulary order by topic, table_row
+        """)
 
 
 @contextmanager

@@ -38,6 +38,15 @@ def moment(value: datetime | None) -> str:
     return UNKNOWN if value is None else f"{value:%Y-%m-%d %H:%M} UTC"
 
 
+def age(value: datetime, now: datetime) -> str:
+    """In the largest unit of which there are at least two."""
+    minutes = int((now - value).total_seconds() // 60)
+    for unit, size in (("day", 1440), ("hour", 60)):
+        if minutes >= 2 * size:
+            return counted(minutes // size, unit)
+    return counted(max(minutes, 0), "minute")
+
+
 def listed(names: Sequence[str], most: int = 12) -> str:
     more = f" and {len(names) - most:,} more" if names[most:] else ""
     return ", ".join(names[:most]) + more

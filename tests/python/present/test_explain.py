@@ -52,9 +52,16 @@ def test_each_verdict_has_its_words_and_row(demo, kind, mart, key, status):
     for name, label, meaning, row in examples:
         out = explained(demo.project, kind, name)
         assert f"{name}: {label}\n{meaning}\n" in out
-        assert f"by row {row} of the {kind} table" in out
+        shared = "select count(*) > 1 from vocabulary where topic = ? and table_row = ?"
+        [(is_shared,)] = demo.rows(shared, kind, row)
+        assert (f"by row {row} of the {kind} table" in out) != is_shared
         assert "DEMO" in out
         assert "None" not in out.replace(meaning, "")
+
+
+def test_a_row_that_two_verdicts_share_is_not_cited(publish):
+    out = explained(publish("update vocabulary set table_row = 1"), "lane", "page_context")
+    assert "Verdict unexercised\n" in out
 
 
 def test_a_lane_shows_its_producer_stacks_and_findings(demo):

@@ -35,7 +35,8 @@ def test_the_benchmark_times_every_query(demo):
 def test_each_exposure_names_the_marts_that_it_reads(demo):
     code = CHECKOUT / "scripts" / "lanewatch"
     modules = [
-        *code.glob("report/*.py"),
+        *code.glob("present/report/*.py"),
+        code / "present/delivery.py",
         code / "present/marts.py",
         code / "present/findings/listing.py",
     ]

@@ -60,18 +60,21 @@ def test_explain_says_what_is_lacking(no_store, saves_alone):
 
 @pytest.mark.browser
 @pytest.mark.parametrize(
-    ("project", "empty", "words"),
+    ("project", "shown", "words"),
     [
-        ("no_store", ["stacks", "receipts", "captures"], "1 error needs attention"),
-        ("saves_alone", ["lanes", "stacks", "receipts"], "No memory records the save"),
+        ("no_store", "lanes", "1 error needs attention"),
+        ("saves_alone", "captures", "newest row 3 hours old"),
     ],
 )
-def test_the_report_says_why_a_section_is_empty(browser, request, project, empty, words):
+def test_the_report_leaves_out_what_is_not_configured(browser, request, project, shown, words):
     page = open_report(browser, report(request.getfixturevalue(project).project), 380)
-    assert page.eval_on_selector_all(".empty", "all => all.map(p => p.parentNode.id)") == empty
+    sections = page.eval_on_selector_all("section", "all => all.map(section => section.id)")
+    assert sections == ["findings", shown, "unchecked"]
+    assert page.locator("nav a").count() == 3
     assert words in page.inner_text("body")
     assert "None" not in page.inner_text("body")
-    assert "rules could not be checked" in page.inner_text(".lead")
+    assert "more rules need what is not configured" in page.inner_text("#unchecked")
+    assert "receipt_missing" not in page.inner_text("#unchecked")
 
 
 @pytest.mark.parametrize(("project", "has_saves"), [("no_store", False), ("saves_alone", True)])

@@ -22,6 +22,19 @@ CROWD = [
     multiplied("capture_outcomes", 100, "saved_at - to_days(n * 60) as saved_at"),
     "update stack_lane_coverage set status = 'missing' where stack = 'one3' and lane = 'skill9'",
 ]
+SHIFT = """
+    insert into shifts by name
+    select
+        'lane_failing' as rule, 'web/memory' as subject, 'failed_rows' as measure,
+        'Rows that failed' as label, 'percent' as unit, timestamp '2026-08-27 15:00' as since_at,
+        true as is_ongoing, 2 as value_before, 34 as value_after,
+        getvariable('hostile') as coincides_with;
+    insert into shift_days by name
+    select
+        'failed_rows' as measure, 'web/memory' as subject, date '2026-08-11' + n::int as day,
+        if(n < 16, 2, 34) as value
+    from range(20) as numbers (n)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -91,6 +104,34 @@ def test_it_fits_and_follows_the_theme(browser, bad_night, width, scheme):
     assert abs(paper - brightness("figure text", "fill")) > 120
     assert page.locator("figure svg:visible").count() == 2
     assert page.locator("figure text:visible").first.bounding_box()["height"] >= 10
+
+
+@pytest.mark.browser
+def test_a_shift_is_drawn_with_its_moment_and_what_it_coincides_with(browser, publish):
+    page = open_report(browser, report(publish(BAD_NIGHT, SHIFT)), 380)
+    figure = page.locator(".card.warn .shift")
+    assert "Rows that failed 2% → 34%" in " ".join(figure.inner_text().split())
+    assert figure.locator(".coincides .name").text_content() == plain(HOSTILE)
+    chart = figure.locator(".narrow")
+    assert chart.get_by_text("since 2026-08-27").is_visible()
+    assert chart.locator("path[fill='var(--solid)']").count() == 16
+    assert chart.locator("path[fill='var(--strong)']").count() == 4
+    assert page.locator(".shift").count() == 1
+    assert page.evaluate("document.documentElement.scrollWidth") == 380
+
+
+@pytest.mark.browser
+def test_failed_extractions_stand_apart_from_waiting_ones(browser, publish):
+    failed = """
+        update capture_outcomes set outcome = 'not_read_yet', reason = 'extraction_failed'
+        where outcome = 'nothing'
+    """
+    page = open_report(browser, report(publish(failed)))
+    labels = page.locator("#captures .legend b").all_inner_texts()
+    assert {"extraction failed", "not read yet"} <= {label.strip() for label in labels}
+    for fill in ("barred", "dotted"):
+        assert page.locator(f"#captures .wide path[fill='url(#{fill})']").count() > 0
+    assert "not known for 1,370 saves" in page.inner_text("#captures")
 
 
 @pytest.mark.browser

@@ -1,10 +1,12 @@
 """One verdict, the row of its table, and the evidence."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rich.console import RenderableType
 from rich.text import Text
 
+from lanewatch.present import delivery
 from lanewatch.present.explain import evidence
 from lanewatch.present.explain.lookup import find
 from lanewatch.present.marts import Marts, Row
@@ -28,14 +30,29 @@ def explain(marts: Marts, kind: str, typed: str, install: str | None = None) -> 
 def _explanation(marts: Marts, topic: str, row: Row) -> Iterator[RenderableType]:
     status, reason = row["outcome" if topic == "save" else "status"], row["reason"]
     verdict = marts.verdict(topic, status, reason)
+    label, meaning = verdict.label, verdict.meaning
     code = f"{status}, {reason}" if reason else status
-    decided = f", by row {verdict.table_row} of the {topic} table" if verdict.table_row else ""
+    if verdict.table_row and not verdict.shares_row:
+        code += f", by row {verdict.table_row} of the {topic} table"
+    facts = [("Verdict", code), *_EVIDENCE[topic](marts, row)]
+    if topic == "turn" and "receipts" not in marts.inputs and (calls := _calls(marts, row)):
+        # With no receipts to compare, the question about a turn is what went into its prompt.
+        label, meaning, facts = (
+            calls,
+            "Each call is listed with what became of its result.",
+            facts[1:],
+        )
     yield ""
-    yield Text.assemble(text(f"{_title(topic, row)}: "), text(verdict.label, "bold"))
-    yield text(verdict.meaning)
+    yield Text.assemble(text(f"{_title(topic, row)}: "), text(label, "bold"))
+    yield text(meaning)
     yield ""
-    facts = [("Verdict", code + decided), *_EVIDENCE[topic](marts, row)]
     yield grid((text(name, "dim"), fact) for name, fact in facts)
+
+
+def _calls(marts: Marts, turn: Row) -> str:
+    counts = Counter(call["delivery"] for call in delivery.calls_of_turn(marts, turn["turn_id"]))
+    words = {name: word for name, (_, word) in delivery.OUTCOMES.items()}
+    return ", ".join(f"{counts[name]:,} {word}" for name, word in words.items() if counts[name])
 
 
 def _title(topic: str, row: Row) -> str:

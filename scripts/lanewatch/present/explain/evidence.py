@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from lanewatch.present import delivery
 from lanewatch.present.findings.listing import level, message
 from lanewatch.present.marts import Marts, Row
 from lanewatch.present.words import UNKNOWN, counted, listed, moment, number
 
 Facts = Iterator[tuple[str, str]]
 
+_MOST_CALLS = 50
 _OF_INSTALL = "install_id is not distinct from $install"
 _LANE_RULES = "lane|dead_set|emits|blind_spot|receipt_claim|invalid_declaration"
 _SOURCE_SAYS = {
@@ -25,7 +27,8 @@ def of_lane(marts: Marts, lane: Row) -> Facts:
     name = lane["lane"]
     yield "Registry", f"declared, with emits = {lane['emits']}" if lane["emits"] else "not declared"
     yield "Log", _in_window(lane["log_rows"], "row")
-    yield "Receipts", _in_window(lane["receipt_rows"], "receipt")
+    if "receipts" in marts.inputs:
+        yield "Receipts", _in_window(lane["receipt_rows"], "receipt")
     yield "Last seen", moment(lane["last_seen_at"]) if lane["last_seen_at"] else "no dated sighting"
     yield "Source", _SOURCE_SAYS.get(lane["producer_status"], UNKNOWN)
 
@@ -36,6 +39,7 @@ def of_lane(marts: Marts, lane: Row) -> Facts:
 
     stacks = marts.rows("from stack_lane_coverage where lane = $lane order by stack", lane=name)
     yield from _by_verdict(marts, "Stacks", "coverage", stacks, "stack")
+    yield from _deliveries(marts, name)
 
     for finding in marts.rows(
         """
@@ -71,6 +75,7 @@ def of_turn(marts: Marts, turn: Row) -> Facts:
         size = unlogged["unlogged_chars"]
         amount = "text" if size is None else counted(size, "character")
         yield "Unlogged", f"{amount} reached the model with no lane"
+    yield from _prompt(marts, turn["turn_id"])
     yield from _by_verdict(marts, "Lanes", "turn_lane", rows_of("turn_lanes"), "lane")
 
 
@@ -88,6 +93,27 @@ def of_save(marts: Marts, save: Row) -> Facts:
     least = "at least " if save["reason"] == "at_least" else ""
     yield "Live memories", least + number(save["memory_count"])
     yield from _key(marts, "memory_source", save["install_id"])
+
+
+def _deliveries(marts: Marts, lane: str) -> Facts:
+    rows = delivery.by_stack_and_lane(marts, lane)
+    for at, row in enumerate(rows):
+        offers = row["turns_offered"]
+        offered = "offers unknown" if offers is None else f"offered on {counted(offers, 'turn')}"
+        outcomes = [f"{row[c]:,} {word}" for c, word in delivery.OUTCOMES.values() if row[c]]
+        calls = "calls unknown" if row["calls"] is None else counted(row["calls"], "call")
+        counts = f"{calls}: {', '.join(outcomes)}" if outcomes else calls
+        yield "" if at else "Calls", f"{row['stack'] or 'no stack'}: {offered}; {counts}"
+    if rows and (turn := delivery.telling_turn(marts, lane)) and turn["has_dropped"]:
+        yield "Last dropped", f"turn {turn['turn_id']}, at {moment(turn['called_at'])}"
+
+
+def _prompt(marts: Marts, turn: str) -> Facts:
+    calls = delivery.calls_of_turn(marts, turn)
+    for at, call in enumerate(calls[:_MOST_CALLS]):
+        yield "" if at else "Calls", f"{call['lane']}: {delivery.outcome(marts, call)}"
+    if left_out := len(calls[_MOST_CALLS:]):
+        yield "", f"and {counted(left_out, 'more call')}, in the lane_calls mart"
 
 
 def _in_window(count: int | None, noun: str) -> str:

@@ -5,22 +5,36 @@ import jinja2
 from lanewatch.present import words
 from lanewatch.present.findings.listing import NOUNS, Listing, level, place
 from lanewatch.present.marts import Marts
-from lanewatch.present.report import findings, flows, lanes, limits
+from lanewatch.present.report import delivery, findings, flows, lanes, limits, shifts
 
 
 def render_report(marts: Marts) -> str:
     listing = Listing.read(marts)
+    by_status, grid, calls = lanes.by_status(marts), lanes.by_stack(marts), delivery.read(marts)
+    # A part whose input was never configured is left out. One whose input is empty says so.
+    sections = {
+        "findings": True,
+        "delivery": calls,
+        "lanes": by_status.groups or "events" in marts.inputs,
+        "stacks": grid.cells,
+        "receipts": "receipts" in marts.inputs,
+        "captures": "saves" in marts.inputs,
+        "unchecked": True,
+    }
     return _template().render(
+        sections=[name for name, is_shown in sections.items() if is_shown],
         build=marts.build,
-        origin=marts.origin,
+        inputs=marts.inputs,
         verdict=marts.verdict,
         listing=listing,
         news=findings.news(marts, listing),
-        lanes=lanes.by_status(marts),
-        grid=lanes.by_stack(marts),
-        receipts=flows.receipts(marts),
-        captures=flows.captures(marts),
-        unknowns=findings.unknowns(marts),
+        shifts=shifts.by_finding(marts, listing.findings),
+        delivery=calls,
+        lanes=by_status,
+        grid=grid,
+        receipts=flows.receipts(marts) if sections["receipts"] else None,
+        captures=flows.captures(marts) if sections["captures"] else None,
+        unknowns=findings.unknowns(marts, listing),
     )
 
 
@@ -35,6 +49,7 @@ def _template() -> jinja2.Template:
     )
     environment.globals.update(NOUNS=NOUNS, limits=limits, level=level, place=place)
     environment.filters.update(
+        age=words.age,
         counted=words.counted,
         listed=words.listed,
         moment=words.moment,

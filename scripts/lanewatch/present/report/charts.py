@@ -17,16 +17,17 @@ from markupsafe import Markup
 
 from lanewatch.present.marts import Row
 
+_Span = tuple[datetime, datetime]
+
 _WIDE, _NARROW = 880, 340
 _GUTTER = 0.08  # Of a bar's width, on each side.
 
 
-class Timeline(NamedTuple):
+class Picture(NamedTuple):
     """Drawn twice, since scaling one picture down would make its labels too small to read."""
 
     wide: Markup
     narrow: Markup
-    days_per_bar: int
 
 
 def activity(counts: Sequence[int | None]) -> Markup:
@@ -67,7 +68,7 @@ def timeline(
     span: tuple[date, date],
     days_per_bar: int,
     cuts: Sequence[datetime],
-) -> Timeline:
+) -> Picture:
     """Stacked bars of each day's `amount` by `status`, with a line at each cut."""
     step = timedelta(days_per_bar)
     # Bars are counted back from the last day, so that the newest is a whole one.
@@ -91,53 +92,78 @@ def timeline(
         )
         heights[back] += totals[back, status]
     marks = sorted(cut for cut in cuts if start <= cut <= end)
-    wide, narrow = (
-        Markup(_svg(_timeline_spec(bars, marks, (start, end), width))) for width in (_WIDE, _NARROW)
-    )
-    return Timeline(wide, narrow, days_per_bar)
-
-
-def _timeline_spec(
-    bars: list[Row], cuts: Sequence[datetime], span: tuple[datetime, datetime], width: int
-) -> dict[str, Any]:
-    x = alt.X("start:T").scale(type="utc", domain=[_millis(edge) for edge in span])
-    days = (span[1] - span[0]).days
-    every = ceil(days / (width // 80))
-    ticks = [_millis(span[0] + timedelta(day)) for day in range(0, days - every // 2, every)]
-    peak = max(bar["top"] for bar in bars)
+    ticks = min(max(heights.values()), 4)
+    y = alt.Y("top:Q").axis(title=None, format=",d", tickCount=ticks, domain=False, ticks=False)
+    stacked = alt.Chart(alt.InlineData(values=bars)).mark_rect()
     layers = [
-        alt.Chart(alt.InlineData(values=bars))
-        .mark_rect()
-        .encode(
-            x=x.axis(title=None, format="%b %-d", values=ticks, grid=False),
-            x2="end:T",
-            y=alt.Y("top:Q").axis(
-                title=None, format=",d", tickCount=min(peak, 4), domain=False, ticks=False
-            ),
-            y2="bottom:Q",
-            fill=alt.Fill("fill:N").scale(None),
-        )
+        stacked.encode(x2="end:T", y=y, y2="bottom:Q", fill=alt.Fill("fill:N").scale(None)),
+        *_marks(marks, "first cut," if marks[1:] else "cut,", (start, end)),
     ]
-    if cuts:
-        lines = alt.Chart(alt.InlineData(values=[{"start": _millis(cut)} for cut in cuts]))
-        is_late = cuts[0] - span[0] > span[1] - cuts[0]
-        layers += [
-            lines.mark_rule(color="var(--ink)", strokeWidth=1.5, strokeDash=[5, 3]).encode(
-                x="start:T", y=alt.value(-20), y2=alt.value("height")
-            ),
-            lines.transform_aggregate(start="min(start)")
-            .mark_text(
-                text=f"{'first cut' if cuts[1:] else 'cut'}, {cuts[0]:%Y-%m-%d}",
-                align="right" if is_late else "left",
-                dx=-6 if is_late else 6,
-                color="var(--ink)",
-                fontSize=12,
-                fontWeight="bold",
-            )
-            .encode(x="start:T", y=alt.value(-13)),
-        ]
-    fit = alt.AutoSizeParams(type="fit-x", contains="padding")
-    return _themed(alt.layer(*layers).properties(width=width, height=170, padding=2, autosize=fit))
+    return _picture(layers, (start, end), 170)
+
+
+def shift(facts: Row, days: Sequence[Row]) -> Picture:
+    """A point for each day that has a value, and a line at the moment of the shift."""
+    since, until = facts["since_at"], None if facts["is_ongoing"] else facts["until_at"]
+    first = datetime.combine(min(days[0]["day"], since.date()), time())
+    end = datetime.combine(max(days[-1]["day"], since.date()), time()) + timedelta(1)
+    points = []
+    for row in days:
+        is_shifted = since.date() <= row["day"] <= (until or end).date()
+        noon = datetime.combine(row["day"], time(12))
+        # A day that holds the moment is drawn on its later side.
+        at = max(noon, since) if is_shifted else noon
+        fill = _paint("strong" if is_shifted else "solid")
+        points.append({"start": _millis(at), "value": row["value"], "fill": fill})
+    label = "datum.label + '%'" if facts["unit"] == "percent" else "datum.label"
+    y = alt.Y("value:Q").axis(title=None, tickCount=3, domain=False, ticks=False, labelExpr=label)
+    series = alt.Chart(alt.InlineData(values=points)).encode(y=y)
+    layers = [
+        series.mark_line(color="var(--faint)", strokeWidth=1),
+        series.mark_circle(size=36, opacity=1).encode(fill=alt.Fill("fill:N").scale(None)),
+        *_marks([since], "since", (first, end)),
+    ]
+    return _picture(layers, (first, end), 110)
+
+
+def _marks(moments: Sequence[datetime], word: str, span: _Span) -> list[Any]:
+    """A dashed line at each moment, and a label at the first."""
+    if not moments:
+        return []
+    lines = alt.Chart(alt.InlineData(values=[{"start": _millis(at)} for at in moments]))
+    is_late = moments[0] - span[0] > span[1] - moments[0]
+    return [
+        lines.mark_rule(color="var(--ink)", strokeWidth=1.5, strokeDash=[5, 3]).encode(
+            y=alt.value(-20), y2=alt.value("height")
+        ),
+        lines.transform_aggregate(start="min(start)")
+        .mark_text(
+            text=f"{word} {moments[0]:%Y-%m-%d}",
+            align="right" if is_late else "left",
+            dx=-6 if is_late else 6,
+            color="var(--ink)",
+            fontSize=12,
+            fontWeight="bold",
+        )
+        .encode(y=alt.value(-13)),
+    ]
+
+
+def _picture(layers: list[Any], span: _Span, height: int) -> Picture:
+    """The layers over one axis of time, on which each row lies at its `start`."""
+
+    def drawn(width: int) -> Markup:
+        days = (span[1] - span[0]).days
+        every = ceil(days / (width // 80))
+        ticks = [_millis(span[0] + timedelta(day)) for day in range(0, days - every // 2, every)]
+        x = alt.X("start:T").scale(type="utc", domain=[_millis(edge) for edge in span])
+        x = x.axis(title=None, format="%b %-d", values=ticks, grid=False)
+        fit = alt.AutoSizeParams(type="fit-x", contains="padding")
+        chart = alt.layer(*layers).encode(x=x)
+        sized = chart.properties(width=width, height=height, padding=2, autosize=fit)
+        return Markup(_svg(_themed(sized)))
+
+    return Picture(drawn(_WIDE), drawn(_NARROW))
 
 
 def _themed(chart: Any) -> dict[str, Any]:

@@ -39,9 +39,9 @@ def news(marts: Marts, listing: Listing) -> News:
     )
 
 
-def unknowns(marts: Marts) -> Unknowns:
+def unknowns(marts: Marts, listing: Listing) -> Unknowns:
     rules_by_reason = defaultdict(list)
-    for rule in marts.rows("from rule_status where status = 'not_checked' order by reason, rule"):
+    for rule in sorted(listing.unchecked, key=lambda rule: rule["reason"] or ""):
         rules_by_reason[rule["reason"]].append(rule["rule"])
     return Unknowns(
         rules_by_reason=dict(rules_by_reason),
@@ -51,7 +51,7 @@ def unknowns(marts: Marts) -> Unknowns:
             where is_open and status = 'not_checked'
             order by all
         """),
-        inputs=marts.rows("from source_health order by status = 'not_configured', input"),
+        inputs=marts.rows("from source_health where status <> 'not_configured' order by input"),
         scanned=marts.rows("""
             select outcome, language, sum(file_count) as files
             from scan_coverage group by all order by all

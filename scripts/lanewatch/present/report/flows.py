@@ -17,6 +17,7 @@ _TURN_FILLS = {
 }
 _SAVE_FILLS = {
     "nothing": "strong",
+    "extraction_failed": "barred",
     "kept": "solid",
     "not_read_yet": "dotted",
     "cant_tell": "hatched",
@@ -26,7 +27,8 @@ _SAVE_FILLS = {
 class Flow(NamedTuple):
     verdicts: list[Row]
     fills: dict[str, str]
-    timeline: charts.Timeline | None
+    timeline: charts.Picture | None
+    days_per_bar: int
     uncharted: int
     keys: list[Row]
     details: list[Row]
@@ -39,20 +41,29 @@ def receipts(marts: Marts) -> Flow:
             arg_max(turn_id, (turn_at, turn_id)) as newest_turn
         from receipt_log_gaps group by all order by is_declared, turns desc, lane, direction
     """)
-    rows = "select status, reason, turn_at as happened_at from turn_reconciliation"
+    rows = """
+        select status, reason, turn_at as happened_at, status as drawn_as from turn_reconciliation
+    """
     return _flow(marts, rows, _TURN_FILLS, "receipt_lanes", gaps)
 
 
 def captures(marts: Marts) -> Flow:
-    rows = "select outcome as status, reason, saved_at as happened_at from capture_outcomes"
+    """A failed extraction is drawn apart from one that only waits."""
+    rows = """
+        select
+            outcome as status, reason, saved_at as happened_at,
+            case when reason = 'extraction_failed' then reason else outcome end as drawn_as
+        from capture_outcomes
+    """
     return _flow(marts, rows, _SAVE_FILLS, "memory_source", [])
 
 
 def _flow(marts: Marts, rows: str, fills: dict[str, str], key: str, details: list[Row]) -> Flow:
     verdicts = marts.rows(
         f"""
-        select status, reason, count(*) as amount from ({rows}) group by status, reason
-        order by list_position($order, status), amount desc, reason
+        select status, reason, drawn_as, count(*) as amount from ({rows})
+        group by status, reason, drawn_as
+        order by list_position($order, drawn_as), amount desc, reason
         """,
         order=list(fills),
     )
@@ -60,21 +71,22 @@ def _flow(marts: Marts, rows: str, fills: dict[str, str], key: str, details: lis
     last = marts.build["as_of"].date()
     days = marts.rows(
         f"""
-        select happened_at::date as day, status, count(*) as amount from ({rows})
+        select happened_at::date as day, drawn_as as status, count(*) as amount from ({rows})
         where day between $first and $last group by all order by all
         """,
         first=last - timedelta(limits.TIMELINE_DAYS - 1),
         last=last,
     )
-    timeline = None
+    timeline, days_per_bar = None, 1
     if days:
         first = days[0]["day"]
+        days_per_bar = ceil(((last - first).days + 1) / limits.TIMELINE_BARS)
         timeline = charts.timeline(
             days,
             fills,
             span=(first, last),
-            days_per_bar=ceil(((last - first).days + 1) / limits.TIMELINE_BARS),
+            days_per_bar=days_per_bar,
             cuts=[row["cut_at"] for row in keys[: limits.ROWS] if row["cut_at"]],
         )
     uncharted = sum(row["amount"] for row in verdicts) - sum(row["amount"] for row in days)
-    return Flow(verdicts, fills, timeline, uncharted, keys, details)
+    return Flow(verdicts, fills, timeline, days_per_bar, uncharted, keys, details)

@@ -1,0 +1,62 @@
+"""What tools, retrievers and memories fetched, and how much of it reached the model."""
+
+from lanewatch.present.marts import Marts, Row
+
+# Each `delivery`, the column of lane_delivery that counts it, and a word for it.
+OUTCOMES = {
+    "dropped": ("dropped_calls", "dropped"),
+    "partly": ("partly_calls", "partly delivered"),
+    "failed": ("failed_calls", "failed"),
+    "empty": ("empty_calls", "empty"),
+    "reached": ("reached_calls", "delivered"),
+    "cant_tell": ("unknown_calls", "can't tell"),
+}
+
+
+def by_stack_and_lane(marts: Marts, lane: str | None = None) -> list[Row]:
+    """Those that lose most come first in each stack."""
+    if not marts.has("lane_delivery"):
+        return []
+    return marts.rows(
+        """
+        from lane_delivery where coalesce(lane = $lane, true)
+        order by stack, dropped_calls desc, failed_calls desc, calls desc, lane
+        """,
+        lane=lane,
+    )
+
+
+def calls_of_turn(marts: Marts, turn: str) -> list[Row]:
+    if not marts.has("lane_calls"):
+        return []
+    return marts.rows("from lane_calls where turn_id = $turn order by called_at, lane", turn=turn)
+
+
+def telling_turn(marts: Marts, lane: str | None = None) -> Row | None:
+    """The newest turn that lost a result, or else one that shows the most lanes."""
+    turns = marts.rows(
+        """
+        select
+            turn_id, min(stack) as stack, min(called_at) as called_at,
+            bool_or(delivery = 'dropped') as has_dropped
+        from lane_calls where turn_id is not null and coalesce(lane = $lane, true)
+        group by turn_id
+        order by
+            has_dropped desc, case when not has_dropped then count(distinct lane) end desc,
+            called_at desc, turn_id
+        limit 1
+        """,
+        lane=lane,
+    )
+    return next(iter(turns), None)
+
+
+def outcome(marts: Marts, call: Row) -> str:
+    """What became of one call, with its counts where they say more, or why that is not known."""
+    word = OUTCOMES[call["delivery"]][1]
+    fetched, delivered = call["items_fetched"], call["items_delivered"]
+    if call["delivery"] == "cant_tell":
+        return f"{word}. {marts.verdict('delivery', 'cant_tell', call['reason']).meaning}"
+    if fetched and fetched > 1 and delivered is not None:
+        return f"{word}, {delivered:,} of {fetched:,} items"
+    return word
