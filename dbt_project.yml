@@ -5,6 +5,8 @@ version: "0.1.0"
 require-dbt-version: [">=1.11.0", "<1.13.0"]
 profile: lanewatch_demo
 
+# The seeds are the demo's. A parent project has its own, and dbt would lay our YAML over them.
+seed-paths: ["{{ 'seeds' if target.profile_name == 'lanewatch_demo' else 'no_seeds' }}"]
 test-paths: [tests/invariants, tests/guarantees]
 clean-targets: [target]
 
@@ -63,8 +65,6 @@ models:
 
 seeds:
   lanewatch:
-    # These are the demo's. A parent project has its own profile, and its own seeds.
-    +enabled: "{{ target.profile_name == 'lanewatch_demo' }}"
     +schema: lanewatch_seeds
     +fast: false
     +quote_columns: true

@@ -127,7 +127,8 @@ class Project:
 
     @property
     def _seed_folders(self) -> list[Path]:
-        return [self.root / str(folder) for folder in self.config.get("seed-paths") or ["seeds"]]
+        written = None if self.is_checkout else self.config.get("seed-paths")
+        return [self.root / str(folder) for folder in written or ["seeds"]]
 
     @cached_property
     def _seed_names(self) -> dict[str, str]:

@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from lanewatch.project.package import macro_value
+
 LAYERS = ["ingest", "staging", "intermediate", "marts", "audit"]
 BARRIER = "model.lanewatch.audit_lanewatch__barrier"
 ASKS_ABOUT_A_STORE = re.compile(
@@ -82,3 +84,13 @@ def test_every_mart_has_a_guarantee(manifest, models):
     marts = {node["name"] for node in models.values() if node["access"] == "public"}
     tests = [node for node in manifest["nodes"].values() if "lanewatch_guarantee" in node["tags"]]
     assert {test["name"] for test in tests} == {f"{mart}_is_sound" for mart in marts}
+
+
+def test_every_seed_is_described_with_its_columns(manifest):
+    seeds = [node for node in manifest["nodes"].values() if node["resource_type"] == "seed"]
+    specs = macro_value("seed_columns")
+    assert {seed["name"] for seed in seeds} == {n for n in specs if specs[n]["from"] != "scan"}
+    for seed in seeds:
+        described = [name for name, column in seed["columns"].items() if column["description"]]
+        assert seed["description"]
+        assert described == specs[seed["name"]]["columns"]
