@@ -43,13 +43,28 @@ outranked as (
         standing.subject
     from standing
     inner join precedence on standing.rule = precedence.gives_way_to
+),
+
+twins as (
+    select * from {{ ref('audit_lanewatch__case_twins') }}
+),
+
+-- A subject is a name, or two with a slash between them.
+twin_notes as (
+    select
+        standing.subject,
+        min(twins.note) as note
+    from standing
+    inner join twins on position('/' || twins.name || '/' in '/' || standing.subject || '/') > 0
+    group by standing.subject
 )
 
 select
     standing.rule,
     standing.subject,
     replace({{ lanewatch.sorted_names('standing.message') }}, '., ', '. ')
-    || coalesce(' This coincides with ' || min(standing.coincides_with) || '.', '') as message,
+    || coalesce(' This coincides with ' || min(standing.coincides_with) || '.', '')
+    || coalesce(min(twin_notes.note), '') as message,
     max(standing.evidence_count) as evidence_count,
     min(standing.path) as path,
     min(standing.line) as line,
@@ -57,5 +72,6 @@ select
     min(standing.coincides_with) as coincides_with
 from standing
 left join outranked on standing.rule = outranked.rule and standing.subject = outranked.subject
+left join twin_notes on standing.subject = twin_notes.subject
 where outranked.rule is null
 group by standing.rule, standing.subject

@@ -151,3 +151,17 @@ def test_a_rule_without_its_input_is_not_checked_and_no_alarm_is_raised(planted,
     assert all(reason and count is None for _, reason, count in rows)
     alarms = marts.rows("select distinct rule from findings where severity <> 'info'")
     assert set(alarms) <= {("input_missing",)}
+
+
+def test_names_that_differ_only_by_letter_case_are_pointed_out(planted):
+    world = faults.healthy()
+    here = world.install("a")
+    here.turn("shouted", log=["Memory", "stray"])
+    here.event("tools", meta={"stack": "Web"})
+    messages = Replay(planted, world).rows("select rule, subject, message from findings")
+    notes = {(rule, subject): text.partition(". The ")[2] for rule, subject, text in messages}
+    same = "differ only by letter case."
+    assert notes["undeclared_lane", "Memory"] == f"lanes Memory and memory {same}"
+    assert notes["required_lane_missing", "web/memory"].endswith(same)
+    assert notes["undeclared_stack", "Web"] == f"stacks Web and web {same}"
+    assert notes["undeclared_lane", "stray"] == ""
