@@ -1,6 +1,7 @@
 """What a user would do instead: ask SQLite directly, with the stores' own indexes.
 
 A question about recent activity has the window that lanewatch gives it. Every result is fetched.
+Where a question has two good forms, both are timed and the faster one counts.
 """
 
 import argparse
@@ -67,6 +68,25 @@ QUERIES = {
             and saves.deleted_at is null
     """,
 }
+OTHER_FORMS = {
+    "on a receipt, not in the log": """
+        select distinct receipts.turn_id, json_extract(shown.value, '$.lane')
+        from (
+            select turn_id, lanes, (
+                select case when max(kind = 'turn/end') then ',' || group_concat(lane) || ',' end
+                from turn_events where turn_id = turn_receipts.turn_id
+            ) as logged
+            from turn_receipts where json_valid(lanes)
+            limit -1  -- keeps SQLite from reading the turn again for each lane
+        ) as receipts, json_each(receipts.lanes) as shown
+        where instr(receipts.logged, ',' || json_extract(shown.value, '$.lane') || ',') = 0
+    """,
+    "in the log, not on a receipt": """
+        select distinct events.turn_id, events.lane
+        from turn_receipts as receipts join turn_events as events using (turn_id)
+        where events.kind = 'inject' and instr(receipts.lanes, '"' || events.lane || '"') = 0
+    """,
+}
 
 
 class Answer(NamedTuple):
@@ -77,19 +97,23 @@ class Answer(NamedTuple):
 
 
 def ask(root: Path) -> list[Answer]:
-    """Run each query once on a generated install."""
+    """Put each question to a generated install."""
     registry = tomllib.loads((root / "lanes.toml").read_text(encoding="utf-8"))
     declared = json.dumps([lane["name"] for lane in registry["lane"]])
     parameters = {"declared": declared, "now": text(extent(root)[0])}
-    answers = []
     with reading(Stores.under(root)) as stores:
-        for question, query in QUERIES.items():
+
+        def timed(question: str, query: str) -> Answer:
             wall, cpu = time.perf_counter(), time.process_time()
             rows = len(stores.execute(query, parameters).fetchall())
-            answers.append(
-                Answer(question, rows, time.perf_counter() - wall, time.process_time() - cpu)
-            )
-    return answers
+            return Answer(question, rows, time.perf_counter() - wall, time.process_time() - cpu)
+
+        answers = {question: timed(question, query) for question, query in QUERIES.items()}
+        for question, query in OTHER_FORMS.items():
+            other = timed(question, query)
+            if other.seconds < answers[question].seconds:
+                answers[question] = other
+    return list(answers.values())
 
 
 def main() -> None:
