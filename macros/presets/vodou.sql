@@ -1,5 +1,7 @@
 {#-
     Vodou, after the public schema of VodouAI/OS. Message text is only ever tested inside the store.
+    The scan leaves out two consoles that are not shipped, the updater's copy of the tree, the blog's
+    scripts, whose LANE is a kind of post, and a test harness.
 -#}
 {% macro vodou_preset(engine, prefix) %}
     {% set is_readable -%}
@@ -15,6 +17,7 @@
             'core': {'file': 'vodou-core.db', 'holds': ['turn_events.lane', 'metadata.key']},
             'gateway': {
                 'file': 'MCP-servers/Vodou-Console/gateway.db',
+                'moved_by': 'GATEWAY_DB_PATH',
                 'holds': ['gateway_conversations.source', 'gateway_messages.conversation_id'],
             },
             'memory': {'file': 'memory.db', 'holds': ['memory_chunks.created_at'], 'optional': true},
@@ -22,6 +25,22 @@
         'install': {
             'marks': ['vodou-core.db', 'MCP-servers/Vodou-Console'],
             'unshipped_endings': ['.rs'],
+            'known_findings': [
+                {
+                    'rule': 'lane_over_budget',
+                    'subjects': ['turn_tag', 'convo_recall', 'scope', 'bridge_offer'],
+                    'reason': 'Vodou ships this lane with a fixed text that is longer than its budget.',
+                },
+                {
+                    'rule': 'launcher_silent',
+                    'subjects': [
+                        'install-prebuilt.sh',
+                        'MCP-servers/Vodou-Console/scripts/install-launchd.sh',
+                        'MCP-servers/brain/src/index.ts',
+                    ],
+                    'reason': 'Vodou lists this file because it starts a process, and ships it with no stack.',
+                },
+            ],
         },
         'inputs': {
             'events': {
@@ -65,7 +84,13 @@
         },
         'scan': {
             'stack_variable': 'VODOU_STACK',
-            'exclude': ['MCP-servers/ExecDesk-Console/'],
+            'exclude': [
+                'MCP-servers/ExecDesk-Console/',
+                'MCP-servers/Vodou-Console-NEW/',
+                'update_staging/',
+                '**/scripts/blog/',
+                'gateway-memory-shipgate.py',
+            ],
             'ignore_lanes': ['web', 'manual'],
         },
         'seeds': {

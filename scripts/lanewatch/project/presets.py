@@ -19,7 +19,7 @@ class Preset:
     inputs: Mapping[str, Any] = field(default_factory=dict)
     scan: Mapping[str, Any] = field(default_factory=dict)
     seeds: Mapping[str, list[SeedRow]] = field(default_factory=dict)
-    install: Mapping[str, list[str]] = field(default_factory=dict)
+    install: Mapping[str, Any] = field(default_factory=dict)
     shows: list[str] = field(default_factory=list)
     cannot_show: list[str] = field(default_factory=list)
 

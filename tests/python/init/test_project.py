@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -6,7 +7,6 @@ import pytest
 from lanewatch.errors import LanewatchError
 from lanewatch.files.seeds import read_seed
 from lanewatch.project.init import package_link
-from lanewatch.project.package import package_dir
 from lanewatch.project.sync import check_seeds, sync
 from support.projects import init, snapshot, sqlite_store, write
 
@@ -69,9 +69,9 @@ def test_a_new_project_is_complete_and_in_sync(tmp_path, lanes):
     assert project.vars["lanewatch_time_zone"] == "Europe/Paris"
     assert project.vars["lanewatch_date_order"] == "dmy"
     assert project.vars["lanewatch_scan"]["stack_variable"] == "ON"
-    for name in package_dir().glob("notebooks/*.ipynb"):
-        file = (package_dir() / name).relative_to(package_dir())
-        assert (project.root / file).read_bytes() == (package_dir() / file).read_bytes()
+    cells = json.loads((project.root / "notebooks" / "lanewatch.ipynb").read_bytes())["cells"]
+    assert cells
+    assert not any(cell.get("outputs") for cell in cells)
 
 
 def test_a_project_without_a_store_can_be_committed(tmp_path, lanes):

@@ -11,7 +11,7 @@ from lanewatch.project.init.catalog import list_tables, name_stores
 from lanewatch.project.init.choices import parse_choices
 from lanewatch.project.init.mapping import map_inputs
 from lanewatch.project.init.options import options_file
-from lanewatch.project.init.preset_plan import external_producers, plan_install, plan_stores
+from lanewatch.project.init.preset_plan import install_seeds, plan_install, plan_stores
 from lanewatch.project.init.recognise import place_stores, recognise
 from lanewatch.project.init.render import project_files
 from lanewatch.project.init.request import NO_PRESET, Plan, Request
@@ -45,7 +45,7 @@ def _plan(request: Request) -> Plan:
     dead = dict.fromkeys(lane["lane"] for lane in lanes if lane.get("emits") == "none")
     plan.seeds["known_dead_lanes"] = [{"lane": lane} for lane in dead]
     if plan.preset and request.vodou:
-        plan.seeds["external_producers"] = external_producers(plan.preset, request.vodou, lanes)
+        plan.seeds |= install_seeds(plan.preset, request.vodou, plan.seeds)
     plan.stack_variable = request.stack_variable
     if not (request.stack_variable or (plan.preset and "stack_variable" in plan.preset.scan)):
         plan.stack_variable, notes = find_stack_variable(plan)

@@ -1,6 +1,10 @@
 """The plan for a preset's stores: given one by one, or found in the folder of an install."""
 
+import os
+import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from lanewatch.errors import LanewatchError
 from lanewatch.files.seeds import SeedRow
@@ -10,6 +14,8 @@ from lanewatch.project.init.request import Input, Plan, Request
 from lanewatch.project.package import macro_value
 from lanewatch.project.presets import Preset
 from lanewatch.project.registry import KINDS
+
+_Seeds = dict[str, list[SeedRow]]
 
 
 def plan_stores(preset: Preset, stores: dict[str, Path], request: Request) -> Plan:
@@ -31,7 +37,7 @@ def plan_install(preset: Preset, root: Path, request: Request) -> Plan:
             f"{root} is not a {preset.title} install: it has neither {' nor '.join(marks)}. "
             f"Give --{preset.name} the install's root folder, or use --store for another agent."
         )
-    stores = {name: root / spec["file"] for name, spec in preset.stores.items()}
+    stores = {name: _store_path(spec, root) for name, spec in preset.stores.items()}
     present = {name: path for name, path in stores.items() if path.exists()}
     plan = Plan(
         registries=own | request.registries,
@@ -48,24 +54,54 @@ def plan_install(preset: Preset, root: Path, request: Request) -> Plan:
         if kind not in plan.registries
     ]
     plan.notes += [
-        f"This install has no {spec['file']}. It is marked optional, and is read once it exists."
-        for name, spec in preset.stores.items()
+        f"This install has no {path}. It is marked optional, and is read once it exists."
+        for name, path in stores.items()
         if name not in present
     ]
     _find_inputs(plan, preset, present)
     return plan
 
 
-def external_producers(preset: Preset, root: Path, lanes: list[SeedRow]) -> list[SeedRow]:
-    """The lanes whose injector is in a part of the source that the install does not ship."""
-    endings = tuple(preset.install["unshipped_endings"])
-    return [
-        {"lane": lane["lane"], "location": injector}
-        for lane in lanes
-        if lane["emits"] != "none"
-        and (injector := lane["injector"] or "").endswith(endings)
-        and not (root / injector).exists()
+def _store_path(spec: Mapping[str, Any], root: Path) -> Path:
+    """A variable can move a store. As for the program, the environment wins over its `.env`."""
+    moved = ""
+    if variable := spec.get("moved_by"):
+        settings = root / ".env"
+        text = settings.read_text("utf-8-sig", "replace") if settings.is_file() else ""
+        assignment = (
+            rf"""(?m)^\s*(?:export\s+)?{variable}[ \t]*=[ \t]*(?:(["'])(.*?)\1|([^#\n]*))"""
+        )
+        written = [quoted or bare for _, quoted, bare in re.findall(assignment, text)]
+        moved = os.environ.get(variable, written[-1] if written else "").strip()
+    return root / (moved or str(spec["file"]))
+
+
+def install_seeds(preset: Preset, root: Path, seeds: _Seeds) -> _Seeds:
+    """The rows that depend on what this install declares and ships."""
+    lanes = seeds.get("lanes", [])
+    entrypoints = (row["entrypoint"] or "" for row in seeds.get("stack_entrypoints", []))
+    present = {lane["lane"] for lane in lanes} | {e for e in entrypoints if (root / e).is_file()}
+    waivers: list[SeedRow] = [
+        {"rule": known["rule"], "subject": subject, "reason": known["reason"]}
+        for known in preset.install.get("known_findings", [])
+        for subject in known["subjects"]
+        if subject in present
     ]
+    return {
+        "external_producers": [
+            {"lane": lane["lane"], "location": file}
+            for lane in lanes
+            if lane["emits"] != "none" and (file := _unshipped(preset, root, lane["injector"]))
+        ],
+        "waivers": seeds.get("waivers", []) + waivers,
+    }
+
+
+def _unshipped(preset: Preset, root: Path, injector: str | None) -> str | None:
+    """A file that the injector names, among its prose, in a part that the install does not ship."""
+    endings = tuple(preset.install["unshipped_endings"])
+    files = (word for word in re.findall(r"[\w./-]*\w", injector or "") if word.endswith(endings))
+    return next((file for file in files if not (root / file).exists()), None)
 
 
 def _find_inputs(plan: Plan, preset: Preset, present: dict[str, Path]) -> None:

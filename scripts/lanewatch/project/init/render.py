@@ -1,5 +1,6 @@
 """The content of each file of a new project."""
 
+import json
 import os
 import sys
 from dataclasses import asdict
@@ -29,9 +30,17 @@ def project_files(plan: Plan, request: Request) -> dict[str, bytes]:
         "profiles.yml": profile.replace(b"lanewatch_demo:", b"lanewatch:"),
         "README.md": (_TEMPLATES / "README.md").read_bytes(),
         ".gitignore": (_TEMPLATES / "gitignore").read_bytes(),
-        **{f"notebooks/{f.name}": f.read_bytes() for f in package.glob("notebooks/*.ipynb")},
+        **{f"notebooks/{f.name}": _unrun(f) for f in package.glob("notebooks/*.ipynb")},
         **{f"seeds/{n}.csv": render_seed(seeds[n], plan.seeds.get(n, [])) for n in seeds},
     }
+
+
+def _unrun(notebook: Path) -> bytes:
+    """Its stored outputs are of other data, and must not pass for the user's."""
+    content = json.loads(notebook.read_bytes())
+    for cell in content["cells"]:
+        cell.get("outputs", []).clear()
+    return json.dumps(content, indent=1).encode()
 
 
 def _project_file(plan: Plan, request: Request, seeds: dict[str, list[str]]) -> bytes:
