@@ -26,9 +26,9 @@ lint-python: $(VENV)/.test
 	$(BIN)/mypy
 
 lint: lint-python
-	@# The models adapt to the columns that they find, so sqlfluff needs a built demo.
-	$(BIN)/dbt build --quiet
-	$(BIN)/sqlfluff lint models tests/invariants tests/guarantees
+	@# Staging adapts to the columns of the seeds, so sqlfluff needs them loaded.
+	$(BIN)/dbt seed --quiet
+	$(BIN)/sqlfluff lint --processes 2 models tests/invariants tests/guarantees
 
 test-engines: $(VENV)/.engines  ## Check that PostgreSQL and Spark give DuckDB's marts.
 	scripts/test-engines.sh $(BIN)/python

@@ -1,6 +1,5 @@
 """The manual says what the product does, and its recipes run as they are written."""
 
-import os
 import re
 import shutil
 
@@ -8,18 +7,8 @@ import pytest
 
 from lanewatch.project.package import macro_value
 from support.builds import BIN, CHECKOUT, run
+from support.manual import DOCS, ON_PATH, blocks, page
 from support.projects import write
-
-DOCS = CHECKOUT / "docs"
-ON_PATH = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "DBT_USE_COLORS": "false"}
-
-
-def page(name):
-    return (DOCS / f"{name}.md").read_text(encoding="utf-8")
-
-
-def blocks(name, language):
-    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
 def test_every_verdict_is_in_its_table(demo):
