@@ -10,6 +10,10 @@
     select *, {{ columns }} from {{ relation }}
 {% endmacro %}
 
+{% macro default__replace_matches(text, pattern, replacement) %}
+    regexp_replace({{ text }}, {{ pattern }}, {{ replacement }}, 'g')
+{% endmacro %}
+
 {% macro default__zone_to_utc(timestamp, zone) %}
     timezone('UTC', timezone({{ zone }}, {{ timestamp }}))
 {% endmacro %}

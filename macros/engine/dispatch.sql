@@ -36,6 +36,18 @@
     {{ return(adapter.dispatch('match_group', 'lanewatch')(text, pattern, n) | trim) }}
 {% endmacro %}
 
+{#- The text with each match replaced by plain `replacement`. -#}
+{% macro replace_matches(text, pattern, replacement) %}
+    {{ return(adapter.dispatch('replace_matches', 'lanewatch')(
+        text, lanewatch.literal(pattern), lanewatch.literal(replacement)
+    ) | trim) }}
+{% endmacro %}
+
+{#- The text with its accents composed (NFC), where the engine can do that. -#}
+{% macro compose(text) %}
+    {{ return(adapter.dispatch('compose', 'lanewatch')(text) | trim) }}
+{% endmacro %}
+
 {#- Text as a double-precision number. -#}
 {% macro try_number(text) %}
     {{ return(adapter.dispatch('try_number', 'lanewatch')(text) | trim) }}

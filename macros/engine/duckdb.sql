@@ -6,6 +6,10 @@
     regexp_extract({{ text }}, {{ lanewatch.literal(pattern) }}, {{ n }})
 {% endmacro %}
 
+{% macro duckdb__compose(text) %}
+    nfc_normalize({{ text }})
+{% endmacro %}
+
 {% macro duckdb__try_number(text) %}
     try_cast({{ text }} as double)
 {% endmacro %}

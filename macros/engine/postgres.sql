@@ -40,6 +40,10 @@
     (regexp_match({{ text }}, {{ lanewatch.literal(pattern) }}))[{{ n }}]
 {% endmacro %}
 
+{% macro postgres__compose(text) %}
+    case when current_setting('server_encoding') = 'UTF8' then normalize({{ text }}) else {{ text }} end
+{% endmacro %}
+
 {% macro postgres__try_number(text) %}
     case
         when length({{ text }}) < 200

@@ -27,6 +27,15 @@
     regexp_extract({{ text }}, {{ lanewatch.literal(pattern) }}, {{ n }})
 {% endmacro %}
 
+{% macro spark__replace_matches(text, pattern, replacement) %}
+    regexp_replace({{ text }}, {{ pattern }}, {{ replacement }})
+{% endmacro %}
+
+{#- Spark has no function for it. -#}
+{% macro spark__compose(text) %}
+    {{ text }}
+{% endmacro %}
+
 {% macro spark__try_number(text) %}
     try_cast({{ text }} as double)
 {% endmacro %}

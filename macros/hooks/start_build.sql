@@ -24,6 +24,8 @@
                 ~ ', from a newer lanewatch. This release knows format ' ~ lanewatch.state_format()
                 ~ ', and has changed nothing. Upgrade lanewatch.'
             ) %}
+        {% elif stored < lanewatch.state_format() and lanewatch.is_standalone() %}
+            {% do lanewatch.drop_former_models() %}
         {% endif %}
     {% endif %}
 
@@ -31,4 +33,16 @@
         {% do run_query("set global memory_limit = '" ~ lanewatch.setting('memory_limit_mb') ~ "MB'") %}
     {% endif %}
     {{ return(lanewatch.prepare_engine()) }}
+{% endmacro %}
+
+
+{#- dbt leaves the table of a model that was renamed, and with it what an older release copied. -#}
+{% macro drop_former_models() %}
+    {% set staging = lanewatch.own_relation('stg_lanewatch__events') %}
+    {% set current = graph.nodes.values() | map(attribute='alias') | list %}
+    {% for database, name, schema, kind in list_relations_without_caching(staging.without_identifier()) %}
+        {% if '_lanewatch__' in name and name not in current %}
+            {% do run_query('drop ' ~ kind ~ ' ' ~ staging.replace_path(identifier=name)) %}
+        {% endif %}
+    {% endfor %}
 {% endmacro %}

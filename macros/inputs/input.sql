@@ -27,6 +27,9 @@
     {% set columns = {} %}
     {% for name in lanewatch.input_roles()[role].columns if name != 'meta' %}
         {% do columns.update({name: {'sql': adapter.quote(name), 'type': 'text'}}) %}
+        {% if name in lanewatch.column_forms().time %}
+            {% do columns[name].update({'parsed_time': name ~ '_utc'}) %}
+        {% endif %}
     {% endfor %}
     {% set flags = {'is_garbled': 'is_garbled'} %}
     {% if role == 'events' %}

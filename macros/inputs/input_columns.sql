@@ -12,7 +12,7 @@
 {% endmacro %}
 
 
-{#- The loader puts U+FFFD in place of a value that is not valid text. -#}
+{#- The loader puts U+FFFD in place of a value that is not valid text, or is no name. -#}
 {% macro garbled() %}
     {{ return("'\ufffd'") }}
 {% endmacro %}
@@ -58,7 +58,15 @@
     {% elif input.columns[name].type == 'integer' %}
         {{ return('cast(' ~ input.columns[name].sql ~ ' as bigint)') }}
     {% endif %}
-    {{ return(lanewatch.try_integer(lanewatch.raw_text(input, name))) }}
+    {#- In a whole number, a comma or a space before three digits can only separate thousands. -#}
+    {% set text = lanewatch.raw_text(input, name) %}
+    {% set marks = ", '\u00a0\u202f" %}
+    {% set is_grouped = lanewatch.matches(text, '^ *[1-9][0-9]{0,2}([' ~ marks ~ '][0-9]{3})+([.]0+)? *$') %}
+    {% set digits = 'translate(' ~ text ~ ', ' ~ lanewatch.literal(marks) ~ ", '')" %}
+    {{ return(
+        'coalesce(' ~ lanewatch.try_integer(text) ~ ', case when ' ~ is_grouped
+        ~ ' then ' ~ lanewatch.try_integer(digits) ~ ' end)'
+    ) }}
 {% endmacro %}
 
 
@@ -93,6 +101,11 @@
         {{ return('false') }}
     {% endif %}
     {{ return('coalesce(trim(' ~ lanewatch.raw_text(input, name) ~ ") <> '', false)") }}
+{% endmacro %}
+
+
+{% macro is_garbled(input, name) %}
+    {{ return('coalesce(' ~ lanewatch.raw_text(input, name) ~ ' = ' ~ lanewatch.garbled() ~ ', false)') }}
 {% endmacro %}
 
 

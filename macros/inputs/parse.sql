@@ -41,19 +41,22 @@
 {% endmacro %}
 
 
-{#- A date such as 03/04/2026, which only `lanewatch_date_order` can settle. -#}
+{#- A date such as 03/04/2026 or 23/09/26, which only `lanewatch_date_order` can settle. -#}
 {% macro is_ambiguous_date(text) %}
     {% if lanewatch.setting('date_order') %}
         {{ return('false') }}
     {% endif %}
     {% set month = '(0?[1-9]|1[0-2])[-/.]' %}
-    {{ return(lanewatch.matches(text, '^ *' ~ month ~ month ~ '[0-9]{4}')) }}
+    {% set short_year = '[0-9]{1,2}[-/.]' ~ month ~ '[0-9]{2}([ ,].*)?$' %}
+    {{ return(lanewatch.matches(text, '^ *(' ~ month ~ month ~ '[0-9]{4}|' ~ short_year ~ ')')) }}
 {% endmacro %}
 
 
 {#-
     Text as a UTC timestamp. An epoch's unit follows from its size: each unit covers 1973 to 2103, and
-    the ranges do not touch, so a number such as 20260830 is unreadable and never a time in 1970.
+    the ranges do not touch, so a small number is unreadable and never a time in 1970. Digits that
+    spell a date are that date, unless they are also epoch seconds up to the end of next year. An epoch
+    that a spreadsheet has rounded, such as 1.79017E+12, is off by hours, and so unreadable.
 -#}
 {% macro parse_time(text) %}
     {%- set day = '[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}' %}
@@ -63,6 +66,11 @@
     {%- for n in (2, 3, 4) %}
         {%- do offset.append('coalesce(' ~ lanewatch.match_group(text, zoned, n) ~ ", '')") %}
     {%- endfor %}
+    {%- set compact = '^20[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9]([0-2][0-9]([0-5][0-9]){0,2})?$' %}
+    {%- set spelled_out = [] %}
+    {%- for mark, start in [('-', 5), ('-', 7), (' ', 9), (':', 11), (':', 13)] %}
+        {%- do spelled_out.append("'{}' || substr({} || '000000', {}, 2)".format(mark, text, start)) %}
+    {%- endfor %}
     {%- set number = lanewatch.try_number(text) -%}
     case
         when {{ text }} is null then null
@@ -70,6 +78,12 @@
             then {{ lanewatch.local_to_utc(lanewatch.try_local_time(text)) }}
         when {{ text }} like '____-__-__T__:__:__%Z'
             then {{ lanewatch.try_local_time("replace(" ~ text ~ ", 'Z', '')") }}
+        when {{ text }} like '20%' and {{ lanewatch.matches(text, compact) }}
+            and (length({{ text }}) <> 10 or {{ number }} > {{ (run_started_at.year - 1968) * 31557600 }})
+            then {{ lanewatch.local_to_utc(lanewatch.try_local_time(
+                '(substr(' ~ text ~ ', 1, 4) || ' ~ spelled_out | join(' || ') ~ ')'
+            )) }}
+        when {{ text }} like '%E+%' and length(trim({{ text }})) <= 11 then null
         when {{ lanewatch.matches(text, '^ *[0-9]+([.][0-9]+)?([eE][+]?[0-9]{1,2})? *$') }}
             then {% set micros -%}
                 cast(round(case

@@ -1,12 +1,14 @@
 {#-
     What the loader does to a store, done to an input that is read in place: JSON is cut down to the
-    keys and names that are needed. Times in text are parsed here too, so that it happens once a row.
+    keys and names that are needed, and names are checked. Times in text are parsed here too, so
+    that it happens once a row.
 -#}
 {% macro parse_in_place(input) %}
     {% set columns = input.columns %}
-    {% set parsed, picked = {}, {} %}
+    {% set forms = lanewatch.column_forms() %}
+    {% set parsed, picked, checked = {}, {}, {} %}
 
-    {% for name, column in columns.items() if name == 'at' or name.endswith('_at') %}
+    {% for name, column in columns.items() if name in forms.time %}
         {% if column.type not in ('local', 'instant') %}
             {% do parsed.update({'lanewatch_' ~ name: lanewatch.time_of(input, name)}) %}
             {% do column.update({'parsed_time': 'lanewatch_' ~ name}) %}
@@ -36,7 +38,12 @@
         {% endif %}
     {% endfor %}
 
-    {% do input.update({
-        'relation': lanewatch.with_columns(lanewatch.with_columns(input.relation, parsed), picked)
-    }) %}
+    {% for name in forms.name if name in columns %}
+        {% do checked.update({'lanewatch_name_' ~ name: lanewatch.checked_name(lanewatch.raw_text(input, name))}) %}
+        {% do columns.update({name: {'sql': 'lanewatch_name_' ~ name, 'type': 'text'}}) %}
+    {% endfor %}
+
+    {% for added in [parsed, picked, checked] %}
+        {% do input.update({'relation': lanewatch.with_columns(input.relation, added)}) %}
+    {% endfor %}
 {% endmacro %}

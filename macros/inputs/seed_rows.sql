@@ -50,10 +50,8 @@
     {%- set relation = ref(project_name, own_name) if own_name else none %}
     {%- set cells = {} %}
     {%- for column in (adapter.get_columns_in_relation(relation) if execute and own_name else []) %}
-        {%- do cells.update({
-            column.name | trim | lower | replace(' ', '_'):
-            'nullif(trim(' ~ lanewatch.to_text(adapter.quote(column.name)) ~ "), '')"
-        }) %}
+        {%- set key = column.name | trim | lower | replace(' ', '_') %}
+        {%- do cells.update({key: lanewatch.seed_cell(key, lanewatch.to_text(adapter.quote(column.name)))}) %}
     {%- endfor -%}
     select
         {%- for column in spec.columns + spec.get('extra', []) %}
@@ -68,10 +66,24 @@
 {%- endmacro %}
 
 
+{#- A cell, trimmed, and without the apostrophe that keeps a spreadsheet from running it. -#}
+{% macro seed_cell(column, text) -%}
+    {%- set cell -%}
+        case when {{ lanewatch.matches(text, "^'+[=+@-]") }} then substr({{ text }}, 2) else {{ text }} end
+    {%- endset -%}
+    nullif({{ lanewatch.normal_name(cell) if column in lanewatch.name_form().seed_columns else 'trim(' ~ cell ~ ')' }}, '')
+{%- endmacro %}
+
+
 {#- What the scanner found: in this build, or in the seeds that `lanewatch scan` wrote. -#}
 {% macro scan_rows(name) -%}
     {%- if lanewatch.is_standalone() -%}
-    select * from {{ lanewatch.loaded_table(name) }}
+    select
+        {%- for column in lanewatch.seed_columns()[name].columns + lanewatch.seed_columns()[name].get('extra', []) %}
+        {{ lanewatch.normal_name(column) if column in lanewatch.name_form().seed_columns else column }} as {{ column }}
+        {{- ',' if not loop.last }}
+        {%- endfor %}
+    from {{ lanewatch.loaded_table(name) }}
     {%- else -%}
     {{ lanewatch.seed_rows(name) }}
     {%- endif %}

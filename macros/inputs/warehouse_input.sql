@@ -13,6 +13,7 @@
 
     {% set relation = lanewatch.mapped_relation(role, mapping) %}
     {% if not execute %}
+        {% do lanewatch.declared_names() %}  {#- For its refs, which dbt has to see while it parses. -#}
         {{ return(found) }}
     {% endif %}
     {% set real_columns = (

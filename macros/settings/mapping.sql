@@ -15,7 +15,11 @@
 
     {% set name = 'inputs.' ~ role %}
     {% set places = ['table', 'query'] + ([] if lanewatch.is_standalone() else ['source', 'ref']) %}
-    {% do lanewatch.require_keys(name, written, ['store', 'where', 'columns', 'values'] + places) %}
+    {% set options = ['store', 'where', 'columns', 'values'] + (['latest_attempt'] if role == 'extractions' else []) %}
+    {% do lanewatch.require_keys(name, written, options + places) %}
+    {% if written.get('latest_attempt', false) is not boolean %}
+        {% do lanewatch.refuse(name ~ '.latest_attempt', 'must be true or false') %}
+    {% endif %}
     {% set chosen = places | select('in', written) | list %}
     {% if chosen | length > 1 or not (chosen or preset) %}
         {% do lanewatch.refuse(name, 'must have exactly one of: ' ~ places | join(', ')) %}
@@ -109,6 +113,11 @@
         'registries': registries,
         'preset': lanewatch.setting('preset'),
         'scan': lanewatch.setting('scan'),
-        'event_time_sql': lanewatch.parse_time('"at"'),
+        'times': {
+            'sql': lanewatch.parse_time('"at"'),
+            'time_zone': lanewatch.setting('time_zone'),
+            'date_order': lanewatch.setting('date_order'),
+            'time_format': lanewatch.setting('time_format'),
+        },
     }) }}
 {% endmacro %}

@@ -56,6 +56,10 @@
         {{ return('a list of seed names, or a mapping from them to your own') }}
     {% elif spec.takes == 'zone' and value not in modules.pytz.all_timezones %}
         {{ return('an IANA time zone, such as Europe/Paris') }}
+    {% elif spec.takes == 'time_format' and not lanewatch.is_standalone() %}
+        {{ return('left out in a warehouse: map the column to sql that gives a time') }}
+    {% elif spec.takes == 'time_format' and not modules.re.search('%-?[YyGcx]', value | string) %}
+        {{ return("a strptime format with a year, such as '%d.%m.%Y %H:%M'") }}
     {% elif spec.takes == 'time' and lanewatch.to_datetime(value) is none %}
         {{ return('a real date or time, such as 2026-08-30 or 2026-08-30T12:00:00Z') }}
     {% endif %}

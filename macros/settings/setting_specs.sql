@@ -13,6 +13,7 @@
         'as_of': {'takes': 'time', 'default': none},
         'time_zone': {'takes': 'zone', 'default': 'UTC'},
         'date_order': {'takes': 'choice', 'choices': ['dmy', 'mdy'], 'default': none},
+        'time_format': {'takes': 'time_format', 'default': none},
         'liveness_days': {'takes': 'whole', 'range': [1, 36500], 'default': 30},
         'stack_days': {'takes': 'whole', 'range': [1, 36500], 'default': 7},
         'usage_days': {'takes': 'whole', 'range': [1, 36500], 'default': 30},

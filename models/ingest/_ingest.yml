@@ -49,8 +49,6 @@ sources:
           loaded_at_query: "{{ lanewatch.newest_row_query('memories') }}"
       - name: inputs
         description: What was found for each role.
-      - name: stores
-        description: Each configured store, and whether it exists.
       - name: registry_rows
         description: The rows that `lanewatch sync` would write now.
       - name: scan_sites

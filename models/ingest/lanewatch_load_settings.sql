@@ -24,6 +24,13 @@ from {{ ref('stg_lanewatch__lanes') }}
 union all
 
 select
+    'name' as fact,
+    name as content
+from ({{ lanewatch.declared_names() }}) as declared
+
+union all
+
+select
     'entrypoint' as fact,
     entrypoint as content
 from {{ ref('stg_lanewatch__stack_entrypoints') }}

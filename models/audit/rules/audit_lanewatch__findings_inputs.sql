@@ -56,6 +56,15 @@ drifted_files as (
     group by path
 ),
 
+explained as (
+    select
+        health.*,
+        coalesce(' ' || causes.cause, '') as cause
+    from health
+    left join {{ ref('audit_lanewatch__unreadable_causes') }} as causes
+        on health.input = causes.input
+),
+
 unmapped_kinds as (
     select
         {{ lanewatch.sorted_names('kind') }} as kinds,
@@ -129,10 +138,10 @@ union all
 
 select {{ lanewatch.finding(
     'unreadable_rows', '{input}',
-    '{recent_unreadable_rows|row|rows} of {input} in {location}, recent or undated, had a value that cannot be read.',
+    '{recent_unreadable_rows|row|rows} of {input} in {location}, recent or undated, had a value that cannot be read.{cause}',
     evidence='recent_unreadable_rows'
 ) }}
-from health
+from explained
 where recent_unreadable_rows > 0
 
 union all

@@ -9,11 +9,19 @@ with lists as (
 
 elements as (
     {{ lanewatch.json_lane_names('lists') }}
+),
+
+checked as (
+    select
+        lanes_json,
+        is_malformed,
+        {{ lanewatch.checked_name('lane') }} as lane
+    from elements
 )
 
 select distinct
     lanes_json,
-    nullif(trim(lane), '') as lane,
-    bool_or(is_malformed or coalesce(trim(lane) = '', false)) over (partition by lanes_json)
-        as is_unreadable
-from elements
+    nullif(nullif(lane, ''), {{ lanewatch.garbled() }}) as lane,
+    bool_or(is_malformed or coalesce(lane in ('', {{ lanewatch.garbled() }}), false))
+        over (partition by lanes_json) as is_unreadable
+from checked

@@ -46,7 +46,12 @@ with typed as (
         {{ lanewatch.integer_of(input, 'raw_chars') }} as raw_chars,
         {{ lanewatch.parse_flag(lanewatch.raw_text(input, 'truncated')) }} as is_truncated,
         {{ lanewatch.flag_of(input, 'meta_is_torn') }} as is_meta_torn,
-        {{ lanewatch.flag_of(input, 'is_garbled') }} as is_garbled,
+        {{ lanewatch.flag_of(input, 'is_garbled') }}
+        or {{ lanewatch.is_garbled(input, 'lane') }}
+        or {{ lanewatch.is_garbled(input, 'kind') }} as is_garbled,
+        {{ lanewatch.is_garbled(input, 'source') }}
+        or {{ lanewatch.is_garbled(input, 'stack') }}
+        or {{ lanewatch.is_garbled(input, 'meta_stack') }} as has_bad_name,
         {{ lanewatch.flag_of(input, 'is_gone') }} as is_gone
     from {{ input.relation }}
 ),
@@ -102,6 +107,7 @@ select
     is_meta_torn or is_garbled as is_state_unknown,
     (event_type = 'inject' and lane is null) or (is_garbled and kind is null and lane is null)
         as is_lane_unknown,
-    is_garbled or is_meta_torn or (coalesce(chars, -1) < 0 and has_chars) as has_bad_value,
+    is_garbled or is_meta_torn or has_bad_name or (coalesce(chars, -1) < 0 and has_chars)
+        as has_bad_value,
     time_text
 from classified

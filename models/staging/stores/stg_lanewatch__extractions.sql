@@ -1,4 +1,5 @@
--- One row per entry of the extractor's queue. A save can have several.
+-- One row per entry of the extractor's queue. A save can have several. With `latest_attempt`, an
+-- entry is left out once a later one covers the same save and span.
 
 {% set input = lanewatch.input('extractions') %}
 
@@ -24,6 +25,27 @@ classified as (
         coalesce(updated_at, created_at) as changed_at,
         {{ lanewatch.meaning_of('state', input.meanings.state, 'unknown') }} as meaning
     from typed
+),
+
+standing as (
+    {% if (lanewatch.role_mapping('extractions') or {}).get('latest_attempt') %}
+        -- Entries with the same times all stand, and so do those that cannot be placed.
+        select * from (
+            select
+                *,
+                rank() over (
+                    partition by install_id, save_id, span_end
+                    order by
+                        coalesce(coalesce(created_at, updated_at) > {{ lanewatch.as_of() }}, false) asc,
+                        changed_at desc nulls last,
+                        created_at desc nulls last
+                ) as age
+            from classified
+        ) as attempts
+        where age = 1 or changed_at is null or save_id is null
+    {% else %}
+        select * from classified
+    {% endif %}
 )
 
 select
@@ -38,4 +60,4 @@ select
     model,
     is_garbled or meaning = 'unknown' or (has_facts_written and coalesce(facts_written, -1) < 0)
         as is_unreadable
-from classified
+from standing

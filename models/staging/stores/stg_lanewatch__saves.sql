@@ -22,7 +22,8 @@ typed as (
         {{ lanewatch.text_of(input, 'version') }} as version,
         {{ lanewatch.text_of(input, 'model') }} as model,
         {{ lanewatch.text_of(input, 'content_hash') }} as content_hash,
-        {{ lanewatch.flag_of(input, 'is_garbled') }} as is_garbled
+        {{ lanewatch.flag_of(input, 'is_garbled') }}
+        or {{ lanewatch.is_garbled(input, 'source') }} as is_garbled
     from {{ input.relation }}
 )
 

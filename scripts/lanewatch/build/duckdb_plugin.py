@@ -1,7 +1,9 @@
 """The dbt-duckdb plugin that profiles.yml names. It owns the working file, and publishes."""
 
+import atexit
 import gc
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from filelock import FileLock, Timeout
 from lanewatch.build.context import running_project, say
 from lanewatch.build.recovery import damaged_state, is_damage
 from lanewatch.errors import LanewatchError
+from lanewatch.inputs.load.upgrade import compact, needs_compacting
 from lanewatch.inputs.stores.sql import identifier
 from lanewatch.marts.publish import publishing
 
@@ -32,6 +35,7 @@ class Plugin(BasePlugin):  # type: ignore[misc]
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
         working = running_project().path(creds.path)
         creds.path = str(working)
+        self._working = working
         try:
             working.parent.mkdir(parents=True, exist_ok=True)
             _take_turn(working)
@@ -61,6 +65,13 @@ class Plugin(BasePlugin):  # type: ignore[misc]
                     con.execute(f"create table {draft}.{mart} as from {relation}")
         except LanewatchError as error:
             raise DbtRuntimeError(str(error)) from None
+        # Every table has been made anew by now, but dbt has yet to write the journal.
+        if needs_compacting(self._connection):
+            atexit.register(self._compact)
+
+    def _compact(self) -> None:
+        with suppress(OSError, duckdb.Error):  # The next build will try again.
+            compact(self._working, self._connection)
 
 
 def _take_turn(working: Path) -> None:

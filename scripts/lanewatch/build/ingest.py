@@ -11,7 +11,8 @@ from lanewatch.build.context import running_project, say, warn
 from lanewatch.build.recovery import damaged_state, is_damage, recover_history
 from lanewatch.errors import LanewatchError
 from lanewatch.files.seeds import seed_columns
-from lanewatch.inputs.load import load_stores
+from lanewatch.inputs.load import load_stores, open_workspace
+from lanewatch.inputs.load.names import staged_cell
 from lanewatch.inputs.scan import scan_project, with_preset
 from lanewatch.inputs.stores.sql import identifier
 from lanewatch.present.words import counted
@@ -62,7 +63,10 @@ def _ingest(
         builds = counted(recovered, "build")
         warn(f"The state lacked the history of {builds}. It was recovered from output/.")
 
-    load_stores(con, project, settings, say)
+    settings |= {"names": stated("name"), "journal": stated("journal")[0]}
+    with open_workspace(con, settings, say) as workspace:
+        for folder, unread in load_stores(workspace, project, settings).items():
+            warn(f"Not read in {folder}, as no role is mapped to them: {', '.join(unread)}")
 
     schema = settings["raw_schema"]
     options = with_preset(settings["scan"], settings["preset"])
@@ -85,7 +89,9 @@ def _registry_rows(project: Project, registries: Mapping[str, str | None]) -> It
         for seed, rows in seeds.items():
             yield {"path": path, "seed": seed}
             for row in rows:
-                cells = [(row.get(column) or "").strip(" ") for column in seed_columns(seed)]
+                cells = [
+                    staged_cell(column, row.get(column) or "") for column in seed_columns(seed)
+                ]
                 yield {"path": path, "seed": seed, "content": "|".join([*cells, ""])}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from lanewatch.errors import LanewatchError
@@ -15,28 +15,71 @@ _SAMPLE_LINES = 200
 _CLOSING_FENCE = "```"
 
 
+class UnclosedQuoteError(LanewatchError):
+    def __init__(self, path: Path, line: int, row: Row) -> None:
+        super().__init__(
+            f"{path}, line {line}: a double quote opens a value and never closes. "
+            "Close it, or export the file again."
+        )
+        self.row = row
+
+
+class Records:
+    """Each row of values below the header with its first line, however wide it is."""
+
+    def __init__(self, path: Path, lines: Iterable[str], layout: Layout) -> None:
+        self._path, self._lines, self._layout = path, lines, layout
+        self._lines_read = 0
+        self._is_exhausted = False
+        self.is_ended = True
+        """Whether a line break ends the last line that was read."""
+
+    def __iter__(self) -> Iterator[tuple[int, Row]]:
+        keys = [column_key(name) for name in self._layout.header]
+        for line, row in islice(self._all(), self._layout.header_index + 1, None):
+            if "".join(row).strip(BLANK) in ("", _CLOSING_FENCE):
+                self.is_ended = True
+            elif column_key(row[0]) != keys[0] or [*map(column_key, row[: len(keys)])] != keys:
+                yield line, row
+
+    def _all(self) -> Iterator[tuple[int, Row]]:
+        """The parser only reads past the end of the file inside a quote."""
+        start = 1
+        for row in parse(self._counted(), self._layout.delimiter):
+            if self._is_exhausted:
+                raise UnclosedQuoteError(self._path, start, row)
+            yield start, row
+            start = self._lines_read + 1
+
+    def _counted(self) -> Iterator[str]:
+        for line in self._lines:
+            self._lines_read += 1
+            self.is_ended = line.endswith("\n")
+            yield compose(line)
+        self._is_exhausted = True
+
+
+def read_layout(path: Path, expected: Collection[str]) -> Layout:
+    """`expected` holds column names that help to find the header. An empty file has none."""
+    with open_text(path) as file:
+        return find_layout(list(map(compose, islice(file, _SAMPLE_LINES))), expected)
+
+
+@contextmanager
+def open_records(path: Path, layout: Layout) -> Iterator[Records]:
+    with open_text(path) as file:
+        yield Records(path, file, layout)
+
+
 @contextmanager
 def open_rows(path: Path, expected: Collection[str]) -> Iterator[tuple[list[str], Iterator[Cells]]]:
     """The trimmed header, and the rows below it, each as wide as the header.
 
-    `expected` holds column names that help to find the header. An empty cell is None. Title rows,
-    blank rows and repeats of the header are skipped. An empty file has an empty header.
+    An empty cell is None. Title rows, blank rows and repeats of the header are skipped.
     """
-    with open_records(path, expected) as (layout, records):
+    layout = read_layout(path, expected)
+    with open_records(path, layout) as records:
         yield layout.header, _fitting(path, records, layout)
-
-
-@contextmanager
-def open_records(
-    path: Path, expected: Collection[str]
-) -> Iterator[tuple[Layout, Iterator[tuple[int, Row]]]]:
-    """The layout, and each row of values below the header with its line, however wide it is."""
-    with open_text(path) as file:
-        lines = map(compose, file)
-        sample = list(islice(lines, _SAMPLE_LINES))
-        layout = find_layout(sample, expected)
-        records = _records(path, chain(sample, lines), layout.delimiter)
-        yield layout, _with_values(islice(records, layout.header_index + 1, None), layout)
 
 
 def fit(row: Row, width: int) -> Cells | None:
@@ -47,39 +90,7 @@ def fit(row: Row, width: int) -> Cells | None:
     return cells + [None] * (width - len(cells))
 
 
-def _records(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, Row]]:
-    """Each record with its first line. The parser only reads past the end inside a quote."""
-    lines_read = 0
-    ended = False
-
-    def counted() -> Iterator[str]:
-        nonlocal lines_read, ended
-        for line in lines:
-            lines_read += 1
-            yield line
-        ended = True
-
-    start = 1
-    for row in parse(counted(), delimiter):
-        if ended:
-            raise LanewatchError(
-                f"{path}, line {start}: a double quote opens a value and never closes. "
-                "Close it, or export the file again."
-            )
-        yield start, row
-        start = lines_read + 1
-
-
-def _with_values(records: Iterable[tuple[int, Row]], layout: Layout) -> Iterator[tuple[int, Row]]:
-    keys = [column_key(name) for name in layout.header]
-    for line, row in records:
-        if "".join(row).strip(BLANK) in ("", _CLOSING_FENCE):
-            continue
-        if column_key(row[0]) != keys[0] or [*map(column_key, row[: len(keys)])] != keys:
-            yield line, row
-
-
-def _fitting(path: Path, records: Iterable[tuple[int, Row]], layout: Layout) -> Iterator[Cells]:
+def _fitting(path: Path, records: Records, layout: Layout) -> Iterator[Cells]:
     width = len(layout.header)
     for line, row in records:
         if (cells := fit(row, width)) is None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lanewatch.files.header import BLANK, column_key, find_layout
-from lanewatch.files.seeds import read_seed, read_table, render_seed, seed_columns
+from lanewatch.files.seeds import read_seed, read_table, render_seed, seed_columns, unescaped
 from lanewatch.files.text import read_intact_text
 
 
@@ -52,7 +52,11 @@ def _as_staged(header: list[str], rows: list[list[str]], name: str) -> list[dict
     known = seed_columns(name)
     keys = [column.strip(" ").lower().replace(" ", "_") for column in header]
     return _without_gaps(
-        {key: cell.strip(" ") for key, cell in zip(keys, row, strict=False) if key in known}
+        {
+            key: unescaped(cell).strip(" ")
+            for key, cell in zip(keys, row, strict=False)
+            if key in known
+        }
         for row in rows
     )
 

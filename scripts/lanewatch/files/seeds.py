@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -12,6 +13,18 @@ from lanewatch.files.header import BLANK, column_key
 from lanewatch.project.package import macro_value
 
 SeedRow = dict[str, str | None]
+
+# A spreadsheet would run such a cell. An apostrophe before it keeps it text, and is no part of it.
+_FORMULA = re.compile(r"(?![-+][\d.]*$)'*[=+@-]")
+_ESCAPED = re.compile("^'(?='*[=+@-])")
+
+
+def unescaped(cell: str) -> str:
+    return _ESCAPED.sub("", cell)
+
+
+def _escaped(cell: str | None) -> str | None:
+    return f"'{cell}" if cell and _FORMULA.match(cell) else cell
 
 
 def seed_columns(name: str) -> list[str]:
@@ -32,7 +45,8 @@ def read_table(path: Path, name: str) -> tuple[list[str], list[SeedRow]]:
             )
         if twice := [column for column in columns if columns.count(column) > 1]:
             raise LanewatchError(f"{path} has two columns named {twice[0]}. Rename or remove one.")
-        return columns, [dict(zip(columns, row, strict=True)) for row in rows]
+        plain = ([cell and unescaped(cell) for cell in row] for row in rows)
+        return columns, [dict(zip(columns, row, strict=True)) for row in plain]
 
 
 def read_seed(path: Path, name: str) -> list[SeedRow]:
@@ -47,7 +61,7 @@ def render_seed(columns: Sequence[str], rows: Iterable[Mapping[str, str | None]]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([row.get(column) for column in columns] for row in rows)
+    writer.writerows([_escaped(row.get(column)) for column in columns] for row in rows)
     return text.getvalue().encode(errors="replace")
 
 

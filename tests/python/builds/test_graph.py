@@ -46,9 +46,11 @@ def test_no_edge_runs_backwards(models):
         for parent, child in edges
         if LAYERS.index(layer(parent)) > LAYERS.index(layer(child))
     }
-    # The scanner has to be told which names to look for, and these read nothing but seeds.
+    # The scanner and the loader have to be told the declared names. These read nothing but seeds.
     assert backwards == {
         ("stg_lanewatch__lanes", "lanewatch_load_settings"),
+        ("stg_lanewatch__stacks", "lanewatch_load_settings"),
+        ("stg_lanewatch__entry_paths", "lanewatch_load_settings"),
         ("stg_lanewatch__stack_entrypoints", "lanewatch_load_settings"),
     }
 

@@ -31,8 +31,16 @@ def test_corrupt_bytes_do_not_make_utf8_windows_1252(tmp_path):
     assert read_text(path) == "café\na\ufffdb\ufffd(\ufffd\n"
 
 
-def test_damage_in_ascii_is_not_read_as_letters(tmp_path):
-    assert read_text(write(tmp_path / "f", b"mem\xff\xfeory")) == "mem\ufffd\ufffdory"
+def test_damage_above_the_first_accent_leaves_it_utf8(tmp_path):
+    path = write(tmp_path / "f", b"mem\xffory\n" + "café".encode())
+    assert read_text(path) == "mem\ufffdory\ncafé"
+
+
+def test_a_legacy_code_page_is_named_and_utf8_is_not(tmp_path, caplog):
+    assert read_text(write(tmp_path / "new.txt", "память\n".encode())) == "память\n"
+    assert caplog.text == ""
+    read_text(write(tmp_path / "old.txt", "память\n".encode("cp1251")))
+    assert "old.txt is not UTF-8, so it was read as Windows-1252" in caplog.text
 
 
 def test_windows_1252_is_found_far_into_a_file(tmp_path):
@@ -43,7 +51,7 @@ def test_nul_padding_is_not_utf16(tmp_path):
     assert read_intact_text(write(tmp_path / "f", b"lane\n" + b"\0" * 500)) == "lane\n"
 
 
-@pytest.mark.parametrize("content", [b"lane\nmem\xffory", b"lane\nmem\0ory"])
+@pytest.mark.parametrize("content", [b"caf\xc3\xa9\nmem\xffory", b"lane\nmem\0ory"])
 def test_damage_in_a_declaration_names_its_line(tmp_path, content):
     with pytest.raises(LanewatchError, match="line 2: a character is damaged"):
         read_intact_text(write(tmp_path / "f", content))

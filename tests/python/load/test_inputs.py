@@ -41,6 +41,7 @@ def status(loader, role):
 @pytest.mark.parametrize("kind", KINDS[1:])
 def test_every_kind_of_store_gives_the_tables_of_sqlite(loader, tmp_path_factory, kind):
     other = Loader(tmp_path_factory.mktemp(kind))
+    loader.names = other.names = ['a,"b"\n{{ é }}']
     write_store(loader.store, "sqlite", TABLES)
     write_store(other.store, kind, TABLES)
     loader.load(**EVERYTHING)
@@ -71,6 +72,9 @@ def test_every_relation_exists_when_nothing_is_configured(loader):
     loader.load()
     for role, definition in macro_value("input_roles").items():
         expected = dict.fromkeys(definition["columns"], "VARCHAR") | {"is_garbled": "BOOLEAN"}
+        expected |= {
+            f"{c}_utc": "TIMESTAMP" for c in macro_value("column_forms")["time"] if c in expected
+        }
         if role == "events":
             del expected["meta"]
             expected |= {f"meta_{key}": "VARCHAR" for key in macro_value("meta_keys")}
@@ -83,9 +87,8 @@ def test_every_relation_exists_when_nothing_is_configured(loader):
 def test_a_missing_store_is_recorded(loader):
     loader.load(events={})
     assert status(loader, "events")[0] == "store_missing"
-    assert loader.rows("from raw.stores") == [("main", str(loader.store), False, True)]
     write_store(loader.store, "sqlite", {"events": EVENTS})
-    assert loader.load(events={}).rows("select is_missing from raw.stores") == [(False,)]
+    assert status(loader.load(events={}), "events")[0] == "loaded"
 
 
 @pytest.mark.parametrize("kind", SOME_KINDS)

@@ -186,8 +186,8 @@ def test_a_spell_of_unreadable_times_loses_no_history(loader):
 
 
 @pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])
-def test_a_file_is_the_truth_for_its_span_and_older_rows_stay(loader, kind):
-    for numbers, expected in [([1, 2, 3, 4], [1, 2, 3, 4]), ([2, 4, 5], [1, 2, 4, 5])]:
+def test_a_file_keeps_the_rows_that_it_no_longer_holds(loader, kind):
+    for numbers, expected in [([1, 2, 3, 4], [1, 2, 3, 4]), ([2, 4, 5], [1, 2, 3, 4, 5])]:
         write_store(loader.store, kind, {"events": list(map(event, numbers))})
         assert load(loader) == load(loader) == expected
 

@@ -32,25 +32,25 @@ def test_meta_gives_only_its_known_scalars(loader):
         " \n": (None, False),
         "null": (None, False),
         "{}": (None, False),
-        '{"state": "a \\"b\\" \\u00e9"}': ('a "b" é', False),
-        '{"state": 12}': ("12", False),
-        '{"state": true}': ("true", False),
-        '{"state": null}': (None, False),
-        '{"state": {"error": "text"}}': (None, False),
-        '{"state": ["text"]}': (None, False),
-        '{"state": "a\\u0000"}': (GARBLED, False),
-        '{"state": "a"': (None, True),
-        '["state"]': (None, True),
+        '{"stack": "a \\"b\\" \\u00e9"}': ('a "b" é', False),
+        '{"stack": 12}': ("12", False),
+        '{"stack": true}': ("true", False),
+        '{"stack": null}': (None, False),
+        '{"stack": {"error": "text"}}': (None, False),
+        '{"stack": ["text"]}': (None, False),
+        '{"stack": "a\\u0000"}': (GARBLED, False),
+        '{"stack": "a"': (None, True),
+        '["stack"]': (None, True),
         '"text"': (None, True),
-        f'{{"state": "a", "x": {nested(MAX_JSON_DEPTH - 1)}, "y": []}}': ("a", False),
-        f'{{"state": "a", "x": {nested(MAX_JSON_DEPTH)}}}': (None, True),
-        f'{{"state": "a", "x": {nested(200_000)}}}': (None, True),
-        json.dumps({"state": "a", "x": '"[' * 1_000}): ("a", False),
-        json.dumps({"state": "a", "x": "x" * MAX_JSON_BYTES}): (None, True),
+        f'{{"stack": "a", "x": {nested(MAX_JSON_DEPTH - 1)}, "y": []}}': ("a", False),
+        f'{{"stack": "a", "x": {nested(MAX_JSON_DEPTH)}}}': (None, True),
+        f'{{"stack": "a", "x": {nested(200_000)}}}': (None, True),
+        json.dumps({"stack": "a", "x": '"[' * 1_000}): ("a", False),
+        json.dumps({"stack": "a", "x": "x" * MAX_JSON_BYTES}): (None, True),
     }
     rows = [{"lane": "a", "at": "1", "meta": meta} for meta in cases]
     write_store(loader.store, "sqlite", {"events": rows})
-    found = loader.load(events={}).rows("select meta_state, meta_is_torn from raw.events")
+    found = loader.load(events={}).rows("select meta_stack, meta_is_torn from raw.events")
     assert found == list(cases.values())
 
 
@@ -127,13 +127,13 @@ def test_typed_values_become_their_natural_text(loader, is_parquet):
     query = "select " + ", ".join(f"{sql} as c{index}" for index, sql in enumerate(cases))
     if is_parquet:
         loader.store.mkdir()
-        duckdb.sql(query).write_parquet(str(loader.store / "watermark.parquet"))
+        duckdb.sql(query).write_parquet(str(loader.store / "messages.parquet"))
     else:
         with duckdb.connect(loader.store) as db:
-            db.execute(f"create table watermark as {query}")
+            db.execute(f"create table messages as {query}")
     for index, expected in enumerate(cases.values()):
-        loader.load(watermark={"columns": {"last_id": f"c{index}"}})
-        assert loader.column("select last_id from raw.watermark") == [expected]
+        loader.load(messages={"columns": {"save_id": f"c{index}"}})
+        assert loader.column("select save_id from raw.messages") == [expected]
 
 
 def test_a_torn_json_line_is_a_garbled_row_that_no_filter_drops(loader):
@@ -153,22 +153,31 @@ def test_a_last_json_line_is_read_once_it_is_whole(loader, last, expected):
 
 
 def test_json_keys_may_come_late_and_in_another_case(loader):
-    late = b'{"LANE": "b", "at": 1.50, "meta": {"state": "x", "ms": 0.5}}\n'
+    late = b'{"LANE": "b", "at": 1.50, "meta": {"stack": "x", "ms": 0.5}}\n'
     write_file(loader, "events.jsonl", b'{"lane": "a", "at": 1}\n' * 20_000 + late)
-    found = loader.load(events={}).rows('select lane, "at", meta_state from raw.events')
-    assert found[-2:] == [("a", "1", None), ("b", "1.50", "x")]
+    found = loader.load(events={}).rows('select lane, "at", meta_stack from raw.events')
+    assert found[-2:] == [("a", "1", None), ("b", "1.5", "x")]
 
 
 def test_bad_characters_garble_only_a_json_value_that_is_read(loader):
-    lines = [b'"a", "body": "\xff\\ud800"', b'"a\xff"', b'"a\\u0000"', b'"a\\ud800"', b'""']
+    lines = [
+        b'"a", "body": "\xff\\ud800"',
+        b'"\xc3\xa9"',
+        b'"a\xff"',
+        b'"a\\u0000"',
+        b'"a\\ud800"',
+        b'""',
+    ]
     write_file(loader, "events.jsonl", b"".join(b'{"at": 1, "lane": %s}\n' % x for x in lines))
-    assert lanes(loader) == [("a", False), *[(GARBLED, True)] * 3, ("", False)]
+    assert lanes(loader) == [("a", False), ("é", False), *[(GARBLED, True)] * 3, ("", False)]
 
 
 def test_a_csv_row_with_too_many_cells_is_garbled(loader):
-    write_file(loader, "events.csv", b"at,lane\n1,a,,\n2,b,c\n3,\n4\n5,a\xff\n6,a\0b\n")
+    write_file(
+        loader, "events.csv", b"at,lane\n1,\xc3\xa9,,\n2,b,c\n3,\n2026-01-04\n5,a\xff\n6,a\0b\n"
+    )
     assert lanes(loader) == [
-        ("a", False),
+        ("é", False),
         (GARBLED, True),
         (None, False),
         (None, False),

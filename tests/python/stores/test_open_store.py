@@ -263,7 +263,7 @@ def test_two_files_for_one_table_are_both_named(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("events.json", '[\n{"lane": "a"},\n{"lane": "b"}\n]\n', "is not JSON Lines"),
+        ("events.json", '[\n{"lane": "a"},\n{"lane": "b', "line 3: the JSON array is cut off"),
         ("events.jsonl", '{\n  "lane": "a"\n}\n', "is not JSON Lines"),
         ("events.jsonl", "".join(f'{{"k{n}": 1}}\n' for n in range(1_001)), "different keys"),
         ("events.csv", 'id,lane\n1,a\n2,"b\n3,c\n', "line 3: a double quote"),

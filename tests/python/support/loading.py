@@ -9,10 +9,11 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lanewatch.inputs.load import load_stores
+from lanewatch.inputs.load import load_stores, open_workspace
 from lanewatch.project.config import Project
 
 KINDS = ("sqlite", "duckdb", "parquet", "csv", "tsv", "jsonl")
+ISO_TIME = """case when "at" like '____-__-__ __:__:__' then try_cast("at" as timestamp) end"""
 
 
 def execute(path, sql, rows=None):
@@ -67,16 +68,21 @@ class Loader:
         self.con = duckdb.connect(database)
         self.con.execute("set TimeZone = 'UTC'")
         self.messages = []
+        self.times, self.names, self.journal = {}, [], None
 
     def load(self, **inputs):
         settings = {
             "raw_schema": "raw",
             "stores": {"main": {"path": str(self.store), "optional": False}},
             "inputs": {role: {"store": "main", **config} for role, config in inputs.items()},
-            "event_time_sql": 'try_cast("at" as timestamp)',
+            "times": {"sql": ISO_TIME, "time_zone": "UTC", "date_order": None, "time_format": None}
+            | self.times,
+            "names": self.names,
+            "journal": self.journal,
         }
         self.messages.clear()
-        load_stores(self.con, Project(self.root), settings, self.messages.append)
+        with open_workspace(self.con, settings, self.messages.append) as workspace:
+            self.unread = load_stores(workspace, Project(self.root), settings)
         return self
 
     def rows(self, sql):

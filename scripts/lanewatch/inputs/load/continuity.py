@@ -6,23 +6,14 @@ from itertools import chain
 
 import pyarrow as pa
 
-from lanewatch.inputs.load.shapes import raw_rows
+from lanewatch.inputs.load.twins import twins
 from lanewatch.inputs.load.workspace import Workspace
 from lanewatch.inputs.stores.base import FIRST, Selection, Store
 from lanewatch.inputs.stores.sql import identifier
 
-IDENTITY = ("install_id", "turn_id", "at", "lane", "kind")
-"""Two events that agree on these are twins."""
-
 SAMPLE_ROWS = 1_000
 _BLOCK_BITS = 10
 _FOUND = "lanewatch_found"
-
-
-def twins(one: str, other: str) -> str:
-    return " and ".join(
-        f"{one}.{name} is not distinct from {other}.{name}" for name in map(identifier, IDENTITY)
-    )
 
 
 @dataclass(frozen=True)
@@ -52,15 +43,15 @@ class Continuity:
         found = pa.Table.from_batches(batches, self.selection.schema)
         if self.newest not in found["position"].to_pylist():
             return False
-        rows = raw_rows("events", self.selection.values, _FOUND)
-        with self.workspace.lend(_FOUND, found):
+        rows = self.workspace.shaper.shape("events", found)
+        with self.workspace.lend(_FOUND, rows):
             values = [
                 f"(found.{name} is null or found.{name} is not distinct from mirrored.{name})"
-                for name in (identifier(row[0]) for row in self.workspace.run(f"describe {rows}"))
+                for name in map(identifier, rows.column_names)
             ]
             agreeing = self.workspace.value(f"""
                 select count(*)
-                from ({rows}) as found
+                from {_FOUND} as found
                 inner join {self.mirror} as mirrored using (position)
                 where if({twins("found", "mirrored")} and {" and ".join(values)}, true, false)
             """)

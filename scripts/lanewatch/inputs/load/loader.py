@@ -1,8 +1,8 @@
 """Read each role from its store, and record what was found."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,29 +12,45 @@ import pyarrow as pa
 from lanewatch.errors import LanewatchError
 from lanewatch.inputs.load.mapping import Input, Status, resolve
 from lanewatch.inputs.load.mirror import MIRROR, MirrorUpdate, ensure_mirror
+from lanewatch.inputs.load.shapes import Shaper
+from lanewatch.inputs.load.upgrade import upgrade
 from lanewatch.inputs.load.workspace import Workspace
 from lanewatch.inputs.stores import Store, open_store
 from lanewatch.inputs.stores.faults import MissingStoreError, QueryError, StoreChangedError
+from lanewatch.inputs.stores.parts import entries
 from lanewatch.project.config import Project
 from lanewatch.project.package import macro_value
 
 _ATTEMPTS = 5
+_LOGS = ("events", "receipts")
+
+
+@contextmanager
+def open_workspace(
+    con: duckdb.DuckDBPyConnection, settings: Mapping[str, Any], progress: Callable[[str], None]
+) -> Iterator[Workspace]:
+    """The schema `settings["raw_schema"]`. `con` is in autocommit, with UTC as its time zone."""
+    with closing(Shaper(settings, settings["names"])) as shaper:
+        yield Workspace(con, settings["raw_schema"], shaper, progress)
 
 
 def load_stores(
-    con: duckdb.DuckDBPyConnection,
-    project: Project,
-    settings: Mapping[str, Any],
-    progress: Callable[[str], None],
-) -> None:
-    """Fill `settings["raw_schema"]` with a relation for each role, `inputs` and `stores`.
+    workspace: Workspace, project: Project, settings: Mapping[str, Any]
+) -> dict[Path, list[str]]:
+    """Make a relation for each role, and `inputs`. What is absent is recorded, not raised.
 
-    `con` is in autocommit, with UTC as its time zone. What is absent is recorded, not raised.
+    Gives the names in each store's folder that no role has read.
     """
     paths = {name: project.path(store["path"]) for name, store in settings["stores"].items()}
-    loader = _Loader(Workspace(con, settings["raw_schema"], progress), settings, paths)
-    ensure_mirror(loader.workspace)
+    loader = _Loader(workspace, settings, paths)
+    upgrade(workspace, settings.get("journal"))
+    ensure_mirror(workspace)
     loader.finish({role: loader.load(role) for role in macro_value("input_roles")})
+    return {
+        folder: unread
+        for folder in filter(Path.is_dir, sorted(loader.opened))
+        if (unread := [path.name for path in entries(folder) if path not in loader.read])
+    }
 
 
 @dataclass(frozen=True)
@@ -42,6 +58,8 @@ class _Loader:
     workspace: Workspace
     settings: Mapping[str, Any]
     paths: Mapping[str, Path]
+    opened: set[Path] = field(default_factory=set)
+    read: set[Path] = field(default_factory=set)
 
     def load(self, role: str) -> Input:
         """Bring the mirror up to date, or read any other role into a side table."""
@@ -51,7 +69,10 @@ class _Loader:
         path = self.paths[config["store"]]
         try:
             for attempt in range(_ATTEMPTS):
-                with suppress(StoreChangedError), open_store(path, is_busy=attempt > 0) as store:
+                with (
+                    suppress(StoreChangedError),
+                    open_store(path, is_busy=attempt > 0, is_log=role in _LOGS) as store,
+                ):
                     return self._read(store, role, config)
             raise StoreChangedError(path)
         except MissingStoreError:
@@ -66,11 +87,13 @@ class _Loader:
         found = resolve(store, role, config)
         selection = found.selection
         if selection and role == "events":
-            MirrorUpdate(self.workspace, store, selection, self.settings["event_time_sql"]).run()
+            MirrorUpdate(self.workspace, store, selection).run()
         elif selection:
             batches = store.read(selection)
             rows = batches if selection.key else _numbered(batches)
             self.workspace.fill(_side_table(role), role, rows)
+        self.opened.add(store.path)
+        self.read.update(store.files_read())
         return found
 
     def finish(self, inputs: Mapping[str, Input]) -> None:
@@ -93,11 +116,6 @@ class _Loader:
                 " present_columns varchar, missing_columns varchar",
                 [self._input_row(role, found) for role, found in inputs.items()],
             )
-            self._write(
-                "stores",
-                "store varchar, location varchar, is_optional boolean, is_missing boolean",
-                [(*self._store(name), _is_missing(path)) for name, path in self.paths.items()],
-            )
 
     def _input_row(self, role: str, found: Input) -> tuple[Any, ...]:
         config = self.settings["inputs"].get(role)
@@ -118,13 +136,6 @@ class _Loader:
 
 def _side_table(role: str) -> str:
     return f"{role}_incoming"
-
-
-def _is_missing(path: Path) -> bool:
-    try:
-        return not path.exists()
-    except PermissionError:
-        return False
 
 
 def _numbered(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from lanewatch.errors import LanewatchError
+from lanewatch.inputs.load.shapes import IS_SHORT
 from lanewatch.inputs.roles import is_extra, named, recognised
 from lanewatch.inputs.stores.base import Selection, Source, Store, matching
 from lanewatch.inputs.stores.faults import MissingTableError
@@ -74,7 +75,11 @@ def resolve(store: Store, role: str, config: Mapping[str, Any]) -> Input:
     key = store.key(source, id_column)
     if key and id_column and key.column == id_column and role == "events":
         del values["id"]
-    selection = Selection(source, values, config.get("where"), key)
+    if is_short := store.short_rows(source):
+        values[IS_SHORT] = is_short
+    selection = Selection(
+        source, values, config.get("where"), key, macro_value("column_forms")["id"]
+    )
     return Input(Status.LOADED, source.table, present, missing, selection)
 
 

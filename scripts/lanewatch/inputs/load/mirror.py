@@ -7,32 +7,28 @@ stops anywhere leaves it as it was.
 import hashlib
 import json
 from dataclasses import dataclass
+from typing import Any
 
 from lanewatch.files.header import column_key
-from lanewatch.inputs.load.continuity import IDENTITY, Continuity, twins
+from lanewatch.inputs.load.continuity import Continuity
+from lanewatch.inputs.load.twins import IDENTITY, keep_computed, keep_unclaimed
 from lanewatch.inputs.load.workspace import Workspace
 from lanewatch.inputs.stores.base import LAST, Selection, Store
-from lanewatch.inputs.stores.sql import identifier
 
 MIRROR = "event_mirror"
+STATE = "event_mirror_state"
+"""A row for each scope: how its mirror was read, as JSON, and whether that mirror is in use."""
+
 _INCOMING = "event_mirror_incoming"
-_STATE = "event_mirror_state"
 
 
 def ensure_mirror(workspace: Workspace) -> None:
     with workspace.transaction():
         if not workspace.columns(MIRROR):
             workspace.create(MIRROR, "events")
-        workspace.create(_INCOMING, "events")
-        for column, data_type in workspace.columns(_INCOMING).items():
-            workspace.run(
-                f"alter table {workspace.name(MIRROR)}"
-                f" add column if not exists {identifier(column)} {data_type}"
-            )
-        workspace.drop(_INCOMING)
         workspace.run(
-            f"create table if not exists {workspace.name(_STATE)}"
-            " (scope varchar, mapping varchar, is_current boolean)"
+            f"create table if not exists {workspace.name(STATE)}"
+            " (scope varchar, reading varchar, is_current boolean)"
         )
 
 
@@ -41,52 +37,58 @@ class MirrorUpdate:
     workspace: Workspace
     store: Store
     selection: Selection
-    event_time_sql: str
 
     def run(self) -> None:
-        scope, mapping = self._fingerprints()
-        state = self.workspace.name(_STATE)
-        current = self.workspace.value(f"select scope from {state} where is_current") or scope
+        workspace, state = self.workspace, self.workspace.name(STATE)
+        scope, reading = self._scope(), self._reading()
+        current = workspace.value(f"select scope from {state} where is_current") or scope
         # Old rows cannot be put to a new filter, so each table, query and filter has a mirror.
         own = MIRROR if current == scope else f"{MIRROR}_{scope}"
-        old_mapping = self.workspace.value(f"select mapping from {state} where scope = ?", scope)
-        is_comparable = self.selection.key is not None and old_mapping == mapping
+        stored = workspace.value(f"select reading from {state} where scope = ?", scope)
+        before = json.loads(stored or "{}")
 
-        if is_comparable and own == MIRROR and self._append():
+        # A mirror of format 1 recorded no columns. The checks show whether it still fits.
+        if stored and own == MIRROR and reading | before == reading and self._append():
+            if before != reading:
+                workspace.run(
+                    f"update {state} set reading = ? where is_current", json.dumps(reading)
+                )
             return
-        self.workspace.fill(_INCOMING, "events", self.store.read(self.selection))
-        if old_mapping is not None:
-            old = self.workspace.name(own)
-            self._keep(self._surplus(old) if is_comparable else self._older(old))
-        with self.workspace.transaction():
+        workspace.fill(_INCOMING, "events", self.store.read(self.selection))
+        if stored:
+            self._carry_over(own, before, reading)
+        with workspace.transaction():
             if own != MIRROR:
-                self.workspace.drop(own)
-                self.workspace.rename(MIRROR, f"{MIRROR}_{current}")
-            self.workspace.rename(_INCOMING, MIRROR)
-            self.workspace.run(f"delete from {state} where scope = ?", scope)
-            self.workspace.run(f"update {state} set is_current = false")
-            self.workspace.run(f"insert into {state} values (?, ?, true)", scope, mapping)
+                workspace.drop(own)
+                workspace.rename(MIRROR, f"{MIRROR}_{current}")
+            workspace.rename(_INCOMING, MIRROR)
+            workspace.run(f"delete from {state} where scope = ?", scope)
+            workspace.run(f"update {state} set is_current = false")
+            workspace.run(f"insert into {state} values (?, ?, true)", scope, json.dumps(reading))
 
     @property
     def _incoming(self) -> str:
         return self.workspace.name(_INCOMING)
 
-    def _fingerprints(self) -> tuple[str, str]:
-        """Of which rows are read, and of how. The path is in neither, so a store can move."""
-        selection, source = self.selection, self.selection.source
+    def _scope(self) -> str:
+        """Which rows are read. The path has no part in it, so a store can move."""
+        source = self.selection.source
         rows = column_key(source.table) if source.table else source.sql.split()
-        self.workspace.create(_INCOMING, "events")
-        columns = self.workspace.columns(_INCOMING)
-        return (
-            _digest([rows, (selection.where or "").split()]),
-            _digest([dict(selection.values), selection.position, columns]),
-        )
+        text = json.dumps([rows, (self.selection.where or "").split()])
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def _reading(self) -> dict[str, Any]:
+        return {
+            "columns": dict(self.selection.values),
+            "position": self.selection.position,
+            **self.workspace.shaper.forms.fingerprints(),
+        }
 
     def _append(self) -> bool:
         """Add the store's new rows, unless it no longer continues the mirror."""
         mirror = self.workspace.name(MIRROR)
         newest = self.workspace.value(f"select max(position) from {mirror}")
-        if newest is None or newest == LAST:
+        if self.selection.key is None or newest is None or newest == LAST:
             return False
         # The checks come second, so that they also catch ids that are reused during the read.
         self.workspace.fill(_INCOMING, "events", self.store.read(self.selection, newest + 1))
@@ -99,77 +101,22 @@ class MirrorUpdate:
             self.workspace.drop(_INCOMING)
         return True
 
-    def _keep(self, rows: str) -> None:
-        """Carry old rows over. They may lack a column that is new, or have one that is no more."""
-        known = self.workspace.columns(_INCOMING)
-        columns = [row[0] for row in self.workspace.run(f"describe {rows}") if row[0] in known]
-        kept = ", ".join(
-            identifier(name) for name in columns if name not in ("position", "is_gone")
-        )
-        self.workspace.run_long(
-            f"insert into {self._incoming} by name select {kept}, true as is_gone from ({rows})",
-            "events: looking for mirrored rows that the store lacks",
-        )
-
-    def _surplus(self, old: str) -> str:
-        """The old rows that are left once each row of the store has claimed one twin.
-
-        Among twins, a row claims first the one that also has its details.
-        """
-        identity = ", ".join(map(identifier, IDENTITY))
-        details = "hash(seq, chars, source, stack, state)"
-        return f"""
-            with surplus as (
-                select {identity}, sum(weight) as row_count
-                from (
-                    select {identity}, 1 as weight from {old}
-                    union all
-                    select {identity}, -1 from {self._incoming}
-                )
-                group by all
-                having sum(weight) > 0
-            ),
-            candidates as (
-                select
-                    old.*,
-                    row_count,
-                    {details} as details,
-                    row_number() over (partition by {_of("old")}, {details}) as copy
-                from {old} as old
-                inner join surplus on {twins("old", "surplus")}
-            ),
-            claims as (
-                select {identity}, {details} as details, count(*) as copies
-                from {self._incoming} as incoming
-                semi join surplus on {twins("incoming", "surplus")}
-                group by all
-            )
-            select candidates.*
-            from candidates
-            left join claims on {twins("candidates", "claims")}
-                and candidates.details = claims.details
-            qualify row_count >= row_number() over (
-                partition by {_of("candidates")}
-                order by copy <= coalesce(copies, 0), position nulls first
-            )
-        """
-
-    def _older(self, old: str) -> str:
-        """The old rows from before the store's oldest. With no such time, all twinless ones."""
-        time = f"({self.event_time_sql})"
-        oldest = self.workspace.value(f"select cast(min({time}) as varchar) from {self._incoming}")
-        if oldest is not None:
-            return f"select * from {old} where {time} < '{oldest}'"
-        return f"""
-            select * from {old} as old
-            anti join {self._incoming} as incoming on {twins("old", "incoming")}
-            where {time} is not null
-        """
-
-
-def _of(table: str) -> str:
-    return ", ".join(f"{table}.{identifier(name)}" for name in IDENTITY)
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+    def _carry_over(self, own: str, before: dict[str, Any], reading: dict[str, Any]) -> None:
+        """Complete a full read with what only the old mirror holds."""
+        workspace, columns = self.workspace, reading["columns"]
+        old = own
+        if before["times"] != reading["times"]:
+            old = f"{MIRROR}_retimed"
+            rows = map(workspace.shaper.forms.with_times, workspace.pages(own))
+            workspace.write(old, "events", rows)
+        old_columns = before.get("columns", columns)
+        remapped = {
+            name for name in {*columns, *old_columns} if columns.get(name) != old_columns.get(name)
+        }
+        if self.selection.key:
+            computed = {name for name, sql in columns.items() if sql.startswith("(")} - remapped
+            kept = (computed & workspace.columns(old).keys()) - {*IDENTITY, "at"}
+            keep_computed(workspace, workspace.name(old), self._incoming, kept)
+        keep_unclaimed(workspace, workspace.name(old), self._incoming, remapped)
+        if old != own:
+            workspace.drop(old)

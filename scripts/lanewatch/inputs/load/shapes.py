@@ -1,10 +1,20 @@
-"""The SQL that turns a store's rows into a raw table, and leaves the text in their JSON behind."""
+"""Turn a store's rows into those of a raw table, and leave the text in their JSON behind."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lanewatch.inputs.load.forms import Forms
+from lanewatch.inputs.roles import is_extra
 from lanewatch.inputs.stores.sql import identifier, literal
 from lanewatch.inputs.stores.text import GARBLED
 from lanewatch.project.package import macro_value
+
+IS_SHORT = "is_short"
+"""A value that is read along with a CSV file's: whether the line has too few cells."""
 
 MAX_JSON_BYTES = 1_000_000
 MAX_JSON_DEPTH = 200
@@ -14,14 +24,38 @@ _WHOLE_NUMBER = r"(0|-?[1-9]\d*)(\.0+)?"
 _BLANK = "' ' || chr(9) || chr(10) || chr(13)"
 
 
-def raw_rows(role: str, present: Collection[str], batch: str) -> str:
-    """A query for the raw rows of `role`, from a relation with `position` and `present`."""
+class Shaper:
+    """Works in a DuckDB of its own that never writes to disk, and keeps the rows in order."""
+
+    def __init__(self, settings: Mapping[str, Any], declared: Iterable[str]) -> None:
+        self._con = duckdb.connect(
+            config={"autoinstall_known_extensions": False, "temp_directory": ""}
+        )
+        self._con.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
+        self.forms = Forms(self._con, settings, declared)
+
+    def close(self) -> None:
+        self._con.close()
+
+    def shape(self, role: str, chunk: pa.Table) -> pa.Table:
+        """The raw rows of `role`, from rows with a `position` and any of its columns."""
+        sql = _raw_rows(role, chunk.column_names[1:], "chunk")
+        rows = self._con.from_arrow(chunk).query("chunk", sql).to_arrow_table()
+        is_short = pc.equal(chunk[IS_SHORT], "true") if IS_SHORT in chunk.column_names else None
+        return self.forms.apply(role, rows, is_short)
+
+
+def _raw_rows(role: str, present: Collection[str], batch: str) -> str:
     names = macro_value("input_roles")[role]["columns"]
     filled = ", ".join(
         identifier(name) if name in present else f"null::varchar as {identifier(name)}"
         for name in names
     )
-    checks = [f"{identifier(name)} is not distinct from {_GARBLED}" for name in present]
+    checks = [
+        f"{identifier(name)} is not distinct from {_GARBLED}"
+        for name in present
+        if not is_extra(role, name)
+    ]
     rows = (
         f"(select {filled}, {' or '.join(checks) or 'false'} as is_garbled, position from {batch})"
     )

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import duckdb
 import pyarrow as pa
 
-from lanewatch.inputs.load.shapes import raw_rows
+from lanewatch.inputs.load.shapes import Shaper
 from lanewatch.inputs.stores.base import BATCH_ROWS
 from lanewatch.inputs.stores.sql import identifier
 
@@ -17,16 +17,21 @@ _T = TypeVar("_T")
 _CHUNK_ROWS = 4 * BATCH_ROWS
 _CHUNK_BYTES = 64 << 20
 _PROGRESS_SECONDS = 3.0
-_NO_ROWS = "(select null::bigint as position limit 0)"
+_NO_ROWS = pa.table({"position": pa.array([], pa.int64())})
 _CHUNK = "lanewatch_chunk"
 
 
 class Workspace:
     def __init__(
-        self, con: duckdb.DuckDBPyConnection, schema: str, progress: Callable[[str], None]
+        self,
+        con: duckdb.DuckDBPyConnection,
+        schema: str,
+        shaper: Shaper,
+        progress: Callable[[str], None],
     ) -> None:
         self._con = con
         self._schema = schema
+        self.shaper = shaper
         self.progress = progress
         self._last_progress = time.monotonic()
         self.run(f"create schema if not exists {identifier(schema)}")
@@ -80,7 +85,8 @@ class Workspace:
 
     def create(self, table: str, role: str) -> None:
         """Make `table` an empty raw table of `role`."""
-        self.run(f"create or replace table {self.name(table)} as {raw_rows(role, [], _NO_ROWS)}")
+        with self.lend(_CHUNK, self.shaper.shape(role, _NO_ROWS)):
+            self.run(f"create or replace table {self.name(table)} as from {_CHUNK}")
 
     def drop(self, table: str) -> None:
         self.run(f"drop table if exists {self.name(table)}")
@@ -98,10 +104,25 @@ class Workspace:
             coming = reader.submit(next, chunks, None)
             while (chunk := self._wait(coming, f"{role}: {count:,} rows read")) is not None:
                 coming = reader.submit(next, chunks, None)
-                with self.lend(_CHUNK, chunk):
-                    rows = raw_rows(role, chunk.column_names[1:], _CHUNK)
-                    self.run(f"insert into {self.name(table)} {rows}")
+                self._insert(table, self.shaper.shape(role, chunk))
                 count += chunk.num_rows
+
+    def write(self, table: str, role: str, pages: Iterable[pa.Table]) -> None:
+        """Make `table` anew, from rows that are raw already."""
+        self.create(table, role)
+        for page in pages:
+            self._insert(table, page)
+
+    def pages(self, table: str) -> Iterator[pa.Table]:
+        last = self.value(f"select coalesce(max(rowid), -1) from {self.name(table)}")
+        for first in range(0, last + 1, _CHUNK_ROWS):
+            yield self._con.sql(
+                f"from {self.name(table)} where rowid >= {first} and rowid < {first + _CHUNK_ROWS}"
+            ).to_arrow_table()
+
+    def _insert(self, table: str, rows: pa.Table) -> None:
+        with self.lend(_CHUNK, rows):
+            self.run(f"insert into {self.name(table)} by name from {_CHUNK}")
 
     def _wait(self, coming: Future[_T], message: str) -> _T:
         while True:

@@ -14,10 +14,11 @@ __all__ = ["Store", "open_store"]
 
 
 @contextmanager
-def open_store(path: Path, *, is_busy: bool = False) -> Iterator[Store]:
+def open_store(path: Path, *, is_busy: bool = False, is_log: bool = False) -> Iterator[Store]:
     """Open whichever kind of store `path` holds. Raises `MissingStoreError` if there is none.
 
-    Pass `is_busy` after a `StoreChangedError`, which showed that the store has a writer.
+    Pass `is_busy` after a `StoreChangedError`, which showed that the store has a writer. Pass
+    `is_log` to read a table whose rows never change, so that dated files count as its parts.
     """
     store: Store
     match detect_format(path):
@@ -26,6 +27,6 @@ def open_store(path: Path, *, is_busy: bool = False) -> Iterator[Store]:
         case Format.DUCKDB:
             store = DuckDBStore(path)
         case _:
-            store = FileStore(path)
+            store = FileStore(path, is_log=is_log)
     with closing(store):
         yield store

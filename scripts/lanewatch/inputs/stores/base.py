@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from lanewatch.files.header import column_key
 from lanewatch.inputs.stores.sql import enclosed
+from lanewatch.inputs.stores.text import clean
 
 FIRST, LAST = -(2**63), 2**63 - 1
 """The range of positions."""
@@ -42,6 +43,8 @@ class Selection:
     values: Mapping[str, str]
     where: str | None = None
     key: Key | None = None
+    ids: Collection[str] = ()
+    """The names among `values` that hold ids."""
 
     @property
     def position(self) -> str:
@@ -54,6 +57,15 @@ class Selection:
     @property
     def schema(self) -> pa.Schema:
         return pa.schema([("position", pa.int64()), *((name, pa.string()) for name in self.values)])
+
+    def batch(self, columns: list[pa.Array], *, lossy: bool = False) -> pa.RecordBatch:
+        """A position and the raw values, as a batch in `schema`."""
+        position, *values = columns
+        texts = [
+            clean(column, lossy=lossy, is_id=name in self.ids)
+            for name, column in zip(self.values, values, strict=True)
+        ]
+        return pa.record_batch([position, *texts], schema=self.schema)
 
 
 class Store(ABC):
@@ -83,6 +95,14 @@ class Store(ABC):
     @abstractmethod
     def _select(self, selection: Selection, bounds: str) -> Iterator[pa.RecordBatch]:
         """The selected rows that also meet `bounds`, from one statement."""
+
+    def short_rows(self, source: Source) -> str | None:
+        """A condition that holds for the lines with too few cells, if there can be any."""
+        return None
+
+    def files_read(self) -> list[Path]:
+        """The files and subfolders that the tables used so far were read from."""
+        return [self.path]
 
     def columns(self, table: str) -> list[str]:
         """The columns of `table`, as the store spells them. An absent table has none."""

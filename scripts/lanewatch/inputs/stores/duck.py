@@ -11,7 +11,7 @@ from lanewatch.errors import LanewatchError
 from lanewatch.inputs.stores import faults
 from lanewatch.inputs.stores.base import BATCH_ROWS, Key, Selection, Source, Store
 from lanewatch.inputs.stores.sql import enclosed, identifier, literal
-from lanewatch.inputs.stores.text import GARBLED, clean
+from lanewatch.inputs.stores.text import GARBLED
 
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
@@ -60,9 +60,7 @@ class EngineStore(Store):
         with self._translated():
             reader: pa.RecordBatchReader = self._engine.sql(sql).to_arrow_reader(BATCH_ROWS)
             for batch in reader:
-                position, *columns = batch.columns
-                texts = [clean(column, lossy=self._is_lossy) for column in columns]
-                yield pa.record_batch([position, *texts], schema=selection.schema)
+                yield selection.batch(batch.columns, lossy=self._is_lossy)
 
     def _types(self, sql: str) -> dict[str, str]:
         with self._translated():

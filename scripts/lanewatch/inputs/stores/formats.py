@@ -1,5 +1,6 @@
 """Tell what a path holds from its content."""
 
+import re
 import stat
 from enum import Enum, auto
 from pathlib import Path
@@ -49,21 +50,28 @@ def detect_format(path: Path) -> Format:
         return Format.DUCKDB
     if head.startswith(b"PAR1"):
         return Format.PARQUET
-    if not head and path.suffix.lower() not in TEXT_ENDINGS + PARQUET_ENDINGS:
+    if not head and _ending(path) not in TEXT_ENDINGS + PARQUET_ENDINGS:
         return Format.SQLITE  # SQLite leaves a new database empty until its first table.
     return _text_format(path)
 
 
+def _ending(path: Path) -> str:
+    """That of `events.csv-20260131.gz` is `.csv`."""
+    known = "|".join(map(re.escape, TEXT_ENDINGS + PARQUET_ENDINGS))
+    found = re.search(rf"({known})(?![a-z])", path.name.lower())
+    return found[1] if found else path.suffix.lower()
+
+
 def _text_format(path: Path) -> Format:
     """Any text can pass for CSV, so here the ending has a say."""
-    ending = path.suffix.lower()
+    ending = _ending(path)
     with open_text(path) as file:
         head = file.read(_HEAD).lstrip()
     if ending in PARQUET_ENDINGS:
         raise CorruptStoreError(path)
     if ending in _DATABASE_ENDINGS:
         raise NotAStoreError(path)
-    if head.startswith("{") or ending in (".jsonl", ".ndjson", ".json"):
+    if head.startswith(("{", "[{")) or ending in (".jsonl", ".ndjson", ".json"):
         return Format.JSON_LINES
     first_line = head.partition("\n")[0]
     if ending in TEXT_ENDINGS or ("\0" not in head and any(mark in first_line for mark in ",;\t")):

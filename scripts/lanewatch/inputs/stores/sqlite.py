@@ -10,7 +10,6 @@ from lanewatch.inputs.stores.base import BATCH_ROWS, FIRST, LAST, Key, Selection
 from lanewatch.inputs.stores.faults import QueryError, StoreChangedError
 from lanewatch.inputs.stores.sql import enclosed, identifier, literal
 from lanewatch.inputs.stores.sqlite_connection import Connection
-from lanewatch.inputs.stores.text import clean
 
 _ROWID_NAMES = ("rowid", "_rowid_", "oid")
 
@@ -105,5 +104,4 @@ class SQLiteStore(Store):
         )
         batches = self._connection.batches(f"select {samples} union all {rows}")
         for index, batch in enumerate(batches):
-            position, *columns = batch.slice(0 if index else 1).columns
-            yield pa.record_batch([position, *map(clean, columns)], schema=selection.schema)
+            yield selection.batch(batch.slice(0 if index else 1).columns)

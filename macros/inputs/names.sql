@@ -1,0 +1,44 @@
+{#- Names, read as scripts/lanewatch/inputs/load/names.py reads them. `name_form` has the tables. -#}
+
+{#- A name in its one spelling: accents composed, and stray white space dropped. -#}
+{% macro normal_name(text) -%}
+    {%- set form = lanewatch.name_form() -%}
+    trim(both {{ lanewatch.literal(' \n') }} from translate(
+        {{ lanewatch.compose(text) }},
+        {{ lanewatch.literal(form.as_space ~ form.dropped) }},
+        '{{ ' ' * form.as_space | length }}'
+    ))
+{%- endmacro %}
+
+
+{#- A query for the names that pass whatever their form. -#}
+{% macro declared_names() -%}
+    select lane as name from {{ ref('stg_lanewatch__lanes') }}
+    union all select stack from {{ ref('stg_lanewatch__stacks') }}
+    union all select source from {{ ref('stg_lanewatch__entry_paths') }}
+    union all select stack from {{ ref('stg_lanewatch__entry_paths') }} where stack is not null
+{%- endmacro %}
+
+
+{#- The normal name, or the mark of a garbled value for what may be a user's text. -#}
+{% macro checked_name(text) -%}
+    {%- set form = lanewatch.name_form() %}
+    {%- set name = lanewatch.normal_name(text) -%}
+    case
+        when {{ text }} is null or {{ lanewatch.matches(text, '^[A-Za-z0-9][A-Za-z0-9_/-]{0,63}$') }}
+            then {{ text }}
+        when length({{ name }}) <= {{ form.max_length }}
+            and not {{ lanewatch.matches('lower(' ~ name ~ ')', form.not_a_name | join('|')) }}
+            then {{ name }}
+        when {{ name }} in ({{ lanewatch.declared_names() }}) then {{ name }}
+        else {{ lanewatch.garbled() }}
+    end
+{%- endmacro %}
+
+
+{#- A value without its content: `12 KB` is `## a`. -#}
+{% macro shape_of(text) -%}
+    left({{ lanewatch.replace_matches(
+        lanewatch.replace_matches(lanewatch.normal_name(text), '[^ -@]+', 'a'), '[0-9]', '#'
+    ) }}, 32)
+{%- endmacro %}

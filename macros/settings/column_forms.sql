@@ -1,0 +1,19 @@
+{#-
+    What each column of a role, and each key of `meta`, holds. The loader keeps a value only in its
+    column's form, so that text in the wrong place is left behind. Ids are copied as they are written.
+-#}
+{% macro column_forms() %}
+    {{ return({
+        'id': ['install_id', 'id', 'turn_id', 'save_id'],
+        'time': ['at', 'saved_at', 'processed_at', 'deleted_at', 'created_at', 'updated_at', 'invalid_at'],
+        'name': ['lane', 'kind', 'source', 'stack', 'meta_stack', 'version', 'model', 'content_hash'],
+        'names': ['lanes'],
+        'meaning': ['state', 'meta_state', 'role', 'scope'],
+        'marker': {'meta_slot': 'none', 'meta_derive': 'unlogged'},
+        'number': [
+            'seq', 'chars', 'raw_chars', 'items', 'meta_items', 'meta_evicted_tok', 'meta_unlogged_chars',
+            'last_id', 'facts_written', 'span_end',
+        ],
+        'flag': ['truncated', 'is_readable', 'is_placeholder', 'archived'],
+    }) }}
+{% endmacro %}

@@ -1,0 +1,57 @@
+-- One row per input with unreadable rows: the commonest cause, and what to do about it.
+
+with health as (
+    select * from {{ ref('lanewatch', 'source_health') }}
+    where recent_unreadable_rows > 0
+),
+
+causes as (
+    select
+        unreadable.input,
+        unreadable.input || '.' || unreadable.column_name as place,
+        unreadable.form,
+        unreadable.is_garbled,
+        nullif(unreadable.shape, '') as shape,
+        row_number() over (
+            partition by unreadable.input
+            order by count(*) desc, unreadable.column_name, nullif(unreadable.shape, '') nulls last
+        ) as frequency_rank
+    from {{ ref('stg_lanewatch__unreadable_values') }} as unreadable
+    inner join health on unreadable.input = health.input
+    where coalesce(unreadable.dated_at > {{ lanewatch.window_start('alert') }}, true)
+    group by
+        unreadable.input, unreadable.column_name, unreadable.form, unreadable.is_garbled,
+        nullif(unreadable.shape, '')
+)
+
+select
+    input,
+    case
+        when form = 'id'
+            then place || ' holds bytes that are no text. Map it to {sql: hex(...)}.'
+        when form = 'name'
+            then
+                place || ' holds what is no name, such as a sentence, a URL or an error.'
+                || ' Declare it if it is one, or map another column.'
+        when form = 'names'
+            then place || ' is no JSON array of names. Declare any that is a name, or map another.'
+        when form = 'object'
+            then place || ' is no JSON object. Mend the writer, or map it to null.'
+        when is_garbled
+            then
+                'A line is torn, or ' || place || ' holds bytes that are no text.'
+                || ' In CSV, a value with a comma or a line break needs quotes.'
+        when form = 'meaning'
+            then place || ' holds a word that is not mapped. List it under values.'
+        when shape is null
+            then place || ' is empty. Mend the writer, or map another column.'
+        else
+            place || ' holds a value of the shape "' || shape || '" (# for a digit, a for letters).'
+            || case form
+                when 'time' then ' Set lanewatch_time_format, or map it to sql that gives a time.'
+                when 'number' then ' Map it to sql that gives a whole number.'
+                else ' Map it to sql that gives true or false.'
+            end
+    end as cause
+from causes
+where frequency_rank = 1

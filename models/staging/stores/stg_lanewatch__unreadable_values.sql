@@ -1,0 +1,55 @@
+-- One row per row of an input that holds a value which cannot be read: the first such column, what
+-- it should hold, and the value's shape. The value itself may be a user's text.
+
+{% set forms = lanewatch.column_forms() %}
+
+with flagged as (
+    {% for role, spec in lanewatch.input_roles().items() %}
+        {% set input = lanewatch.input(role) %}
+        {% set columns = lanewatch.checked_columns(role, input) %}
+        {% set time = columns | select('in', forms.time) | first | default(none) %}
+        select
+            '{{ role }}' as input,
+            dated_at,
+            column_name,
+            case
+                {% for name in columns %}
+                    when column_name = '{{ name }}' then text_{{ name }}
+                {% endfor %}
+                when column_name is null then {{ lanewatch.null_as('text') }}
+            end as written
+        from (
+            select
+                {% for name in columns %}
+                    {{ lanewatch.raw_text(input, name) }} as text_{{ name }},
+                {% endfor %}
+                {{ lanewatch.time_of(input, time) }} as dated_at,
+                case
+                    {% for name in columns %}
+                        when {{ lanewatch.is_unreadable(input, name, name in spec.required) }}
+                            then '{{ name }}'
+                    {% endfor %}
+                    when {{ lanewatch.flag_of(input, 'meta_is_torn') }} then 'meta'
+                end as column_name
+            from {{ input.relation }}
+        ) as checked
+        where column_name is not null
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+)
+
+select
+    input,
+    dated_at,
+    replace(column_name, 'meta_', 'meta.') as column_name,
+    case
+        {% for form, names in forms.items() %}
+            when column_name in ('{{ names | join("', '") }}') then '{{ form }}'
+        {% endfor %}
+        else 'object'
+    end as form,
+    case
+        when written <> {{ lanewatch.garbled() }} then {{ lanewatch.shape_of('written') }}
+    end as shape,
+    coalesce(written = {{ lanewatch.garbled() }}, false) as is_garbled
+from flagged

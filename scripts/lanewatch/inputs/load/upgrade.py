@@ -1,0 +1,137 @@
+"""Bring a state of format 1 to format 2.
+
+Format 1 kept names and states as the store had them, so a user's text can be in the mirrors and in
+the journal. Each step can be repeated, and the last one marks the state as upgraded.
+"""
+
+import json
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lanewatch.inputs.load.mirror import MIRROR, STATE
+from lanewatch.inputs.load.workspace import Workspace
+from lanewatch.inputs.stores.sql import identifier, literal
+from lanewatch.inputs.stores.text import GARBLED
+
+CLEARED = "(unreadable)"
+_UPGRADED = f"{MIRROR}_upgraded"
+_TO_COMPACT = "lanewatch_to_compact"
+# The rules whose subject is a file or a declaration, and so never came from a store.
+_OWN_SUBJECTS = "^(registry|launcher|entrypoint|waiver|invalid|scan|stack|process)_"
+
+
+def upgrade(workspace: Workspace, journal: str | None) -> None:
+    if "mapping" not in workspace.columns(STATE):
+        return
+    workspace.progress("Upgrading the state to format 2")
+    state, forms = workspace.name(STATE), workspace.shaper.forms
+    others = workspace.run(f"select scope from {state} where not is_current")
+    mirrors = [MIRROR, *(f"{MIRROR}_{scope}" for (scope,) in others)]
+    if journal:
+        _clear_journal(workspace, journal, _texts(workspace, mirrors, journal))
+    for mirror in mirrors:
+        # Which lines were short is no longer known. Only a file's rows can lack a position.
+        rows = (
+            forms.apply("events", page, pc.if_else(pc.is_null(page["position"]), True, None))
+            for page in workspace.pages(mirror)
+        )
+        workspace.write(_UPGRADED, "events", rows)
+        with workspace.transaction():
+            workspace.rename(_UPGRADED, mirror)
+    with workspace.transaction():
+        workspace.run(f"create table if not exists {workspace.name(_TO_COMPACT)} (reason varchar)")
+        workspace.drop("stores")
+        workspace.run(f"alter table {state} rename mapping to reading")
+        workspace.run(f"update {state} set reading = ?", json.dumps(forms.fingerprints()))
+
+
+def needs_compacting(con: duckdb.DuckDBPyConnection) -> bool:
+    return bool(_markers(con))
+
+
+def compact(working: Path, con: duckdb.DuckDBPyConnection) -> None:
+    """Write the file anew, since what was cleared is still in its free blocks. `con` is spent."""
+    fresh = working.with_suffix(".fresh")
+    for leftover in (fresh, Path(f"{fresh}.wal")):
+        leftover.unlink(missing_ok=True)
+    schemas = _markers(con)
+    (database,) = con.execute("select current_database()").fetchall()[0]
+    con.execute(f"checkpoint; attach {literal(str(fresh))} as fresh (type duckdb)")
+    con.execute(f"copy from database {identifier(database)} to fresh")
+    for schema in schemas:
+        con.execute(f"drop table fresh.{identifier(schema)}.{_TO_COMPACT}")
+    con.execute("detach fresh")
+    con.close()
+    fresh.replace(working)
+
+
+def _markers(con: duckdb.DuckDBPyConnection) -> list[str]:
+    found = con.execute(
+        "select schema_name from duckdb_tables() where table_name = ?", [_TO_COMPACT]
+    )
+    return [schema for (schema,) in found.fetchall()]
+
+
+def _texts(workspace: Workspace, mirrors: list[str], journal: str) -> list[str]:
+    """What format 1 took for names and format 2 does not, the longest first."""
+    sources = [
+        f"select unnest([lane, kind, source, stack, meta_stack]) from {workspace.name(mirror)}"
+        for mirror in mirrors
+    ]
+    if workspace.columns("saves"):
+        sources += [
+            f"select source from {workspace.name('saves')}",
+            "select unnest(json_extract_string(lanes, '$[*]'))"
+            f" from (select distinct lanes from {workspace.name('receipts')} where lanes ^@ '[')",
+        ]
+    values = workspace.run(f"select distinct * from ({' union all '.join(sources)})")
+    names = workspace.shaper.forms.names
+    texts = {v.strip(" ") for (v,) in values if v and v != GARBLED and names.read(v) == GARBLED}
+    texts |= _overflows(workspace, mirrors)
+    subjects = workspace.run(
+        f"select distinct subject from {journal}"
+        f" where subject is not null and not regexp_matches(coalesce(topic, ''), '{_OWN_SUBJECTS}')"
+    )
+    for (subject,) in subjects:
+        is_known = any(name in subject for name in texts | names.exceptions)
+        if not is_known and names.read(subject) == GARBLED:
+            texts.add(subject)
+    return sorted(texts, key=len, reverse=True)
+
+
+def _overflows(workspace: Workspace, mirrors: list[str]) -> set[str]:
+    """Phrases that stood only in undated lines of a file, as the overflow of a text does."""
+    cells = " union all ".join(
+        "select trim(unnest([turn_id, lane, kind, source, stack])) as cell, position is null"
+        f""" and not regexp_matches(coalesce("at", ''), '[0-9]{{4}}') as is_overflow"""
+        f" from {workspace.name(mirror)}"
+        for mirror in mirrors
+    )
+    found = workspace.run(
+        f"select cell from ({cells}) where cell like '% %'"
+        " group by cell having bool_and(is_overflow)"
+    )
+    return {cell for (cell,) in found}
+
+
+def _clear_journal(workspace: Workspace, journal: str, texts: list[str]) -> None:
+    def cleared(words: str) -> str:
+        for text in texts:
+            words = words.replace(text, CLEARED)
+        return words
+
+    for column in ("subject", "detail") if texts else ():
+        old = [
+            words for (words,) in workspace.run(f"select distinct {column} from {journal}") if words
+        ]
+        changes = pa.table(
+            {"old": pa.array(old, pa.string()), "new": pa.array(map(cleared, old), pa.string())}
+        )
+        with workspace.lend("lanewatch_changes", changes):
+            workspace.run(
+                f'update {journal} set {column} = "new" from lanewatch_changes'
+                f' where {column} = "old" and "old" <> "new"'
+            )

@@ -1,0 +1,100 @@
+"""Rotated parts, JSON arrays, and files that are still being written."""
+
+import bz2
+import gzip
+import json
+
+import pytest
+
+from lanewatch.errors import LanewatchError
+from lanewatch.inputs.stores import open_store
+from lanewatch.inputs.stores.base import Selection
+from support.loading import Loader, write_store
+from support.projects import write
+
+
+def lanes(path, table="events", is_log=True):
+    with open_store(path, is_log=is_log) as store:
+        batches = store.read(Selection(store.table(table), {"lane": "lane"}))
+        return [lane for batch in batches for lane in batch["lane"].to_pylist()]
+
+
+def log(*names):
+    return "".join(json.dumps({"at": 1, "lane": name}) + "\n" for name in names).encode()
+
+
+def test_rotated_dated_and_packed_parts_are_one_table(tmp_path):
+    parts = {
+        "events.jsonl": b"",
+        "events.jsonl.1": log("a"),
+        "events.jsonl.2.gz": gzip.compress(log("b")),
+        "events.jsonl-20260101.bz2": bz2.compress(log("c")),
+        "events.jsonl.2026-01-02": b'{"LANE": "d", "later": 1}\n',
+        "events-2026-01-03.jsonl": log("e"),
+        "events.2026-01-04_10-00-00_123.jsonl": log("f"),
+        "events.3.jsonl": log("g"),
+        "events_old.jsonl": log("no part"),
+        "events.jsonl.bak": log("no part"),
+    }
+    for name, content in parts.items():
+        write(tmp_path / name, content)
+    assert sorted(lanes(tmp_path)) == sorted(lanes(tmp_path / "events.jsonl")) == list("abcdefg")
+    assert sorted(lanes(tmp_path, is_log=False)) == list("abcd")
+    assert lanes(tmp_path, "events-2026-01-03") == ["e"]
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])
+def test_parts_that_overlap_double_no_row_and_merge_no_twins(tmp_path, kind):
+    tables = {"events-2026-01": "abb", "events-2026-02": "bc", "events-2026-03": "bbcd"}
+    write_store(tmp_path, kind, {t: [{"at": 1, "lane": x} for x in xs] for t, xs in tables.items()})
+    assert sorted(lanes(tmp_path)) == list("abbcd")
+
+
+def test_a_part_that_cannot_be_unpacked_is_named(tmp_path):
+    write(tmp_path / "events.csv.1.gz", gzip.compress(b"at,lane\n1,a\n")[:-12])
+    with pytest.raises(LanewatchError, match=r"events\.csv\.1\.gz cannot be unpacked"):
+        lanes(tmp_path)
+
+
+def test_every_file_that_no_role_reads_is_named(tmp_path):
+    loader = Loader(tmp_path)
+    for name in ("events.jsonl", "events.jsonl.1", "events.jsonl.2.zst", "saves.jsonl", ".hidden"):
+        write(loader.store / name, log("a"))
+    assert loader.load(events={}).unread == {loader.store: ["events.jsonl.2.zst", "saves.jsonl"]}
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_is_a_table(tmp_path, indent):
+    write(tmp_path / "events.json", json.dumps([{"lane": "é"}, 1, {"lane": "b"}], indent=indent))
+    assert lanes(tmp_path) == ["é", "\ufffd", "b"]
+
+
+@pytest.mark.parametrize(
+    ("last", "expected"),
+    [
+        ("2", []),
+        ("2,x,rec", []),
+        ('2,"Dear\ndoctor', []),
+        ("2,x,recall", ["recall"]),
+        ("2,x,profile", ["profile"]),
+        ("2,x,rec\n", ["rec"]),
+    ],
+)
+def test_a_last_csv_line_waits_if_it_looks_cut_off(tmp_path, last, expected):
+    write(tmp_path / "events.csv", f"at,text,lane\n1,x,recall\n{last}")
+    assert lanes(tmp_path) == ["recall", *expected]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        *('1,"a,""b"""', '1,"a\nb"', '1,"a\r\nb"', '1,""', "1,NULL", '1,"NULL"', "1,e\u0301"),
+        *("1, a", '1, "a,b"', '1,"a"b', '1,a"b', "1,a\0", "1,a,", "1,a,b", "1", ""),
+        *(",", "\xa0,", "At,Lane", "#1,a", "1,a\r", "```"),
+    ],
+)
+def test_duckdb_and_python_read_a_row_alike(tmp_path, row):
+    """A packed file is always read by Python."""
+    content = f"at,lane\n0,first\n{row}\n2,last\n".encode()
+    plain = write(tmp_path / "plain" / "events.csv", content)
+    assert lanes(plain) == lanes(write(tmp_path / "events.csv.gz", gzip.compress(content)).parent)
