@@ -167,9 +167,9 @@ def damaged_rows():
     for turn_id, lanes, at in [("a", [], RECENT), ("b", "[", CUT), ("c", [], 0), (bad, [], CUT)]:
         here.receipt(turn_id, lanes, at)
     here.save("good", live=1)
-    for row in [{"id": None}, {"saved_at": "x"}, {"source": bad}, {"deleted_at": "x"}]:
+    for row in [{"id": None}, {"saved_at": "x"}, {"source": bad}, {"deleted_at": "?"}]:
         here.add("saves", **{"id": "bad", "saved_at": CUT, **row})
-    for row in [{"at": "x"}, {"archived": "x"}, {"invalid_at": "x"}, {"scope": bad}]:
+    for row in [{"at": "x"}, {"archived": "?"}, {"invalid_at": "x"}, {"scope": bad}]:
         here.memory("bad", **row)
     for state, facts in [("x", 0), ("done", "x"), ("done", -1)]:
         here.extraction("bad", state, facts)
