@@ -50,14 +50,16 @@
             where replies.result = 'batch'
         ),
 
+        -- The arguments are JSON inside JSON, so their quotes are escaped once, and those of an entry twice.
         batches as (
             select
                 id,
                 replace(
-                    replace(replace(substr(onwards, 1, {{ find }}(onwards, '{"id":')), '\', ''), ' ', ''),
-                    '"action":"replace"', '"action":"add"'
+                    replace(substr(onwards, 1, {{ find }}(onwards, '{"id":')), ' ', ''),
+                    '\"action\":\"replace\"', '\"action\":\"add\"'
                 ) as actions
             from batch_calls
+            where {{ find }}(onwards, '\"action\"') > 0
         ),
 
         replies as (
@@ -66,7 +68,7 @@
                 case distinct_replies.result
                     when 'wrote' then 1
                     when 'batch' then length(batches.actions)
-                        - length(replace(batches.actions, '"action":"add"', '"action":"add'))
+                        - length(replace(batches.actions, '\"action\":\"add\"', '\"action\":\"add\'))
                     when 'added_nothing' then 0
                 end as entry_count
             from distinct_replies
@@ -86,8 +88,9 @@
         select session_id as save_id, replied_at as created_at from entries
     {% endset %}
 
+    {#- An open session is deferred, since a chat may stay open for weeks without being overdue. -#}
     {% set extractions %}
-        with {{ replies }},
+        {{ replies }},
 
         writes as (
             select
@@ -120,7 +123,7 @@
                 {% for heading in headings.values() %}
                 {{ 'or' if not loop.first }} {{ find }}(system_prompt, '{{ heading }}') > 0
                 {% endfor %} as shows_memory
-            from {{ prefix }}sessions
+            from prompted_sessions
         ),
 
         first_entry as (
@@ -171,7 +174,7 @@
             sessions.model,
             parts.kind,
             parts.lane
-        from {{ prefix }}sessions as sessions
+        from prompted_sessions as sessions
         inner join (
             select 'turn/start' as kind, null as lane, '' as heading
             {% for lane, heading in headings.items() %}
@@ -182,7 +185,38 @@
         where sessions.system_prompt <> ''
     {% endset %}
 
+    {#- Newer versions keep each distinct prompt once, in a table of its own. -#}
     {% set reply_columns = ['messages.tool_name', 'messages.tool_call_id', 'messages.tool_calls', 'messages.timestamp'] %}
+    {% set event_variants, extraction_variants = [], [] %}
+    {% for is_shared in [true, false] %}
+        {% set prompted_sessions %}
+            with prompted_sessions as (
+                select
+                    sessions.id,
+                    sessions.source,
+                    sessions.model,
+                    sessions.started_at,
+                    sessions.ended_at,
+                {% if is_shared %}
+                    coalesce(shared.prompt, sessions.system_prompt) as system_prompt
+                from {{ prefix }}sessions as sessions
+                left join {{ prefix }}system_prompts as shared on sessions.system_prompt_hash = shared.hash
+                {% else %}
+                    sessions.system_prompt
+                from {{ prefix }}sessions as sessions
+                {% endif %}
+            )
+        {% endset %}
+        {% set needs = ['sessions.source', 'sessions.model', 'sessions.ended_at', 'sessions.system_prompt']
+            + (['sessions.system_prompt_hash', 'system_prompts.prompt'] if is_shared else []) %}
+        {% do event_variants.append({'store': 'hermes', 'query': prompted_sessions ~ events, 'needs': needs}) %}
+        {% do extraction_variants.append({
+            'store': 'hermes',
+            'query': prompted_sessions ~ ',' ~ extractions,
+            'needs': needs + reply_columns,
+            'values': {'state': {'deferred': ['open']}},
+        }) %}
+    {% endfor %}
 
     {{ return({
         'title': 'Hermes Agent',
@@ -194,17 +228,9 @@
             },
         },
         'inputs': {
-            'events': [{'store': 'hermes', 'query': events, 'needs': ['sessions.system_prompt', 'sessions.model']}, none],
+            'events': event_variants + [none],
             'saves': {'store': 'hermes', 'table': 'sessions', 'columns': {'saved_at': 'started_at'}},
-            'extractions': [
-                {
-                    'store': 'hermes',
-                    'query': extractions,
-                    'needs': reply_columns + ['sessions.system_prompt'],
-                    'values': {'state': {'deferred': ['open']}},
-                },
-                none,
-            ],
+            'extractions': extraction_variants + [none],
             'memories': [{'store': 'hermes', 'query': memories, 'needs': reply_columns}, none],
         },
         'seeds': {'lanes': [{'lane': 'memory'}, {'lane': 'user_profile'}]},

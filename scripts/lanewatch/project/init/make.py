@@ -9,6 +9,7 @@ from lanewatch.errors import LanewatchError
 from lanewatch.project.init import folder
 from lanewatch.project.init.catalog import list_tables, name_stores
 from lanewatch.project.init.choices import parse_choices
+from lanewatch.project.init.join import try_join
 from lanewatch.project.init.mapping import map_inputs
 from lanewatch.project.init.options import options_file
 from lanewatch.project.init.preset_plan import install_seeds, plan_install, plan_stores
@@ -27,12 +28,13 @@ def make_project(request: Request) -> str:
         request = _with_absolute_paths(request)
         _validate(request)
         plan = _plan(request)
+        join = try_join(plan)
         folder.create(request.folder, plan, project_files(plan, request) | options_file(request))
     except OSError as error:
         raise LanewatchError(
             f"{error.filename} cannot be used: {error.strerror}. Check its path and permissions."
         ) from error
-    return summarise(plan, request.folder)
+    return summarise(plan, request.folder, join)
 
 
 def _plan(request: Request) -> Plan:
@@ -60,16 +62,15 @@ def _plan_stores(request: Request) -> Plan:
     paths = list(plan.stores.values())
     if not paths:
         return plan
-    if request.preset not in (None, NO_PRESET):
-        preset = read_preset(request.preset)
+    if request.preset is None:
+        preset = recognise(paths)
+    else:
+        preset = None if request.preset == NO_PRESET else read_preset(request.preset)
+    if preset and not request.maps:
         return plan_stores(preset, place_stores(preset, paths), request)
-    if request.preset is None and (known := recognise(paths)):
-        if not request.maps:
-            return plan_stores(*known, request)
-        plan.notes.append(
-            f"This is a store of {known[0].title}. Leave --map out to use its preset, "
-            "which knows what its rows do and do not prove."
-        )
+    if preset:
+        plan.notes.append(f"This is a store of {preset.title}. Leave --map out to use its preset.")
+        plan.notes += [f"However it is mapped, it cannot show: {it}" for it in preset.cannot_show]
     plan.inputs, hints = map_inputs(list_tables(plan.stores), parse_choices(request.maps))
     plan.notes += hints
     return plan

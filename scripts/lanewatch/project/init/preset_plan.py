@@ -115,6 +115,8 @@ def _find_inputs(plan: Plan, preset: Preset, present: dict[str, Path]) -> None:
                     variants = [variant and variant | {"table": table} for variant in variants]
                 if config := choose_variant(store, variants):
                     _report_input(plan, store, role, config)
+                else:
+                    plan.notes.append(f"This version of {preset.title} records no {role}.")
 
 
 def _own_table_name(store: Store, expected: str | None) -> str | None:
@@ -123,11 +125,17 @@ def _own_table_name(store: Store, expected: str | None) -> str | None:
     return store.path.stem if is_renamed else None
 
 
-def _report_input(plan: Plan, store: Store, role: str, config: dict[str, str]) -> None:
+def _report_input(plan: Plan, store: Store, role: str, config: dict[str, Any]) -> None:
     found = resolve(store, role, config)
     if found.status is Status.LOADED:
-        columns = {column: column for column in found.present}
-        plan.inputs[role] = Input(config["store"], found.table or "a query", columns)
+        names = {c: name for c, name in config.get("columns", {}).items() if isinstance(name, str)}
+        plan.inputs[role] = Input(
+            config["store"],
+            found.table or "a query",
+            {column: names.get(column, column) for column in found.present},
+            values=config.get("values", {}),
+            from_preset=config,
+        )
     elif found.status is Status.TABLE_MISSING:
         plan.notes.append(f"{store.path.name} has no table {found.table} yet.")
     else:

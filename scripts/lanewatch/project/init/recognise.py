@@ -10,17 +10,14 @@ from lanewatch.inputs.stores import open_store
 from lanewatch.project.presets import Preset, preset_names, read_preset
 
 
-def recognise(paths: Sequence[Path]) -> tuple[Preset, dict[str, Path]] | None:
-    """The preset that has a use for each of `paths`, and its name for each."""
-    for preset in map(read_preset, preset_names()):
-        stores = _place(preset, paths)
-        if len(stores) == len(paths) and not _lacking(preset, stores):
-            return preset, stores
-    return None
+def recognise(paths: Sequence[Path]) -> Preset | None:
+    """The preset whose required stores are all among `paths`."""
+    presets = map(read_preset, preset_names())
+    return next((preset for preset in presets if not _lacking(preset, _place(preset, paths))), None)
 
 
 def place_stores(preset: Preset, paths: Sequence[Path]) -> dict[str, Path]:
-    """The name that a preset which the user chose has for each of `paths`."""
+    """The name that the preset has for each of `paths`."""
     stores = _place(preset, paths)
     if lacking := _lacking(preset, stores):
         raise LanewatchError(
@@ -29,8 +26,9 @@ def place_stores(preset: Preset, paths: Sequence[Path]) -> dict[str, Path]:
         )
     if unused := [path for path in paths if path not in stores.values()]:
         raise LanewatchError(
-            f"--preset {preset.name} has no use for {unused[0]}. It reads "
-            f"{' and '.join(map(_described, preset.stores.values()))}. Leave that --store out."
+            f"The preset {preset.name} has no use for {unused[0]}. It reads "
+            f"{' and '.join(map(_described, preset.stores.values()))}. Leave that --store out, "
+            "or map the stores yourself with --preset none."
         )
     return stores
 

@@ -33,6 +33,12 @@ class Input:
     columns: dict[str, Any]
     where: str | None = None
     values: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    from_preset: dict[str, Any] | None = None
+
+    @property
+    def mapping(self) -> dict[str, Any]:
+        """As the loader takes it."""
+        return self.from_preset or {"table": self.table, "columns": self.columns}
 
 
 @dataclass

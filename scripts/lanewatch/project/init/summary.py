@@ -3,20 +3,26 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from lanewatch.project.init.join import Join
 from lanewatch.project.init.request import Input, Plan
 from lanewatch.project.package import macro_value
 from lanewatch.project.registry import KINDS
 
 _SHOWN_MEANINGS = (("events", "kind"), ("extractions", "state"))
+_COPIED = [
+    "Only these columns are copied. Ids are copied as written, names only if they are short and",
+    "look like no sentence, URL or error, and states only as their meaning (docs/loading.md).",
+]
 
 
-def summarise(plan: Plan, folder: Path) -> str:
+def summarise(plan: Plan, folder: Path, join: Join | None) -> str:
+    questions = [_lanes(plan), _receipts(plan), *_saves(plan, join)]
     parts = [
         [f"Made a lanewatch project in {folder}."],
         *_recognised(plan),
-        _section("Mapped", list(_mapped(plan))),
-        _section("Notes", plan.notes),
-        _section("Questions", [_lanes(plan), _receipts(plan), _saves(plan)]),
+        _section("Mapped", [*_mapped(plan), *(_COPIED if plan.inputs else [])]),
+        _section("Notes", [*plan.notes, *([_joined(join)] if join else [])]),
+        _section("Questions", [] if plan.preset and plan.preset.shows else questions),
     ]
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
@@ -37,7 +43,8 @@ def _recognised(plan: Plan) -> Iterator[list[str]]:
 def _mapped(plan: Plan) -> Iterator[str]:
     for role, found in plan.inputs.items():
         yield f"{role:<12} {found.store}:{found.table} ({_columns(found)})"
-        for column in (c for r, c in _SHOWN_MEANINGS if r == role and found.columns.get(c)):
+        shown = () if found.from_preset else _SHOWN_MEANINGS
+        for column in (c for r, c in shown if r == role and found.columns.get(c)):
             meanings = macro_value("input_roles")[role]["values"][column]
             meanings = meanings | found.values.get(column, {})
             pairs = (f"{meaning}={','.join(values)}" for meaning, values in meanings.items())
@@ -77,17 +84,38 @@ def _receipts(plan: Plan) -> str:
     return f"Do the receipts match the log? {_cannot(lacks) if lacks else 'Can answer.'}"
 
 
-def _saves(plan: Plan) -> str:
+def _joined(join: Join) -> str:
+    if not join.total:
+        return "There is no memory yet, so the join to the saves could not be tried."
+    rest = {"Without a key": join.keyless, "With a key that names no save": join.orphans}
+    return (
+        f"Memories that reach a save: {join.reached:,} of {join.total:,} "
+        f"({join.reached * 100 // join.total}%)."
+    ) + "".join(f" {which}: {count:,}." for which, count in rest.items() if count)
+
+
+def _saves(plan: Plan, join: Join | None) -> Iterator[str]:
+    question = "What became of each save?"
+    check = "Check that memories.save_id and saves.id hold the same kind of id."
     if lacks := _lacking(plan, "saves") + _lacking(plan, "memories", "save_id"):
-        answer = _cannot(lacks)
-    elif _lacking(plan, "saves", "processed_at") and _lacking(plan, "extractions"):
-        answer = (
-            "Partly: it can say kept. To say nothing was worth keeping, "
-            "it needs saves.processed_at or extractions."
-        )
+        yield f"{question} {_cannot(lacks)}"
+        return
+    if join and join.total and not join.reached:
+        yield f"{question} Cannot answer: no memory reaches a save. {check}"
+        return
+
+    read_time = plan.inputs["saves"].columns.get("processed_at")
+    if join and join.orphans * 4 > join.reached:
+        yield f"{question} Partly: many keys name no save. {check}"
+    elif read_time or "extractions" in plan.inputs:
+        yield f"{question} Can answer."
     else:
-        answer = "Can answer."
-    return f"What became of each save? {answer}"
+        yield f"{question} Partly: it can say kept, and otherwise cant_tell."
+        yield "  To say that nothing was worth keeping, it needs a record of reads that succeeded."
+        yield "  A time that is also set after a failure, as completed_at often is, is not one."
+    if read_time:
+        yield f"  saves.processed_at ({read_time}) must mean a read that succeeded."
+        yield "  If a failure sets it too, failed saves would be called nothing: map it to null."
 
 
 def _lacking(plan: Plan, role: str, *columns: str) -> list[str]:
