@@ -83,7 +83,11 @@ OTHER_FORMS = {
     """,
     "in the log, not on a receipt": """
         select distinct events.turn_id, events.lane
-        from turn_receipts as receipts join turn_events as events using (turn_id)
+        from (
+            select turn_id, group_concat(lanes) as lanes from turn_receipts
+            where json_valid(lanes) group by turn_id
+        ) as receipts
+        cross join turn_events as events using (turn_id)
         where events.kind = 'inject' and instr(receipts.lanes, '"' || events.lane || '"') = 0
     """,
 }
