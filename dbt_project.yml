@@ -38,6 +38,10 @@ models:
         +materialized: &view "{{ 'lanewatch_view' if target.type == 'duckdb' else 'view' }}"
         stg_lanewatch__inputs:
           +materialized: *table
+      traces:
+        +materialized: *view
+        stg_lanewatch__trace_turns:
+          +materialized: *table
     intermediate:
       events:
         int_lanewatch__attributed_events:

@@ -13,6 +13,7 @@
         'turns': 'events',
         'sizes': 'events',
         'states': 'events',
+        'traces': 'traces',
         'receipts': 'receipts',
         'receipt_lanes': 'receipts',
         'saves': 'saves',

@@ -34,6 +34,8 @@
             'If the lane should carry text, find out why it has none.'),
         'lane_failing': ('warn', ['states'],
             'Look at the states of its rows in the store, and mend what it depends on.'),
+        'lane_not_delivered': ('warn', ['traces', 'deliveries'],
+            'Look at that turn in your traces, and mend the code that builds the prompt or trims the history. If the result is not meant for the model, waive this.'),
         'lane_over_budget': ('warn', ['turns', 'budgets'],
             'Trim the lane or raise its budget. If the budget is in tokens, say so in seeds/budget_units.csv.'),
         'receipt_claim_not_logged': ('error', ['turns', 'receipt_lanes'],

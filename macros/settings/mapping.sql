@@ -110,6 +110,7 @@
         'raw_schema': graph.sources['source.lanewatch.lanewatch_raw.events'].schema if execute else none,
         'stores': stores,
         'inputs': inputs,
+        'traces': lanewatch.trace_settings(),
         'registries': registries,
         'preset': lanewatch.setting('preset'),
         'scan': lanewatch.setting('scan'),

@@ -47,6 +47,16 @@ sources:
           freshness:
             warn_after: {count: 7, period: day}
           loaded_at_query: "{{ lanewatch.newest_row_query('memories') }}"
+      - name: trace_turns
+        description: The turns in the traces.
+      - name: trace_calls
+        description: Calls of tools, retrievers and memories, with counts of what reached a model.
+      - name: trace_offers
+        description: The tools that each turn offered.
+      - name: trace_lanes
+        description: The lane of each name in the traces.
+      - name: trace_files
+        description: Each file or database of traces, and what could not be read of it.
       - name: inputs
         description: What was found for each role.
       - name: registry_rows

@@ -148,3 +148,22 @@ select
         select 1 from {{ ref('lanewatch', 'turn_reconciliation') }}
         where status in ('match', 'gap')
     ) as is_met
+
+union all
+
+select
+    'traces' as need,
+    'No trace of an agent was read.' as without_it,
+    exists (select 1 from {{ ref('stg_lanewatch__trace_turns') }}) as is_met
+
+union all
+
+select
+    'deliveries' as need,
+    'The traces show of no recent result whether it reached the model.' as without_it,
+    exists (
+        select 1 from {{ ref('lanewatch', 'lane_calls') }}
+        where
+            delivery in ('reached', 'partly', 'dropped')
+            and called_at > {{ lanewatch.window_start('alert') }}
+    ) as is_met

@@ -35,11 +35,13 @@ lanes as (
             when waived_claims.lane is null then evidence.receipt_rows
             else 0
         end as receipts,
-        evidence.producer_count + case when evidence.has_external_producer then 1 else 0 end
+        evidence.producer_count
+        + case when evidence.producer_status = 'offered' or evidence.has_external_producer then 1 else 0 end
             as producers,
         -- A producer is there now, whenever the lane was last seen.
         case
-            when evidence.producer_status not in ('found', 'external') then evidence.last_seen_at
+            when evidence.producer_status not in ('found', 'external', 'offered')
+                then evidence.last_seen_at
         end as evidence_at
     from {{ ref('int_lanewatch__lane_sources') }} as evidence
     inner join {{ ref('lanewatch', 'lane_liveness') }} as liveness on evidence.lane = liveness.lane

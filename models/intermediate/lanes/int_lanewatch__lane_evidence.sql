@@ -55,6 +55,16 @@ scanned as (
     group by lane
 ),
 
+offers as (
+    select
+        lane,
+        bool_or(offer_status in ('offered', 'uninstrumented')) as is_offered,
+        bool_or(offer_status = 'uninstrumented') as is_uninstrumented
+    from {{ ref('int_lanewatch__tool_offers') }}
+    where offer_status <> 'not_offered'
+    group by lane
+),
+
 external_producers as (
     select * from {{ ref('stg_lanewatch__external_producers') }}
 ),
@@ -72,11 +82,14 @@ names as (
     union
     select lane from scanned
     where producer_count > 0
+    union
+    select lane from offers
 )
 
 select
     names.lane,
     declared.lane is not null as is_declared,
+    coalesce(declared.declarations = 0, false) as is_declared_by_traces,
     declared.emits,
     declared.injector,
     retired.retired_on,
@@ -91,6 +104,9 @@ select
     greatest(logged.last_logged_at, receipted.last_receipted_at) as last_seen_at,
     coalesce(scanned.producer_count, 0) as producer_count,
     coalesce(scanned.mention_count, 0) as mention_count,
+    coalesce(offers.is_offered, false) as is_offered,
+    coalesce(not offers.is_offered, false) as is_withdrawn,
+    coalesce(offers.is_uninstrumented, false) as is_uninstrumented,
     external_producers.lane is not null as has_external_producer
 from names
 left join declared on names.lane = declared.lane
@@ -98,5 +114,6 @@ left join logged on names.lane = logged.lane
 left join postdated on names.lane = postdated.lane
 left join receipted on names.lane = receipted.lane
 left join scanned on names.lane = scanned.lane
+left join offers on names.lane = offers.lane
 left join external_producers on names.lane = external_producers.lane
 left join retired on names.lane = retired.lane

@@ -40,11 +40,12 @@ injectors_out_of_reach as (
 flagged as (
     select
         lanes.*,
-        scan.has_run,
+        -- The scan looks only for the names in the registry.
+        scan.has_run and not lanes.is_declared_by_traces as has_run,
         scan.has_holes,
         scan.has_run and lanes.is_declared and lanes.log_rows + lanes.undated_rows > 0
         and lanes.producer_count + lanes.mention_count = 0 and not lanes.has_external_producer
-            as is_blind_spot
+        and not (lanes.is_offered or lanes.is_declared_by_traces) as is_blind_spot
     from lanes
     cross join scan
 ),
@@ -60,6 +61,7 @@ select
     case
         when flagged.producer_count > 0 then 'found'
         when flagged.has_external_producer then 'external'
+        when flagged.is_offered then 'offered'
         when not flagged.has_run then 'not_scanned'
         when flagged.mention_count > 0 then 'only_mentioned'
         when flagged.has_holes or blind_spots.is_any or injectors_out_of_reach.lane is not null

@@ -15,7 +15,7 @@ models:
         description: live, receipt_only, dead, unexercised, quiet, undeclared, retired or cant_tell.
       - name: reason
         data_type: string
-        description: Why it is dead or cant_tell, or always_empty for a live lane with no text.
+        description: Why it is dead or cant_tell, always_empty for a live lane with no text, or withdrawn for a tool.
       - name: log_rows
         data_type: bigint
         description: Its log rows in the window. NULL if there is no log, or if its only rows are undated.
@@ -27,7 +27,7 @@ models:
         description: Its newest log row or receipt, in or before the window.
       - name: producer_status
         data_type: string
-        description: "What the source says: found, external, not_scanned, only_mentioned, scan_incomplete or none."
+        description: "What the source says: found, external, offered, not_scanned, only_mentioned, scan_incomplete or none."
       - name: producer_count
         data_type: bigint
         description: The sites that write it. NULL if no source was scanned.

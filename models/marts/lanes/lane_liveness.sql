@@ -51,7 +51,7 @@ judged as (
         receipts.list_lanes,
         case
             when not lanes.is_declared and (
-                lanes.producer_count > 0
+                lanes.producer_count > 0 or lanes.is_offered
                 or (lanes.undated_rows + lanes.undated_receipts > 0 and lanes.retired_on is null)
                 or (
                     lanes.log_rows + lanes.receipt_rows > 0
@@ -63,9 +63,11 @@ judged as (
             when lanes.log_rows > 0 then 'live'
             when unmapped.lane is not null then 'cant_tell/unmapped_kind'
             when undeclared_names.folded_name is not null then 'cant_tell/other_letter_case'
+            when lanes.is_uninstrumented then 'cant_tell/uninstrumented'
+            when lanes.is_withdrawn then 'retired/withdrawn'
             when claimed.lane is not null and not lanes.has_unknown_times then 'receipt_only'
             when
-                lanes.emits = 'none' and lanes.producer_status not in ('found', 'external')
+                lanes.emits = 'none' and lanes.producer_status not in ('found', 'external', 'offered')
                 and not lanes.has_unknown_times then 'dead/declared_none'
             when
                 lanes.producer_status = 'none' and lanes.receipt_claims = 0
@@ -79,7 +81,7 @@ judged as (
                 then 'cant_tell/no_receipts'
             when lanes.has_unknown_times or traffic.dated_rows = 0 then 'cant_tell/unknown_time'
             when lanes.earlier_rows > 0 then 'quiet'
-            when lanes.producer_status in ('found', 'external') then 'unexercised'
+            when lanes.producer_status in ('found', 'external', 'offered') then 'unexercised'
             else 'cant_tell/' || lanes.producer_status
         end as verdict
     from lanes

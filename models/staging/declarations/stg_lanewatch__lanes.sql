@@ -1,7 +1,12 @@
 -- One row per declared lane. A name that is declared twice keeps one row, and says how often.
+-- Where no lane is declared, each lane of the traces counts as declared.
 
 with declared as (
     {{ lanewatch.seed_rows('lanes') }}
+),
+
+traced as (
+    {{ lanewatch.trace_rows('trace_lanes', {'lane': 'text'}) }}
 ),
 
 units as (
@@ -19,6 +24,18 @@ merged as (
     from declared
     where lane is not null
     group by lane
+
+    union all
+
+    select distinct
+        lane,
+        'log' as emits,
+        {{ lanewatch.null_as('text') }} as budget,
+        {{ lanewatch.null_as('text') }} as trust,
+        {{ lanewatch.null_as('text') }} as injector,
+        0 as declarations
+    from traced
+    where not exists (select 1 from declared)
 )
 
 select

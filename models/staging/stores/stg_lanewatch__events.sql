@@ -111,3 +111,9 @@ select
         as has_bad_value,
     time_text
 from classified
+
+{% if lanewatch.is_standalone() %}
+    union all by name
+
+    select * from {{ ref('stg_lanewatch__trace_events') }}
+{% endif %}

@@ -15,6 +15,7 @@ from lanewatch.inputs.load import load_stores, open_workspace
 from lanewatch.inputs.load.names import staged_cell
 from lanewatch.inputs.scan import scan_project, with_preset
 from lanewatch.inputs.stores.sql import identifier
+from lanewatch.inputs.traces import load_traces
 from lanewatch.present.words import counted
 from lanewatch.project.config import Project
 from lanewatch.project.registry import read_registry
@@ -67,6 +68,7 @@ def _ingest(
     with open_workspace(con, settings, say) as workspace:
         for folder, unread in load_stores(workspace, project, settings).items():
             warn(f"Not read in {folder}, as no role is mapped to them: {', '.join(unread)}")
+        load_traces(workspace, project, settings, stated("lane"))
 
     schema = settings["raw_schema"]
     options = with_preset(settings["scan"], settings["preset"])

@@ -10,7 +10,7 @@ from lanewatch.project.package import macro_value
 LAYERS = ["ingest", "staging", "intermediate", "marts", "audit"]
 BARRIER = "model.lanewatch.audit_lanewatch__barrier"
 ASKS_ABOUT_A_STORE = re.compile(
-    r"lanewatch\.(input|role_mapping|seed_rows|seed_name|scan_rows|loaded_table)\("
+    r"lanewatch\.(input|role_mapping|seed_rows|seed_name|scan_rows|trace_rows|loaded_table)\("
     r"|setting\('(inputs|stores|seeds|preset)'\)|present_columns|run_query|adapter\."
 )
 
@@ -48,7 +48,6 @@ def test_no_edge_runs_backwards(models):
     }
     # The scanner and the loader have to be told the declared names. These read nothing but seeds.
     assert backwards == {
-        ("stg_lanewatch__lanes", "lanewatch_load_settings"),
         ("stg_lanewatch__stacks", "lanewatch_load_settings"),
         ("stg_lanewatch__entry_paths", "lanewatch_load_settings"),
         ("stg_lanewatch__stack_entrypoints", "lanewatch_load_settings"),

@@ -7,6 +7,7 @@ from typing import Any
 from lanewatch.errors import LanewatchError
 from lanewatch.inputs.load.mapping import has_column
 from lanewatch.inputs.stores import open_store
+from lanewatch.inputs.traces import trace_format
 from lanewatch.project.presets import Preset, preset_names, read_preset
 
 
@@ -44,6 +45,9 @@ def _place(preset: Preset, paths: Sequence[Path]) -> dict[str, Path]:
 
 def _is_store(path: Path, spec: Mapping[str, Any]) -> bool:
     """A column without a table's name is sought in a store that is one table."""
+    found = trace_format(path)
+    if found or "format" in spec:
+        return found == spec.get("format")
     with open_store(path) as store:
         tables = store.tables()
         only = tables[0] if len(tables) == 1 else None

@@ -1,0 +1,86 @@
+-- One row per stack and traced tool: is the tool offered there, and would a call of it be seen?
+
+{% set in_window = 'turns.started_at > ' ~ lanewatch.window_start('liveness') %}
+
+with turns as (
+    select
+        turn_id,
+        stack,
+        started_at,
+        has_model_call,
+        shows_offers,
+        shows_asks,
+        row_number() over (partition by stack, shows_offers order by started_at, turn_id) as place
+    from {{ ref('stg_lanewatch__trace_turns') }}
+    where started_at <= {{ lanewatch.as_of() }}
+),
+
+calls as (
+    select
+        stack,
+        lane,
+        max(called_at) as last_called_at
+    from {{ ref('stg_lanewatch__trace_calls') }}
+    where is_tool and called_at <= {{ lanewatch.as_of() }}
+    group by stack, lane
+),
+
+stacks as (
+    select
+        turns.stack,
+        {{ lanewatch.total('turns.shows_offers') }} as offering_turns,
+        {{ lanewatch.total(in_window ~ ' and turns.shows_offers') }} as recent_offering_turns,
+        {{ lanewatch.total(in_window ~ ' and turns.has_model_call and not turns.shows_offers') }}
+            as turns_offers_unknown,
+        bool_or(turns.shows_asks) as shows_asks
+    from turns
+    group by turns.stack
+),
+
+offers as (
+    select
+        turns.stack,
+        offered.lane,
+        {{ lanewatch.total('offered.is_offered') }} as offer_count,
+        {{ lanewatch.total(in_window ~ ' and offered.is_offered') }} as turns_offered,
+        min(case when offered.is_offered then turns.place end) as first_place,
+        max(case when offered.is_offered then turns.place end) as last_place,
+        max(case when offered.is_offered then turns.started_at end) as last_offered_at,
+        max(case when offered.lacks_span then turns.started_at end) as last_asked_at
+    from {{ ref('stg_lanewatch__trace_offers') }} as offered
+    inner join turns on offered.turn_id = turns.turn_id
+    group by turns.stack, offered.lane
+),
+
+tools as (
+    select lane from offers
+    union
+    select lane from calls
+)
+
+select
+    stacks.stack,
+    tools.lane,
+    case
+        -- At the rate at which it used to be offered, three more offers were due by now.
+        when
+            (stacks.offering_turns - offers.last_place) * (offers.offer_count - 1)
+            >= 3 * greatest(offers.last_place - offers.first_place, 1) then 'withdrawn'
+        when offers.last_asked_at > coalesce(calls.last_called_at, timestamp '1970-01-01 00:00:00')
+            then 'uninstrumented'
+        -- With neither the model's replies nor a span of any tool, no call could have been seen.
+        when
+            offers.offer_count > 0 and not stacks.shows_asks
+            and stacks.stack not in (select called.stack from calls as called) then 'uninstrumented'
+        when offers.offer_count > 0 then 'offered'
+        when stacks.offering_turns > 0 and calls.lane is null then 'not_offered'
+    end as offer_status,
+    case when stacks.recent_offering_turns > 0 then coalesce(offers.turns_offered, 0) end
+        as turns_offered,
+    stacks.turns_offers_unknown,
+    offers.last_offered_at,
+    offers.last_asked_at
+from stacks
+cross join tools
+left join offers on stacks.stack = offers.stack and tools.lane = offers.lane
+left join calls on stacks.stack = calls.stack and tools.lane = calls.lane

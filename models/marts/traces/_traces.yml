@@ -1,0 +1,93 @@
+models:
+  - name: lane_calls
+    description: >
+      One row per call of a tool, a retriever or a memory in the traces: did what it fetched reach
+      the model? The window is lanewatch_liveness_days. Without traces it is empty.
+    columns:
+      - name: turn_id
+        data_type: string
+        description: The id of the trace. A later agent of the same trace adds the id of its own span.
+      - name: stack
+        data_type: string
+        description: The run mode, which is service.name unless another attribute is named.
+      - name: lane
+        data_type: string
+        description: "tool:NAME, retrieval:SOURCE or memory:STORE, or the lane that these were given."
+      - name: called_at
+        data_type: timestamp
+        description: When the call began.
+      - name: delivery
+        data_type: string
+        description: failed, empty, reached, partly, dropped or cant_tell.
+      - name: reason
+        data_type: string
+        description: Why it is cant_tell, or whether a dropped result was blanked or left_out.
+      - name: items_fetched
+        data_type: bigint
+        description: Its documents, or 1 for the result of a tool. NULL if it failed or they were not recorded.
+      - name: items_delivered
+        data_type: bigint
+        description: Those that a later model input holds, whole or in part. NULL if that is not known.
+      - name: chars
+        data_type: bigint
+        description: The size of the text that it fetched. NULL if it failed or content is off.
+      - name: call_id
+        data_type: string
+        description: The id of its span.
+      - name: version
+        data_type: string
+        description: The service.version of its turn.
+      - name: model
+        data_type: string
+        description: The model of the first model call of its turn.
+      - name: label
+        data_type: string
+        description: The verdict in plain words, from the vocabulary.
+
+  - name: lane_delivery
+    description: >
+      One row per stack and lane that was offered or called in the window of lane_calls: what became
+      of its calls? Without traces it is empty.
+    columns:
+      - name: stack
+        data_type: string
+        description: The run mode.
+      - name: lane
+        data_type: string
+        description: The name of the lane.
+      - name: turns_offered
+        data_type: bigint
+        description: The turns that are known to have offered the tool. NULL if the stack records no offers, or the lane is no tool.
+      - name: calls
+        data_type: bigint
+        description: Its calls. NULL for an uninstrumented tool that has no span at all.
+      - name: failed_calls
+        data_type: bigint
+        description: The calls that failed.
+      - name: empty_calls
+        data_type: bigint
+        description: The calls that gave nothing.
+      - name: reached_calls
+        data_type: bigint
+        description: The calls whose result reached the model in full.
+      - name: partly_calls
+        data_type: bigint
+        description: The calls whose result reached it in part.
+      - name: dropped_calls
+        data_type: bigint
+        description: The calls whose result did not reach it.
+      - name: unknown_calls
+        data_type: bigint
+        description: The calls of which the trace cannot tell.
+      - name: offer_status
+        data_type: string
+        description: offered, withdrawn or uninstrumented. NULL if no offer of it is recorded.
+      - name: turns_offers_unknown
+        data_type: bigint
+        description: The turns of the stack that record no offers, and so may also have offered the tool. NULL if the lane is no tool.
+      - name: last_offered_at
+        data_type: timestamp
+        description: The start of the last turn that offered it.
+      - name: last_called_at
+        data_type: timestamp
+        description: Its last call in the window.

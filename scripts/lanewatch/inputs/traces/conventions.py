@@ -1,0 +1,210 @@
+"""Where each tracing convention keeps what lanewatch reads.
+
+One span can follow several conventions, so a field is read from the first attribute that the span
+has, in the order of `CONVENTIONS`. A name that ends in a dot is a list, flattened into one
+attribute for each value, as in `llm.tools.0.tool.json_schema`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from typing import Any
+
+
+class Kind(StrEnum):
+    """What a span records. The three that fetch something also begin the name of their lane."""
+
+    AGENT = "agent"
+    MODEL = "model"
+    TOOL = "tool"
+    RETRIEVAL = "retrieval"
+    MEMORY = "memory"
+    OTHER = "other"
+
+
+Keys = tuple[str, ...]
+MESSAGE_EVENTS, CHOICE_EVENTS = "events: messages", "events: choices"
+"""Messages that were recorded as span events are gathered under these two names."""
+
+
+@dataclass(frozen=True)
+class Convention:
+    kinds: Mapping[str, Mapping[str, Kind]] = field(default_factory=dict)
+    """For an attribute, what each of its values makes of the span."""
+    span_names: Mapping[str, Kind] = field(default_factory=dict)
+    model_marks: Keys = ()
+    """Attributes that show a model call when no attribute says what the span is."""
+
+    model: Keys = ()
+    offers: Keys = ()
+    system: Keys = ()
+    messages: Keys = ()
+    request: Keys = ()
+    """The request as the application passed it, which may hold more than `messages`."""
+    reply: Keys = ()
+
+    tool_name: Keys = ()
+    call_id: Keys = ()
+    result: Keys = ()
+
+    source: Keys = ()
+    query: Keys = ()
+    documents: Keys = ()
+    document_count: Keys = ()
+
+
+def _all(kind: Kind, *values: str) -> dict[str, Kind]:
+    return dict.fromkeys(values, kind)
+
+
+GEN_AI = Convention(
+    kinds={
+        "gen_ai.operation.name": {
+            "invoke_agent": Kind.AGENT,
+            "execute_tool": Kind.TOOL,
+            "search_memory": Kind.MEMORY,
+            **_all(Kind.RETRIEVAL, "retrieval", "retrieve"),
+            **_all(Kind.MODEL, "chat", "text_completion", "generate_content"),
+            **_all(Kind.OTHER, "embeddings", "create_agent", "invoke_workflow", "plan"),
+        },
+    },
+    model_marks=("gen_ai.request.model",),
+    model=("gen_ai.request.model", "gen_ai.response.model"),
+    offers=("gen_ai.tool.definitions",),
+    system=("gen_ai.system_instructions",),
+    messages=("gen_ai.input.messages", MESSAGE_EVENTS, "gen_ai.prompt"),
+    reply=("gen_ai.output.messages", CHOICE_EVENTS, "gen_ai.completion"),
+    tool_name=("gen_ai.tool.name",),
+    call_id=("gen_ai.tool.call.id",),
+    result=("gen_ai.tool.call.result",),
+    source=("gen_ai.data_source.id", "gen_ai.memory.store.id"),
+    query=("gen_ai.retrieval.query.text", "gen_ai.memory.query.text"),
+    documents=("gen_ai.retrieval.documents", "gen_ai.memory.records"),
+    document_count=("gen_ai.memory.record.count",),
+)
+
+STRANDS = Convention(
+    kinds={"gen_ai.operation.name": {"execute_event_loop_cycle": Kind.OTHER}},
+    span_names={"memory.search": Kind.MEMORY},
+    offers=("gen_ai.agent.tools",),
+    system=("system_prompt",),
+    result=(CHOICE_EVENTS, "gen_ai.output.messages"),
+    source=("memory.store.names",),
+    document_count=("memory.result.count",),
+)
+
+VERCEL_AI = Convention(
+    kinds={
+        "ai.operationId": {
+            "ai.toolCall": Kind.TOOL,
+            **_all(Kind.AGENT, "ai.generateText", "ai.streamText"),
+            **_all(Kind.AGENT, "ai.generateObject", "ai.streamObject"),
+            **_all(Kind.MODEL, "ai.generateText.doGenerate", "ai.streamText.doStream"),
+            **_all(Kind.MODEL, "ai.generateObject.doGenerate", "ai.streamObject.doStream"),
+        },
+    },
+    model=("ai.model.id",),
+    offers=("ai.prompt.tools",),
+    messages=("ai.prompt.messages",),
+    reply=("ai.response.toolCalls", "ai.response.text"),
+    tool_name=("ai.toolCall.name",),
+    call_id=("ai.toolCall.id",),
+    result=("ai.toolCall.result",),
+)
+
+GOOGLE_ADK = Convention(
+    span_names={"call_llm": Kind.MODEL, "execute_tool (merged)": Kind.OTHER},
+    offers=("gcp.vertex.agent.llm_request",),
+    messages=("gcp.vertex.agent.llm_request",),
+    reply=("gcp.vertex.agent.llm_response",),
+    result=("gcp.vertex.agent.tool_response",),
+)
+
+OPENINFERENCE = Convention(
+    kinds={
+        "openinference.span.kind": {
+            "AGENT": Kind.AGENT,
+            "LLM": Kind.MODEL,
+            "TOOL": Kind.TOOL,
+            "RETRIEVER": Kind.RETRIEVAL,
+            **_all(Kind.OTHER, "CHAIN", "EMBEDDING", "RERANKER", "GUARDRAIL", "EVALUATOR"),
+        },
+    },
+    model_marks=("llm.model_name",),
+    model=("llm.model_name",),
+    offers=("llm.invocation_parameters", "llm.tools."),
+    messages=("llm.input_messages.", "llm.prompts."),
+    request=("input.value",),
+    reply=("llm.output_messages.",),
+    tool_name=("tool.name",),
+    call_id=("tool.id", "tool_call.id"),
+    result=("output.value",),
+    query=("input.value",),
+    documents=("retrieval.documents.", "output.value"),
+)
+
+OPENLLMETRY = Convention(
+    kinds={
+        "traceloop.span.kind": {"agent": Kind.AGENT, "tool": Kind.TOOL},
+        "llm.request.type": {
+            **_all(Kind.MODEL, "chat", "completion"),
+            **_all(Kind.OTHER, "embedding", "rerank"),
+        },
+    },
+    offers=("llm.request.functions.",),
+    messages=("gen_ai.prompt.",),
+    reply=("gen_ai.completion.",),
+    tool_name=("traceloop.entity.name",),
+    result=("traceloop.entity.output",),
+)
+
+MLFLOW = Convention(
+    kinds={
+        "mlflow.spanType": {
+            "AGENT": Kind.AGENT,
+            "TOOL": Kind.TOOL,
+            "RETRIEVER": Kind.RETRIEVAL,
+            **_all(Kind.MODEL, "CHAT_MODEL", "LLM"),
+            **_all(Kind.OTHER, "CHAIN", "EMBEDDING", "RERANKER", "PARSER"),
+        },
+    },
+    model=("mlflow.llm.model",),
+    offers=("mlflow.chat.tools",),
+    messages=("mlflow.spanInputs",),
+    reply=("mlflow.spanOutputs",),
+    call_id=("tool_call_id",),
+    result=("mlflow.spanOutputs",),
+    query=("mlflow.spanInputs",),
+    documents=("mlflow.spanOutputs",),
+)
+
+CONVENTIONS = (GEN_AI, STRANDS, VERCEL_AI, GOOGLE_ADK, OPENINFERENCE, OPENLLMETRY, MLFLOW)
+
+
+def _merged() -> Convention:
+    kinds: dict[str, dict[str, Kind]] = {}
+    span_names: dict[str, Kind] = {}
+    keys: dict[str, Any] = {each.name: () for each in fields(Convention) if each.default == ()}
+    for convention in CONVENTIONS:
+        span_names |= convention.span_names
+        for attribute, values in convention.kinds.items():
+            kinds.setdefault(attribute, {}).update(values)
+        for name in keys:
+            keys[name] += getattr(convention, name)
+    return Convention(kinds, span_names, **keys)
+
+
+ANY = _merged()
+LISTS = [key for key in (*ANY.offers, *ANY.messages, *ANY.reply, *ANY.documents) if key[-1] == "."]
+
+
+def kind_of(name: str, attributes: Mapping[str, Any]) -> Kind:
+    if name in ANY.span_names:
+        return ANY.span_names[name]
+    for attribute, kinds in ANY.kinds.items():
+        if attribute in attributes and (kind := kinds.get(str(attributes[attribute]))):
+            # OpenInference calls a LangGraph node an agent if that word is in its name.
+            if kind is Kind.AGENT and "langgraph_node" in str(attributes.get("metadata")):
+                return Kind.OTHER
+            return kind
+    return Kind.OTHER if attributes.keys().isdisjoint(ANY.model_marks) else Kind.MODEL

@@ -1,0 +1,169 @@
+"""Read messages and tool definitions in the shape of any convention or provider."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from lanewatch.inputs.traces.values import decoded, first, is_redacted
+
+_CALL_IDS = ("tool_call_id", "toolCallId", "toolUseId", "tool_use_id", "call_id", "id")
+_TOOL_NAMES = ("name", "toolName")
+_PAYLOADS = ("result", "response", "output", "content", "contents")
+
+# A part is known by its `type`, or by the key that it stands under.
+_RESULTS = {
+    *("tool_call_response", "tool-result", "tool_result", "function_call_output"),
+    *("toolResult", "function_response", "functionResponse"),
+}
+_ASKS = {
+    *("tool_call", "tool-call", "tool_use", "function_call"),
+    *("tool_calls", "toolUse", "functionCall"),
+}
+_ATTACHMENTS = {
+    *("blob", "uri", "file", "binary", "document", "image", "image_url", "input_file"),
+    *("input_image", "inline_data", "inlineData", "file_data", "fileData"),
+}
+_SYSTEM_KEYS = {"system", "system_instruction", "systemInstruction", "instructions"}
+_NO_TEXT = {
+    *("role", "type", "id", "name", "finish_reason", "model", "tools", "tool_choice"),
+    *("signature", "thought_signature", "http_options", "labels", "cache_control"),
+}
+_SPECIAL_KEYS = _RESULTS | _ASKS | _ATTACHMENTS | _SYSTEM_KEYS | _NO_TEXT
+
+
+class Ask(NamedTuple):
+    """A model's request that a tool be called."""
+
+    call_id: str | None
+    name: str
+
+
+class Result(NamedTuple):
+    """What a message gives as the answer to an `Ask`."""
+
+    call_id: str | None
+    name: str | None
+    payload: Any
+
+
+@dataclass(slots=True)
+class Messages:
+    system: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    """All that is neither the system prompt nor a tool's call or result."""
+    results: list[Result] = field(default_factory=list)
+    asks: list[Ask] = field(default_factory=list)
+    has_speaker: bool = False
+    """Whether anyone but a tool speaks. If not, this is only a part of a conversation."""
+    has_unseen_part: bool = False
+
+    def add(self, node: Any, texts: list[str]) -> None:
+        """Take in a message, a part of one, or a list of either. Plain text goes to `texts`."""
+        if isinstance(node, str):
+            if is_redacted(node):
+                self.has_unseen_part = True
+            elif node:
+                texts.append(node)
+        elif isinstance(node, list):
+            for element in node:
+                self.add(element, texts)
+        elif isinstance(node, dict):
+            self._add_object(node, texts)
+
+    def _add_object(self, node: dict[str, Any], texts: list[str]) -> None:
+        kind = str(node.get("type"))
+        if kind in _RESULTS or node.get("tool_call_id"):
+            return self._add_result(node)
+        if kind in _ASKS or "toolName" in node:
+            return self._add_asks(node)
+        if kind in _ATTACHMENTS or (kind == "text" and len(node) == 1):
+            self.has_unseen_part = True
+        if (role := node.get("role")) and role != "tool":
+            self.has_speaker = True
+            if role in ("system", "developer"):
+                texts = self.system
+            if role != "assistant" and len(node) - (node.get("content", "") is None) == 1:
+                self.has_unseen_part = True
+        for key, value in node.items():
+            if key not in _SPECIAL_KEYS:
+                self.add(value, texts)
+            elif key in _NO_TEXT or not value:
+                continue
+            elif key in _RESULTS and isinstance(value, dict):
+                self._add_result(value)
+            elif key in _ASKS:
+                self._add_asks(value)
+            else:
+                self.has_unseen_part |= key in _ATTACHMENTS
+                self.add(value, self.system if key in _SYSTEM_KEYS else texts)
+        return None
+
+    def _add_result(self, node: dict[str, Any]) -> None:
+        call_id, payload = _text(node, _CALL_IDS), first(node, _PAYLOADS)
+        self.has_unseen_part |= is_redacted(payload) or is_redacted(call_id)
+        self.results.append(Result(call_id, _text(node, _TOOL_NAMES), payload))
+
+    def _add_asks(self, node: Any) -> None:
+        if isinstance(node, dict):
+            function = node.get("function")
+            if name := _text(function if isinstance(function, dict) else node, _TOOL_NAMES):
+                self.asks.append(Ask(_text(node, _CALL_IDS), name))
+                return
+            node = list(node.values())
+        if isinstance(node, list):
+            for element in node:
+                self._add_asks(element)
+
+
+def read_messages(value: Any, system: Any = None) -> Messages:
+    messages = Messages()
+    messages.add(decoded(value), messages.texts)
+    if system is not None and not messages.system:
+        messages.add(decoded(system), messages.system)
+    return messages
+
+
+def offered_tools(value: Any) -> frozenset[str]:
+    """The names in a list of tool definitions, or in a request that holds one."""
+    if isinstance(value, str):
+        return _offered_in_text(value)
+    if isinstance(value, list):
+        return frozenset().union(*map(_defined, value))
+    if isinstance(value, dict):
+        return offered_tools(first(value, ("tools", "functions", "config", "toolConfig")))
+    return frozenset()
+
+
+@lru_cache(maxsize=64)
+def _offered_in_text(text: str) -> frozenset[str]:
+    """An agent sends the same definitions with every call, so each is parsed once."""
+    value = decoded(text)
+    return frozenset() if isinstance(value, str) else offered_tools(value)
+
+
+def _defined(definition: Any) -> frozenset[str]:
+    if isinstance(definition, str):
+        return _defined_in_text(definition)
+    if isinstance(definition, list):
+        return offered_tools(definition)
+    if not isinstance(definition, dict):
+        return frozenset()
+    if name := _text(definition, ("name",)):
+        return frozenset([name])
+    inner = ("function", "tool", "json_schema", "toolSpec", "function_declarations")
+    return _defined(first(definition, inner))
+
+
+@lru_cache(maxsize=1024)
+def _defined_in_text(text: str) -> frozenset[str]:
+    value = decoded(text)
+    if not isinstance(value, str):
+        return _defined(value)
+    return frozenset() if is_redacted(value) or value[:1] in "{[" else frozenset([value])
+
+
+def _text(node: dict[str, Any], keys: tuple[str, ...]) -> str | None:
+    for key in keys:
+        if (value := node.get(key)) and isinstance(value, str):
+            return str(value)
+    return None

@@ -1,0 +1,115 @@
+"""Gather the spans of a source into traces, in bounded memory, and keep a reading of each."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from lanewatch.inputs.traces.conventions import Kind
+from lanewatch.inputs.traces.rows import rows_of
+from lanewatch.inputs.traces.source import Record, Source
+from lanewatch.inputs.traces.spans import Span
+from lanewatch.inputs.traces.state import CALL_ROWS, READINGS, TURN_ROWS, Reading, State
+
+WINDOW_BYTES = 32 << 20
+"""A trace is closed once this much has gone by without a span of it. It may be opened again."""
+_PROGRESS_SECONDS = 3.0
+
+
+@dataclass(slots=True)
+class _Gathered:
+    spans: dict[str, Span] = field(default_factory=dict)
+    places: set[int] = field(default_factory=set)
+    size: int = 0
+    last_seen: int = 0
+
+
+class Reader:
+    def __init__(
+        self, state: State, stack_attribute: str | None, progress: Callable[[str], None]
+    ) -> None:
+        self._state = state
+        self._stack_attribute = stack_attribute
+        self._progress = progress
+        self._last_progress = time.monotonic()
+        self._next_reading = state.next_reading()
+        self._bytes_read = 0
+
+    def read(self, source: Source) -> None:
+        first_reading = self._next_reading
+        gathering: OrderedDict[str, _Gathered] = OrderedDict()
+        for record in source.new_records():
+            self._gather(record, gathering)
+            while gathering:
+                oldest = next(iter(gathering.values()))
+                if oldest.last_seen > self._bytes_read - WINDOW_BYTES:
+                    break
+                self._keep(*gathering.popitem(last=False))
+        while gathering:
+            self._keep(*gathering.popitem(last=False))
+
+        replaced: list[int] = []
+        for batch in _batches(self._state.divided_traces(first_reading)):
+            replaced += self._unite(batch, source)
+        self._state.forget(replaced)
+
+    def _unite(self, traces: list[list[Reading]], source: Source) -> Iterator[int]:
+        """Read each trace again as a whole. Gives the readings that then add nothing."""
+        apart: dict[str, list[Reading]] = {}
+        for *earlier, latest in traces:
+            if len(covered := _covered(earlier, latest.span_ids)) == len(earlier):
+                yield from covered
+            else:
+                apart[latest.trace_id] = [*earlier, latest]
+        places = {place for each in apart.values() for reading in each for place in reading.places}
+        gathering: OrderedDict[str, _Gathered] = OrderedDict()
+        for record in source.records_at(places):
+            wanted = [span for span in record.spans if span.trace_id in apart]
+            self._gather(record._replace(spans=wanted), gathering)
+        for trace_id, trace in gathering.items():
+            self._keep(trace_id, trace)
+            yield from _covered(apart[trace_id], trace.spans)
+
+    def _gather(self, record: Record, gathering: OrderedDict[str, _Gathered]) -> None:
+        self._bytes_read += record.size
+        trace_id, trace = None, _Gathered()
+        for span in record.spans:
+            if span.trace_id != trace_id:
+                trace_id = span.trace_id
+                trace = gathering.setdefault(trace_id, _Gathered())
+                gathering.move_to_end(trace_id)
+                trace.places.add(record.place)
+                trace.last_seen = self._bytes_read
+            if span.kind is Kind.OTHER and self._stack_attribute not in span.attributes:
+                span.attributes = {}
+            trace.spans[span.span_id] = span
+            trace.size += record.size // len(record.spans)
+        if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
+            self._progress(f"traces: {self._bytes_read / 1e6:,.0f} MB read")
+            self._last_progress = time.monotonic()
+
+    def _keep(self, trace_id: str, trace: _Gathered) -> None:
+        reading = self._next_reading
+        self._next_reading += 1
+        for turn, calls in rows_of(reading, trace.spans, self._stack_attribute):
+            self._state.add(TURN_ROWS, [turn])
+            self._state.add(CALL_ROWS, calls)
+        row = Reading(reading, trace_id, trace.size, list(trace.spans), list(trace.places))
+        self._state.add(READINGS, [row])
+
+
+def _covered(readings: list[Reading], span_ids: Iterable[str]) -> list[int]:
+    known = set(span_ids)
+    return [each.reading for each in readings if known.issuperset(each.span_ids)]
+
+
+def _batches(traces: Iterable[list[Reading]]) -> Iterator[list[list[Reading]]]:
+    batch: list[list[Reading]] = []
+    size = 0
+    for readings in traces:
+        batch.append(readings)
+        size += sum(reading.size for reading in readings)
+        if size >= 4 * WINDOW_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch

@@ -1,0 +1,69 @@
+"""A span, whichever format it came in."""
+
+import base64
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from lanewatch.inputs.traces.conventions import CHOICE_EVENTS, MESSAGE_EVENTS, Kind
+from lanewatch.inputs.traces.values import decoded
+
+ATTRIBUTE_LIMIT = 128
+"""How many attributes, and how many events, an OpenTelemetry SDK keeps on a span by default."""
+
+ERROR_CODES = (2, "2", "STATUS_CODE_ERROR", "ERROR", "Error")
+
+Event = tuple[str, dict[str, Any]]
+_MESSAGE_ROLES = {
+    f"gen_ai.{role}.message": role for role in ("system", "user", "assistant", "tool")
+}
+
+
+@dataclass(slots=True, eq=False)
+class Span:
+    trace_id: str
+    span_id: str
+    parent_id: str | None
+    name: str
+    start: int
+    """Nanoseconds since 1970, as is `end`."""
+    end: int
+    is_error: bool
+    has_lost_attributes: bool
+    kind: Kind
+    attributes: dict[str, Any]
+    resource: Mapping[str, Any]
+
+    def add_events(self, events: Iterable[Event]) -> None:
+        """Make attributes of the events that hold messages. An exception's text is left behind."""
+        attributes = self.attributes
+        for name, event in events:
+            if name in _MESSAGE_ROLES:
+                message = _message(_MESSAGE_ROLES[name], event)
+                attributes.setdefault(MESSAGE_EVENTS, []).append(message)
+            elif name == "gen_ai.choice":
+                choice = event.get("message", event.get("gen_ai.event.content", event))
+                attributes.setdefault(CHOICE_EVENTS, []).append(decoded(choice))
+            elif name.startswith("gen_ai."):
+                attributes.update(event)
+
+
+def _message(role: str, event: dict[str, Any]) -> dict[str, Any]:
+    body = decoded(event.get("gen_ai.event.content"))
+    body = body if isinstance(body, dict) else event
+    message = {"role": role, "content": decoded(body.get("content"))}
+    if role == "tool":
+        message["tool_call_id"] = body.get("id")
+    return message
+
+
+def hex_id(text: str, digits: int) -> str:
+    """An id in lower-case hex, which some write in capitals, in base64 or without its zeros."""
+    if text[-1] == "=":
+        return base64.urlsafe_b64decode(text).hex()
+    number = int(text, 16)
+    return text.lower() if len(text) == digits else f"{number:0{digits}x}"
+
+
+def parent_id(text: str | None) -> str | None:
+    return hex_id(text, 16) if text and text.strip("0") else None
