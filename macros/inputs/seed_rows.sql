@@ -48,6 +48,15 @@
     {%- set spec = lanewatch.seed_columns()[name] %}
     {%- set own_name = lanewatch.seed_name(name) %}
     {%- set relation = ref(project_name, own_name) if own_name else none %}
+    {#- A preset that knows its program's registry stands in for a seed that the project lacks. #}
+    {%- set known = lanewatch.preset_part('seeds').get(name) if spec['from'] != 'hand' and not own_name %}
+    {%- if known %}
+        {%- set rows = [] %}
+        {%- for row in known %}
+            {%- do rows.append((dict(dict.fromkeys(spec.columns), **row)).values() | list) %}
+        {%- endfor %}
+        {{- return(lanewatch.literal_rows(dict.fromkeys(spec.columns, 'text'), rows)) }}
+    {%- endif %}
     {%- set cells = {} %}
     {%- for column in (adapter.get_columns_in_relation(relation) if execute and own_name else []) %}
         {%- set key = column.name | trim | lower | replace(' ', '_') %}
