@@ -1,3 +1,9 @@
+{#- The columns of a period that the detectors sum over a baseline and over a span. -#}
+{% macro period_sums() %}
+    {{ return(['days', 'trials', 'amount', 'mean_squares', 'step_squares', 'trial_squares']) }}
+{% endmacro %}
+
+
 {#- The entropy of a share, in nats. It is 0 at both ends, where the logarithm has no value. -#}
 {% macro entropy(share) -%}
     (-{{ share }} * ln(greatest({{ share }}, 1e-12)) - (1 - {{ share }}) * ln(greatest(1 - {{ share }}, 1e-12)))

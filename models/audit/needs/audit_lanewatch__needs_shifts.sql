@@ -3,10 +3,8 @@
 
 with judged_rules as (
     select distinct rule
-    from {{ ref('audit_lanewatch__periods') }}
-    where
-        running_days > least_days and running_trials > least_trials
-        and (unit <> 'percent' or running_amount < running_trials)
+    from {{ ref('audit_lanewatch__series') }}
+    where has_baseline
 )
 
 {% for need, rule, without_it in [
@@ -16,7 +14,7 @@ with judged_rules as (
     ('fact_baseline', 'facts_not_stored', 'No source has 20 saves on 4 days with a count of facts and memories that name them.'),
     ('count_baseline', 'yield_jumped', 'No source has 20 saves on 6 days with memories that name them.'),
     ('empty_baseline', 'lane_went_empty', 'No lane has 20 rows on 4 days with a size or a count of items.'),
-    ('size_baseline', 'lane_size_shifted', 'No lane has a size in 20 turns on 6 days.'),
+    ('size_baseline', 'lane_size_shifted', 'No lane has a size in 40 turns on 6 days.'),
     ('log_baseline', 'log_lossy', 'No source has 20 turns on 4 days.'),
 ] %}
     select
@@ -42,15 +40,9 @@ union all
 
 select
     'two_stacks' as need,
-    'No two stacks have 50 recent whole turns each.' as without_it,
-    (
-        select count(distinct stack) from (
-            select stack from {{ ref('audit_lanewatch__lane_days') }}
-            where last_at > {{ lanewatch.window_start('liveness') }} and stack <> 'unknown'
-            group by install_id, stack, lane
-            having sum(turns) >= 50
-        ) as busy_stacks
-    ) >= 2 as is_met
+    'No install has two stacks with 50 recent whole turns each, and a lane on half of them.'
+        as without_it,
+    exists (select 1 from {{ ref('audit_lanewatch__stack_differences') }}) as is_met
 
 union all
 

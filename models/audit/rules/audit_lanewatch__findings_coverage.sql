@@ -25,6 +25,7 @@ trespasses as (
     group by terms.stack, terms.lane
 ),
 
+-- While a log loses rows, no lane is blamed for being absent from it.
 lacking_turns as (
     select
         lacking.stack,
@@ -33,14 +34,13 @@ lacking_turns as (
         min(lacking.turn_at) as first_at,
         min({{ lanewatch.to_text('lacking.turn_id') }}) as example
     from {{ ref('lanewatch', 'turn_lanes') }} as lacking
+    left join {{ ref('audit_lanewatch__lossy_logs') }} as lossy
+        on
+            coalesce(lacking.install_id, '') = lossy.install_id and lacking.stack = lossy.stack
+            and lacking.turn_at between lossy.lossy_from and lossy.lossy_until
     where
         lacking.status = 'missing' and lacking.turn_at > {{ lanewatch.window_start('alert') }}
-        and not exists (
-            select 1 from {{ ref('audit_lanewatch__lossy_logs') }} as lossy
-            where
-                lossy.install_id = coalesce(lacking.install_id, '') and lossy.stack = lacking.stack
-                and lacking.turn_at between lossy.lossy_from and lossy.lossy_until
-        )
+        and lossy.stack is null
     group by lacking.stack, lacking.lane
 ),
 

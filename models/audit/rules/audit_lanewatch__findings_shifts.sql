@@ -13,14 +13,19 @@ installs as (
     group by rule, subject
 ),
 
+-- Days are easier to grasp than turns, so a measure that counts them speaks first.
 ranked as (
     select
-        *,
+        shifts.*,
+        installs.install_count,
         row_number() over (
-            partition by rule, subject order by measure like 'days%' desc, count_after desc, install_id
+            partition by shifts.rule, shifts.subject
+            order by
+                shifts.measure like 'days%' desc, shifts.count_after desc,
+                shifts.install_id asc nulls last
         ) as place
     from shifts
-    inner join installs using (rule, subject)
+    inner join installs on shifts.rule = installs.rule and shifts.subject = installs.subject
 ),
 
 worded as (
@@ -54,10 +59,10 @@ worded as (
 
 {% set were_bad = ' Until then {bad_before} of {count_before} did ({rounded_before}%).' %}
 {% set were_good = ' Until then {good_before} of {count_before} did ({good_percent_before}%).' %}
-{% set absent %}{{
+{% set absent = (
     '{lane} was last seen{in_stack} on {last_seen_on}, and is absent from the {count_after} turns since.'
     ~ ' Until then it was on {good_before} of {count_before} turns ({good_percent_before}%).'
-}}{% endset %}
+) %}
 
 {% for rule, measure, message in [
     ('lane_went_quiet', 'turns_without_lane', absent),

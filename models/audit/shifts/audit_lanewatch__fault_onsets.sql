@@ -7,7 +7,8 @@ with ranked as (
     select
         *,
         cast(since_at as date) as since_on,
-        row_number() over (partition by rule, subject order by since_at, install_id) as place
+        row_number() over (partition by rule, subject order by since_at, coalesce(install_id, ''))
+            as place
     from {{ ref('lanewatch', 'shifts') }}
     where measure in ('truncated_rows', 'turns_without_required_lane')
 )

@@ -1,18 +1,26 @@
 -- One row per row of `shifts` and day, from the start of its baseline on.
 
-with days as (
+with shifts as (
     select
-        spans.measure,
-        spans.subject,
-        spans.install_id,
-        spans.unit,
+        *,
+        measure || '/' || coalesce(install_id, '') || '/' || subject as series
+    from {{ ref('lanewatch', 'shifts') }}
+),
+
+days as (
+    select
+        shifts.measure,
+        shifts.subject,
+        shifts.install_id,
+        shifts.unit,
         periods.day,
         cast(sum(periods.trials) as bigint) as sample_size,
         sum(periods.amount) / sum(periods.trials) as mean
-    from {{ ref('audit_lanewatch__shifted_spans') }} as spans
-    inner join {{ ref('audit_lanewatch__periods') }} as periods on spans.series = periods.series
+    from shifts
+    inner join {{ ref('audit_lanewatch__shifted_spans') }} as spans on shifts.series = spans.series
+    inner join {{ ref('audit_lanewatch__periods') }} as periods on shifts.series = periods.series
     where periods.day >= coalesce(spans.baseline_from, spans.day)
-    group by spans.measure, spans.subject, spans.install_id, spans.unit, periods.day
+    group by shifts.measure, shifts.subject, shifts.install_id, shifts.unit, periods.day
 )
 
 select
@@ -21,5 +29,5 @@ select
     day,
     sample_size,
     {{ lanewatch.measure_value('mean') }} as value,
-    nullif(install_id, '') as install_id
+    install_id
 from days

@@ -4,8 +4,20 @@ with spans as (
     select * from {{ ref('audit_lanewatch__shifted_spans') }}
 ),
 
-coincidences as (
-    select * from {{ ref('audit_lanewatch__coincidences') }}
+-- A lane that seems to stop or to shrink while its log loses rows has not been shown to.
+shown as (
+    select
+        spans.*,
+        coincidences.coincides_with
+    from spans
+    left join {{ ref('audit_lanewatch__coincidences') }} as coincidences
+        on spans.series = coincidences.series
+    left join {{ ref('audit_lanewatch__lossy_logs') }} as lossy
+        on
+            spans.install_id = lossy.install_id and spans.stack = lossy.stack
+            and spans.measure in ('turns_without_lane', 'chars_per_turn')
+            and spans.first_at >= lossy.lossy_from and spans.until_at <= lossy.lossy_until
+    where lossy.stack is null
 )
 
 select
@@ -27,13 +39,4 @@ select
     stack,
     lane,
     nullif(install_id, '') as install_id
-from spans
-left join coincidences using (series)
--- A lane that seems to stop or to shrink while its log loses rows has not been shown to.
-where
-    measure not in ('turns_without_lane', 'chars_per_turn') or not exists (
-        select 1 from {{ ref('audit_lanewatch__lossy_logs') }} as lossy
-        where
-            lossy.install_id = spans.install_id and lossy.stack = coalesce(spans.stack, 'unknown')
-            and spans.first_at >= lossy.lossy_from and spans.until_at <= lossy.lossy_until
-    )
+from shown

@@ -83,7 +83,6 @@ select
     {% endfor %}
     count(log_chars) as filled_turns,
     sum(log_chars) as log_chars,
-    sum(log_chars * log_chars) as log_chars_squared,
     min(first_at) as first_at,
     max(first_at) as last_at
 from measured

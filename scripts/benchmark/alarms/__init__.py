@@ -1,1 +1,1 @@
-"""Measure the silence alarms on seeded synthetic histories, with the compiled SQL itself."""
+"""Measure the alarms on seeded synthetic histories, with the compiled SQL itself."""

@@ -1,49 +1,40 @@
-"""Measure the silence alarms on synthetic histories, and print the figures as Markdown."""
+"""Measure the alarms on synthetic histories, and print the figures as Markdown."""
 
 import argparse
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
+
+from numpy.random import Generator, default_rng
 
 from benchmark.alarms import trials
 from benchmark.alarms.histories import STYLES, Habits
+from benchmark.alarms.incidents import INCIDENTS
 from benchmark.alarms.replay import Replay
-from benchmark.alarms.trials import SETTLED, YOUNG
-from benchmark.build import TOOLS, build, run
+from benchmark.alarms.trials import HISTORIES, NOTE, SETTLED
+from benchmark.build import TOOLS, run
 from lanewatch.errors import LanewatchError
 
-# Each kind of history, the age of its log, and its healthy nights.
-HISTORIES = {
-    "20 turns a day": (Habits(20), SETTLED, 1000),
-    "100 turns a day": (Habits(100), SETTLED, 1000),
-    "500 turns a day": (Habits(500), SETTLED, 500),
-    "A log under four weeks old": (Habits(100), YOUNG, 500),
-    "Common lanes come by session": (Habits(100, common_styles=["session"]), SETTLED, 300),
-    "Common lanes come by the day": (Habits(100, common_styles=["day"]), SETTLED, 300),
-    "Rare lanes come by the week": (Habits(100, rare_styles=["week"]), SETTLED, 300),
-}
-RULES = ("lane_went_quiet", "capture_went_quiet", "yield_dropped")
 STOPS = {
-    "50": (Habits(100), SETTLED, 50),
-    "50, on a baseline of 2 to 4 days": (Habits(100), range(2, 5), 50),
-    "50, common lanes in any style": (Habits(100, common_styles=STYLES), SETTLED, 50),
-    "500": (Habits(100), SETTLED, 500),
-    "5,000": (Habits(100), SETTLED, 5000),
+    "50": (Habits(), SETTLED, 50),
+    "50, with a log of 2 to 4 days": (Habits(), range(2, 5), 50),
+    "50, where common lanes may also come in bursts": (Habits(common_styles=STYLES), SETTLED, 50),
+    "500, likewise": (Habits(common_styles=STYLES), SETTLED, 500),
+    "5,000, likewise": (Habits(common_styles=STYLES), SETTLED, 5000),
 }
-SHOWN_RATES = (0.99, 0.9, 0.7, 0.5, 0.25, 0.1, 0.01)
-FAULTS = 100
+SHOWN_RATES = (1, 0.99, 0.9, 0.7, 0.5, 0.25, 0.1, 0.01)
+DAYS = [1, 2, 3, 5, 7, 14]
 
 
 def compiled_project(scratch: Path) -> Path:
     """A project on a store of one event, built so that its SQL is compiled."""
     store, project = scratch / "store.db", scratch / "project"
     with closing(sqlite3.connect(store)) as connection:
-        connection.execute("create table events as select 'memory' as lane, '2026-01-01' as at")
-    run([TOOLS / "lanewatch", "init", project, "--store", store], scratch / "init.log")
-    build(project, "build")
+        connection.execute("create table events as select 'memory' as lane, '2025-01-01' as at")
+    audit: list[str | Path] = ["audit", project, "--store", store, "--as-of", "2025-01-02"]
+    run([TOOLS / "lanewatch", *audit], scratch / "audit.log")
     return project
 
 
@@ -52,44 +43,50 @@ def row(*cells: object) -> str:
 
 
 def header(*cells: object) -> str:
-    return f"\n{row(*cells)}\n{'|---' * len(cells)}|"
+    return f"\n{row(*cells)}\n|---{'|--:' * (len(cells) - 1)}|"
 
 
-def figures(replay: Replay, random: Random) -> Iterator[str]:
-    yield header(
-        "Healthy history", "Alarms per 100 nights", "Lane, capture, yield", "Nights with one open"
-    )
-    for label, (habits, ages, nights) in HISTORIES.items():
-        found = trials.false_alarms(replay, random, habits, nights, ages)
-        by_rule = ", ".join(str(found.opened[rule]) for rule in RULES)
-        yield row(label, f"{found.per_100_nights:.1f}", by_rule, found.open_nights)
+def healthy_nights(replay: Replay, random: Generator, nights: int) -> Iterator[str]:
+    yield header("Healthy history", "New warnings per 100 nights", "Nights with one open", "Nights with a note", "Rules")
+    for label, (habits, ages) in HISTORIES.items():
+        found = trials.false_alarms(replay, random, habits, ages, nights)
+        shares = (f"{count / found.nights:.1%}" for count in (found.open_nights, found.noted_nights))
+        rules = ", ".join(f"{count} {rule}" for rule, count in found.opened.most_common())
+        yield row(label, f"{found.per_100_nights:.1f}", *shares, rules)
 
-    yield header("Turns after a lane stops", *(f"{rate:.0%}" for rate in SHOWN_RATES))
+
+def stops(replay: Replay, random: Generator, count: int) -> Iterator[str]:
+    yield header("Turns since the stop", *(f"{rate:.0%}" for rate in SHOWN_RATES))
     for label, (habits, ages, later_turns) in STOPS.items():
-        caught = trials.lane_stops(replay, random, habits, FAULTS, later_turns, ages)
-        yield row(label, *(f"{caught[r].hits / caught[r].trials:.0%}" for r in SHOWN_RATES))
+        raised = trials.lane_stops(replay, random, habits, ages, later_turns, count)
+        cells = []
+        for rules in (raised[rate] for rate in SHOWN_RATES):
+            warned, noted = (100 * rules[r] / rules.total() for r in ("lane_went_quiet", NOTE))
+            cells.append(f"{warned:.0f}" + (f" + {noted:.0f}" if noted else ""))
+        yield row(label, *cells)
 
-    yield header("Fault", "Caught")
-    for source, days in (("daily", 3), ("daily", 5), ("daily", 7), ("frequent", 14)):
-        tally = trials.capture_stops(replay, random, FAULTS, source, days)
-        yield row(f"The {source} source stops for {days} days of use", tally)
-    for label, shares in (("climb to 79%", trials.CLIMB), ("are 100% for 3 days", trials.OUTRIGHT)):
-        for volume in (15, 100):
-            tally = trials.yield_drops(replay, random, FAULTS, volume, shares)
-            yield row(f"Empty saves {label}, at {volume} saves a day", tally)
+
+def incidents(replay: Replay, random: Generator, count: int) -> Iterator[str]:
+    yield header("Incident, and days of use since it began", *DAYS)
+    for label, incident in INCIDENTS.items():
+        hits = trials.catches(replay, random, incident, DAYS, count)
+        yield row(label, *(f"{100 * caught / count:.0f}" for caught in hits))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark.alarms", description=__doc__)
     parser.add_argument("--seed", type=int, default=1000, help="default: %(default)s")
+    parser.add_argument("--nights", type=int, default=600, help="of each healthy history")
+    parser.add_argument("--faults", type=int, default=50, help="of each kind")
     args = parser.parse_args()
     with TemporaryDirectory(prefix="lanewatch-") as folder:
         try:
             replay = Replay(compiled_project(Path(folder)), Path(folder))
         except LanewatchError as error:
             parser.exit(2, f"{error}\n")
-        for line in figures(replay, Random(args.seed)):
-            print(line, flush=True)
+        for table, size in ((healthy_nights, args.nights), (stops, args.faults), (incidents, args.faults)):
+            for line in table(replay, default_rng(args.seed), size):
+                print(line, flush=True)
 
 
 if __name__ == "__main__":

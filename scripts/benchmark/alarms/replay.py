@@ -1,104 +1,114 @@
-"""Run a built project's compiled alarm models on histories, many to a query.
-
-Each history becomes one install, with a stack and sources of its own, in a copy of the working
-database. It is shifted so that its last day of traffic is that of the others.
-"""
+"""Run a built project's compiled alarm models on histories, many to a query."""
 
 import json
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from graphlib import TopologicalSorter
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 
-from benchmark.alarms.histories import LANE_RATES, History
+from benchmark.alarms.histories import History
 
-BATCH = 50
-MOMENT = "timestamp '2026-01-01' + to_microseconds(cast((moment - last_day) * 864e8 as bigint))"
-INPUTS = {
-    "int_lanewatch__turns": f"""
-        select install_id, turn_id, install_id as stack, 'chat' as source, {MOMENT} as first_at,
-            'whole' as log_state, cast(null as text) as doubt
-        from turns""",
-    "int_lanewatch__turn_parts": """
-        select install_id, turn_id, 0 as word, lanes as lane_mask, false as is_later from turns""",
-    "int_lanewatch__lane_bits": f"""
-        select cast(range as text) as lane, 0 as word, 1 << range as lane_bit
-        from range({len(LANE_RATES)})""",
-    "capture_outcomes": f"""
-        select install_id, install_id || '/' || source as source, {MOMENT} as saved_at, outcome,
-            cast(null as text) as reason
-        from saves""",
-}
-MODELS = ("audit_lanewatch__lane_silences", "audit_lanewatch__source_alarms")
-FINDINGS = "audit_lanewatch__findings_silence"
+BATCH = 10  # histories
+INPUTS = Path(__file__).with_name("inputs.sql")
+RULES = ("findings_shifts", "findings_standing", "violations")
+
+
+class Run(NamedTuple):
+    history: History
+    nights: Sequence[int]  # the days at whose end it is audited
 
 
 class Alarm(NamedTuple):
     rule: str
-    subject: str  # a lane's number, or a source's name
+    subject: str  # the number of a lane or of a source of saves, or `chat` for the log
 
 
 class Replay:
     def __init__(self, project: Path, scratch: Path) -> None:
-        manifest = json.loads((project / "target" / "manifest.json").read_bytes())
-        self._nodes = {
-            node["name"]: node
-            for node in manifest["nodes"].values()
-            if node["resource_type"] == "model"
-        }
+        nodes = json.loads((project / "target" / "manifest.json").read_bytes())["nodes"]
+        graph = {key: node["depends_on"].get("nodes", []) for key, node in nodes.items()}
+        self.models = [
+            (node["relation_name"], node["compiled_code"])
+            for key in TopologicalSorter(graph).static_order()
+            if (node := nodes.get(key)) and node["resource_type"] == "model" and node["relation_name"]
+            if "shifts" in node["fqn"][:-1] or node["name"].endswith(RULES)
+        ]
+        self._schemas = ",".join({node["schema"] for node in nodes.values() if node.get("access")})
         self._database = shutil.copy(project / "state" / "working.duckdb", scratch)
 
-    def alarms(self, histories: Iterable[History]) -> Iterator[set[Alarm]]:
-        """What a build at the end of each history would raise."""
-        remaining = iter(histories)
+    def alarms(self, runs: Iterable[Run]) -> Iterator[list[set[Alarm]]]:
+        """For each run, what a build would raise on each of its nights."""
+        remaining = iter(runs)
         while batch := list(islice(remaining, BATCH)):
-            raised: list[set[Alarm]] = [set() for _ in batch]
+            raised = [[set[Alarm]() for _ in run.nights] for run in batch]
             for rule, subject in self._findings(batch):
-                install, name = subject.split("/")
-                raised[int(install)].add(Alarm(rule, name))
+                history, night, name = subject.split("/")
+                raised[int(history)][int(night)].add(Alarm(rule, name))
             yield from raised
 
-    def _findings(self, batch: Sequence[History]) -> list[tuple[str, str]]:
-        with duckdb.connect(self._database) as connection:
-            connection.register("turns", pa.concat_tables(map(_turns, range(BATCH), batch)))
-            connection.register("saves", pa.concat_tables(map(_saves, range(BATCH), batch)))
-            connection.execute("begin")  # and never committed, which spares the disk
-            models = {name: self._nodes[name]["compiled_code"] for name in MODELS}
-            for name, query in (INPUTS | models).items():
-                relation = self._nodes[name]["relation_name"]
-                connection.execute(f"create or replace table {relation} as {query}")
-            findings = self._nodes[FINDINGS]["compiled_code"]
-            return connection.execute(f"select rule, subject from ({findings})").fetchall()
+    def _findings(self, batch: Sequence[Run]) -> list[tuple[str, str]]:
+        with duckdb.connect(self._database, config={"threads": 1}) as con:
+            for table in (turns, lane_rows, saves, nights):
+                con.register(table.__name__, pa.concat_tables(map(table, range(BATCH), batch)))
+            con.execute(f"set search_path = '{self._schemas}'")
+            con.execute("set variable clock = (select max(as_of) from build_history)")
+            con.execute("begin")  # and never committed, which spares the disk
+            con.execute(self._inputs(con))
+            for relation, query in self.models:
+                con.execute(f"create or replace table {relation} as {query}")
+            return con.execute(
+                "select rule, subject from audit_lanewatch__violations"
+                r" where regexp_matches(subject, '^\d+/\d+/')"
+            ).fetchall()
+
+    @staticmethod
+    def _inputs(con: duckdb.DuckDBPyConnection) -> str:
+        """Each table is replaced in the schema that the build gave it."""
+        script = INPUTS.read_text(encoding="utf-8")
+        for schema, name in con.sql("select schema_name, table_name from duckdb_tables()").fetchall():
+            script = script.replace(f"replace table {name} ", f"replace table {schema}.{name} ")
+        return script
 
 
-def _turns(install: int, history: History) -> pa.Table:
-    turns = history.turns
-    return _table(
-        install,
-        history,
-        moment=pa.array([turn.at for turn in turns], pa.float64()),
-        turn_id=pa.array(range(len(turns)), pa.int64()),
-        lanes=pa.array([turn.lanes for turn in turns], pa.int64()),
+def turns(number: int, run: Run) -> pa.Table:
+    of = run.history.turns
+    masks = of.has_lane @ (1 << np.arange(of.has_lane.shape[1]))
+    columns = {"turn_id": np.arange(len(masks)), "is_damaged": of.is_damaged, "lane_mask": masks}
+    return _table(number, run.history, pa.table({"at": of.at, **columns}))
+
+
+def lane_rows(number: int, run: Run) -> pa.Table:
+    of = run.history.turns
+    turn, lane = cells = of.has_lane.nonzero()
+    columns = {"lane": lane, "chars": of.chars[cells], "is_failed": of.is_failed[cells]}
+    return _table(number, run.history, pa.table({"at": of.at[turn], **columns}))
+
+
+def saves(number: int, run: Run) -> pa.Table:
+    of = run.history.saves
+    return _table(number, run.history, pa.table({"save_id": np.arange(len(of.at)), **vars(of)}))
+
+
+def nights(number: int, run: Run) -> pa.Table:
+    """A night with no traffic is audited as the last one that had some."""
+    days = run.history.days_in_use
+    last_days = [int(days[days <= night].max(initial=0)) for night in run.nights]
+    links = run.history.habits.links
+    return pa.Table.from_pylist(
+        [
+            {"history": number, "install_id": f"{number}/{n}", "last_day": day, "links": links}
+            for n, day in enumerate(last_days)
+        ]
     )
 
 
-def _saves(install: int, history: History) -> pa.Table:
-    saves = history.saves
-    return _table(
-        install,
-        history,
-        moment=pa.array([save.at for save in saves], pa.float64()),
-        source=pa.array([save.source for save in saves], pa.string()),
-        outcome=pa.array([save.outcome for save in saves], pa.string()),
-    )
-
-
-def _table(install: int, history: History, **columns: pa.Array) -> pa.Table:
-    size = len(columns["moment"])
-    last_day = max((int(rows[-1].at) for rows in (history.turns, history.saves) if rows), default=0)
-    constants = {"install_id": str(install), "last_day": last_day}
-    return pa.table(columns | {name: pa.repeat(value, size) for name, value in constants.items()})
+def _table(number: int, history: History, rows: pa.Table) -> pa.Table:
+    versions = pa.array(history.versions[rows["at"].to_numpy().astype(int)]).cast(pa.string())
+    numbers = pa.repeat(number, len(rows))
+    return rows.append_column("version", versions).append_column("history", numbers)

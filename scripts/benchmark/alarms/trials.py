@@ -1,112 +1,111 @@
 """Count the alarms on healthy nights, and after planted faults."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from random import Random
 
-from benchmark.alarms.histories import LANE_RATES, Habits, History, Save, Turn, healthy
-from benchmark.alarms.replay import Alarm, Replay
+import numpy as np
+from numpy.random import Generator
+
+from benchmark.alarms.histories import Habits, Source, Turns, healthy
+from benchmark.alarms.incidents import Incident
+from benchmark.alarms.replay import Alarm, Replay, Run
 
 RUN = 5  # nights
 SETTLED = range(28, 70)  # the age of the log, in days
 YOUNG = range(2, 28)
-CLIMB = (0, 0.16, 0.32, 0.47, 0.63, 0.79)  # the share of empty saves, day by day
-OUTRIGHT = (1, 1, 1)
+NOTE = "lane_may_have_stopped"
+FOUR_A_DAY = [Source(4, 1, 0.85)]
 
-
-@dataclass
-class Tally:
-    hits: int = 0
-    trials: int = 0
-
-    def add(self, is_hit: bool) -> None:
-        self.hits += is_hit
-        self.trials += 1
-
-    def __str__(self) -> str:
-        return f"{self.hits:,} of {self.trials:,} ({self.hits / max(self.trials, 1):.1%})"
+# Each kind of healthy history, and the age of its log.
+HISTORIES = {
+    "20 turns a day": (Habits(20), SETTLED),
+    "100 turns a day": (Habits(), SETTLED),
+    "500 turns a day": (Habits(500), SETTLED),
+    "The log is under four weeks old": (Habits(), YOUNG),
+    "Common lanes come by the session": (Habits(common_styles=["session"]), SETTLED),
+    "Common lanes come by the day": (Habits(common_styles=["day"]), SETTLED),
+    "Rare lanes come by the week": (Habits(rare_styles=["week"]), SETTLED),
+    "Sizes drift and have heavy tails": (Habits(size_drift=0.05, size_spreads=[0.1, 0.5, 1]), SETTLED),
+    "Traffic and sizes grow": (Habits(growth=0.04), range(7, 70)),
+    "An upgrade a week": (Habits(upgrades_per_day=1 / 7), SETTLED),
+    "Four saves a day": (Habits(0, sources=FOUR_A_DAY), range(2, 70)),
+    "Saves have no read marker": (Habits(0, links="key"), range(2, 70)),
+    "Memories have no key": (Habits(0, links="none"), range(2, 70)),
+}
 
 
 @dataclass
 class FalseAlarms:
+    nights: int = 0
     opened: Counter[str] = field(default_factory=Counter)  # by rule
-    open_nights: Tally = field(default_factory=Tally)  # with any alarm, new or not
+    open_nights: int = 0  # with any warning, new or not
+    noted_nights: int = 0
 
     @property
     def per_100_nights(self) -> float:
-        return 100 * self.opened.total() / self.open_nights.trials
+        return 100 * self.opened.total() / self.nights
 
 
 def false_alarms(
-    replay: Replay, random: Random, habits: Habits, nights: int, ages: range = SETTLED
+    replay: Replay, random: Generator, habits: Habits, ages: range, nights: int
 ) -> FalseAlarms:
     """Runs of healthy nights, each from a history of its own and led in by one uncounted night."""
 
-    def histories() -> Iterator[History]:
-        for _ in range(nights // RUN):
-            first = random.randrange(ages.start, ages.stop - RUN + 1)
-            history = healthy(random, habits, first + RUN)
-            yield from map(history.until, range(first - 1, first + RUN))
+    def run() -> Run:
+        first = int(random.integers(ages.start, ages.stop - RUN + 1))
+        return Run(healthy(random, habits, first + RUN), range(first - 2, first + RUN - 1))
 
     found = FalseAlarms()
-    for night, (before, alarms) in enumerate(pairwise(replay.alarms(histories())), start=1):
-        if night % (RUN + 1):
-            found.open_nights.add(bool(alarms))
-            found.opened.update(alarm.rule for alarm in alarms - before)
+    for raised in replay.alarms(run() for _ in range(nights // RUN)):
+        for before, alarms in pairwise(raised):
+            warnings = {alarm for alarm in alarms if alarm.rule != NOTE}
+            found.nights += 1
+            found.opened.update(alarm.rule for alarm in warnings - before)
+            found.open_nights += bool(warnings)
+            found.noted_nights += alarms != warnings
     return found
 
 
 def lane_stops(
-    replay: Replay, random: Random, habits: Habits, count: int, later_turns: int, ages: range
-) -> dict[float, Tally]:
-    """The stops that are caught after so many turns, by the lane's rate. Every lane is stopped."""
+    replay: Replay, random: Generator, habits: Habits, ages: range, later_turns: int, count: int
+) -> dict[float, Counter[str]]:
+    """By a lane's rate, what each stop raises after so many turns. Every lane is stopped."""
 
-    def stopped() -> History:
-        while len(turns := healthy(random, habits, random.choice(ages)).turns) < 200:
-            pass
-        span = random.choice((1 / 24, 1, 14))
-        later = [Turn(turns[-1].at + span * (n + 1) / later_turns, 0) for n in range(later_turns)]
-        return History([*turns, *later], [])
+    def run() -> Run:
+        while True:
+            history = healthy(random, replace(habits, sources=[]), int(random.choice(ages)))
+            if len(history.turns.at) >= 200:
+                break
+        span = random.choice([1 / 24, 1, 14]) if later_turns <= 100 else later_turns / 100
+        at = history.turns.at[-1] + np.linspace(0, span, later_turns + 1)[1:]
+        blank = np.zeros((later_turns, len(habits.lane_rates)), bool)
+        later = Turns(at, blank[:, 0], blank, blank * 0.0, blank)
+        both = zip(vars(history.turns).values(), vars(later).values(), strict=True)
+        history.turns = Turns(*map(np.concatenate, both))
+        history.versions = np.zeros(int(at[-1]) + 1, np.int64)
+        return Run(history, [int(at[-1])])
 
-    tallies = {rate: Tally() for rate in LANE_RATES}
-    for alarms in replay.alarms(stopped() for _ in range(count)):
-        for lane, rate in enumerate(LANE_RATES):
-            tallies[rate].add(Alarm("lane_went_quiet", str(lane)) in alarms)
-    return tallies
-
-
-def capture_stops(replay: Replay, random: Random, count: int, source: str, days: int) -> Tally:
-    """The stops of a source that are caught after so many days with turns, however few."""
-
-    def stopped() -> History:
-        history = healthy(random, Habits(20), SETTLED.stop)
-        active = sorted({int(turn.at) for turn in history.turns})
-        saves = [s for s in history.saves if s.source != source or s.at < active[-days]]
-        return History(history.turns, saves)
-
-    tally = Tally()
-    for alarms in replay.alarms(stopped() for _ in range(count)):
-        tally.add(Alarm("capture_went_quiet", source) in alarms)
-    return tally
+    raised = {rate: Counter[str]() for rate in habits.lane_rates}
+    for (alarms,) in replay.alarms(run() for _ in range(count)):
+        for lane, rate in enumerate(habits.lane_rates):
+            rules = [r for r in ("lane_went_quiet", NOTE) if Alarm(r, str(lane)) in alarms]
+            raised[rate].update(rules or ["nothing"])
+    return raised
 
 
-def yield_drops(
-    replay: Replay, random: Random, count: int, saves_per_day: int, empty_shares: Sequence[float]
-) -> Tally:
-    """The drops that are caught at their end, after one to four weeks with no empty save."""
+def catches(
+    replay: Replay, random: Generator, incident: Incident, days: list[int], count: int
+) -> list[int]:
+    """How many of the incidents are open after so many days of use."""
 
-    def dropped() -> History:
-        shares = [0.0] * random.randint(7, 28) + list(empty_shares)
-        saves = [
-            Save(day + n / saves_per_day, "chat", "nothing" if random.random() < share else "kept")
-            for day, share in enumerate(shares)
-            for n in range(saves_per_day)
-        ]
-        return History([], saves)
+    def run() -> Run:
+        history = healthy(random, incident.habits, SETTLED.stop + 40)
+        in_use = history.days_in_use
+        later = in_use[in_use >= random.choice(SETTLED)]
+        incident.plant(random, history, int(later[0]))
+        return Run(history, [int(later[: day][-1]) for day in days])
 
-    tally = Tally()
-    for alarms in replay.alarms(dropped() for _ in range(count)):
-        tally.add(Alarm("yield_dropped", "chat") in alarms)
-    return tally
+    runs = replay.alarms(run() for _ in range(count))
+    hits = [[incident.alarm in alarms for alarms in raised] for raised in runs]
+    return [sum(night) for night in zip(*hits, strict=True)]

@@ -32,34 +32,37 @@ candidates as (
     {% for frame in ['current row and current row', 'current row and unbounded following'] %}
         select
             series,
-            kind || ' ' || tag as name,
             {% for name in ['trials', 'amount'] %}
-                sum({{ name }}) over (
-                    partition by series, kind order by first_at, tag rows between {{ frame }}
-                ) as tagged_{{ name }},
-                sum({{ name }}) over (partition by series, kind) as all_{{ name }},
+                sum({{ name }}) over tagged as tagged_{{ name }},
+                sum({{ name }}) over (partition by series, kind) - sum({{ name }}) over tagged
+                    as other_{{ name }},
             {% endfor %}
-            kind
+            kind || ' ' || tag as name
         from tags
+        window tagged as (partition by series, kind order by first_at, tag rows between {{ frame }})
         {{ 'union all' if not loop.last }}
     {% endfor %}
 ),
 
 compared as (
     select
-        *,
-        all_trials - tagged_trials as other_trials,
-        tagged_amount / tagged_trials as tagged_mean,
-        (all_amount - tagged_amount) / nullif(all_trials - tagged_trials, 0) as other_mean
+        spans.*,
+        candidates.name,
+        candidates.tagged_trials,
+        candidates.tagged_amount,
+        candidates.other_trials,
+        candidates.tagged_amount / candidates.tagged_trials as tagged_mean,
+        candidates.other_amount / nullif(candidates.other_trials, 0) as other_mean
     from candidates
-    inner join spans using (series)
+    inner join spans on candidates.series = spans.series
 ),
 
 -- The variance that a split into two groups explains.
 scored as (
     select
         *,
-        power(tagged_mean - other_mean, 2) * tagged_trials * other_trials / all_trials as by_tag,
+        power(tagged_mean - other_mean, 2) * tagged_trials * other_trials
+        / (tagged_trials + other_trials) as by_tag,
         power(after_mean - before_mean, 2) * after_trials * before_trials
         / (after_trials + before_trials) as by_time
     from compared
@@ -74,7 +77,8 @@ ranked as (
     where
         by_tag >= 0.85 * coalesce(by_time, 0)
         and case
-            when detector <> 'fault' then (tagged_mean - other_mean) * (after_mean - before_mean) > 0
+            when detector <> 'fault'
+                then (tagged_mean - other_mean) * (after_mean - before_mean) > 0
             -- A fault may be a few rows, which can share a tag by chance.
             else
                 tagged_amount >= 3 and tagged_mean * other_trials > 4.99

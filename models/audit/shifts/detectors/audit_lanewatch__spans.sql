@@ -4,9 +4,21 @@
 {% set baseline_days = lanewatch.setting('baseline_days') %}
 
 with periods as (
-    select * from {{ ref('audit_lanewatch__periods') }}
+    select
+        periods.*,
+        {% for name in [
+            'measure', 'install_id', 'subject', 'stack', 'lane', 'rule', 'detector', 'unit', 'label',
+            'least_days', 'least_trials', 'least_count', 'least_change', 'least_evidence',
+        ] %}
+            series.{{ name }},
+        {% endfor %}
+        periods.amount / periods.trials as mean,
+        periods.before_amount / periods.before_trials as before_mean
+    from {{ ref('audit_lanewatch__periods') }} as periods
+    inner join {{ ref('audit_lanewatch__series') }} as series on periods.series = series.series
 ),
 
+-- The first period must itself show half of the least change.
 starts as (
     select * from periods
     where
@@ -14,15 +26,17 @@ starts as (
         and case detector
             when 'fault' then amount > 0 and coalesce(previous_week_amount, 0) = 0
             when 'silence' then part = 1 and previous_part = 0
-            when 'share' then amount * before_trials > before_amount * trials
-            else age < {{ baseline_days }}
+            when 'share' then mean - before_mean > (1 - before_mean) * least_change / 201
+            else
+                age < {{ baseline_days }}
+                and abs(mean - before_mean) > ln(1 + least_change / 100e0) / 2
         end
 ),
 
 paired as (
     select
         starts.*,
-        {% for name in ['days', 'trials', 'amount', 'squares', 'mean_squares', 'trial_squares'] %}
+        {% for name in lanewatch.period_sums() %}
             ends.running_{{ name }} - starts.running_{{ name }} + starts.{{ name }}
                 as after_{{ name }},
         {% endfor %}
@@ -39,11 +53,11 @@ paired as (
 compared as (
     select
         *,
-        before_amount / before_trials as before_mean,
         after_amount / after_trials as after_mean
     from paired
 ),
 
+-- Engines differ in the last digits of a float, so fits are compared with those cut off.
 ranked as (
     select
         *,

@@ -1,8 +1,7 @@
 -- Every measure as rows. A series is one measure of one subject in one install.
---   trials            the turns, rows, saves or days that count
---   amount, squares   For a share, both are the bad trials. For a size, they are the sums of its
---                     logarithm and of that squared, which a heavy tail cannot carry away.
---   part              cuts a day where a silence or a streak begins (1) and ends (2)
+--   trials   the turns, rows, saves or days that count
+--   amount   the bad trials, or the sum of a size's logarithm, which a heavy tail cannot carry away
+--   part     cuts a day where a silence or a streak begins (1) and ends (2)
 
 {% for topic in ['lanes', 'log', 'traffic', 'yield'] %}
     select
@@ -18,7 +17,6 @@
         model,
         trials,
         amount,
-        squares,
         first_at,
         last_at
     from {{ ref('audit_lanewatch__measures_' ~ topic) }}

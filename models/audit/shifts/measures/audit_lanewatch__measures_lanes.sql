@@ -11,29 +11,29 @@ event_days as (
     where lane is not null and day is not null and not is_later
 ),
 
-measured as (
+absences as (
     select
-        'turns_without_lane' as measure,
-        install_id,
-        stack,
-        lane,
-        day,
-        case when is_silent then 1 else 0 end as part,
-        version,
-        model,
-        turns as trials,
-        turns - seen_turns as amount,
-        turns - seen_turns as squares,
-        first_at,
-        last_at
+        lane_days.*,
+        'turns_without_lane' as measure
     from lane_days
-    inner join {{ ref('audit_lanewatch__lane_habits') }} using (install_id, stack, lane)
-    where is_from_carrier and coalesce(day >= steady_since, true)
+    inner join {{ ref('audit_lanewatch__lane_habits') }} as habits
+        on lane_days.series = habits.series
+    where lane_days.is_from_carrier and coalesce(lane_days.day >= habits.steady_since, true)
 
     union all
 
     select
-        'turns_without_required_lane' as measure,
+        lane_days.*,
+        'turns_without_required_lane' as measure
+    from lane_days
+    inner join {{ ref('int_lanewatch__stack_lane_terms') }} as terms
+        on lane_days.stack = terms.stack and lane_days.lane = terms.lane
+    where terms.is_required
+),
+
+measured as (
+    select
+        measure,
         install_id,
         stack,
         lane,
@@ -43,58 +43,36 @@ measured as (
         model,
         turns as trials,
         turns - seen_turns as amount,
-        turns - seen_turns as squares,
         first_at,
         last_at
-    from lane_days
-    inner join {{ ref('int_lanewatch__stack_lane_terms') }} using (stack, lane)
-    where is_required
+    from absences
 
-    {% for measure, trials, amount in [
-        ('empty_rows', 'sized_rows', 'contentless_rows'),
-        ('failed_rows', 'row_count', 'failed_rows'),
-        ('truncated_rows', 'row_count', 'truncated_rows'),
+    {% for measure, trials, amount, relation in [
+        ('empty_rows', 'sized_rows', 'contentless_rows', 'event_days'),
+        ('failed_rows', 'row_count', 'failed_rows', 'event_days'),
+        ('truncated_rows', 'row_count', 'truncated_rows', 'event_days'),
+        ('chars_per_turn', 'filled_turns', 'log_chars', ref('int_lanewatch__budgeted_uses')),
     ] %}
         union all
 
         select
             '{{ measure }}' as measure,
             install_id,
-            stack,
+            coalesce(stack, 'unknown') as stack,
             lane,
             day,
             0 as part,
             version,
             model,
             {{ trials }} as trials,
-            {{ amount }} as amount,
-            {{ amount }} as squares,
+            coalesce({{ amount }}, 0) as amount,
             first_at,
             last_at
-        from event_days
-        where {{ amount }} is not null
+        from {{ relation }}
     {% endfor %}
-
-    union all
-
-    select
-        'chars_per_turn' as measure,
-        install_id,
-        stack,
-        lane,
-        day,
-        0 as part,
-        version,
-        model,
-        filled_turns as trials,
-        log_chars as amount,
-        log_chars_squared as squares,
-        first_at,
-        last_at
-    from {{ ref('int_lanewatch__budgeted_uses') }}
 )
 
 select
     *,
-    coalesce(stack, 'unknown') || '/' || lane as subject
+    stack || '/' || lane as subject
 from measured

@@ -21,31 +21,31 @@ gaps as (
 lanes_with_gaps as (
     select distinct
         install_id,
-        lane,
-        true as has_gaps
+        lane
     from gaps
     where turn_at > {{ lanewatch.window_start('alert') }}
 ),
 
 -- A gap in one lane is that lane's fault. Gaps in the lanes of nearly all rows are the log's.
 logs_with_gaps as (
-    select install_id
-    from {{ ref('int_lanewatch__event_days') }}
-    left join lanes_with_gaps using (install_id, lane)
-    where lane is not null and in_alert and not is_later
-    group by install_id
+    select logged.install_id
+    from {{ ref('int_lanewatch__event_days') }} as logged
+    left join lanes_with_gaps as gapped
+        on logged.install_id = gapped.install_id and logged.lane = gapped.lane
+    where logged.lane is not null and logged.in_alert and not logged.is_later
+    group by logged.install_id
     having
-        count(distinct case when has_gaps then lane end) >= 2
-        and {{ lanewatch.total('has_gaps', 'row_count') }} >= 0.8 * sum(row_count)
+        count(distinct gapped.lane) >= 2
+        and {{ lanewatch.total('gapped.lane is not null', 'logged.row_count') }}
+        >= 0.8 * sum(logged.row_count)
 ),
 
 turns_with_gaps as (
     select distinct
-        install_id,
-        turn_id,
-        true as has_gaps
+        gaps.install_id,
+        gaps.turn_id
     from gaps
-    inner join logs_with_gaps using (install_id)
+    inner join logs_with_gaps on gaps.install_id = logs_with_gaps.install_id
 ),
 
 -- A receipt names no source. A turn that left nothing else is put down to the likeliest one.
@@ -54,7 +54,8 @@ sources as (
         install_id,
         source,
         row_number() over (
-            partition by install_id order by bool_or(expects_receipt) desc, count(*) desc, source asc
+            partition by install_id
+            order by bool_or(expects_receipt) desc, count(*) desc, source asc
         ) as place
     from turns
     group by install_id, source
@@ -62,14 +63,15 @@ sources as (
 
 judged as (
     select
-        install_id,
-        source,
-        version,
-        model,
-        first_at as turn_at,
-        log_state in ('no_start', 'unfinished') or has_gaps as is_damaged
+        turns.install_id,
+        turns.source,
+        turns.version,
+        turns.model,
+        turns.first_at as turn_at,
+        turns.log_state in ('no_start', 'unfinished') or gapped.turn_id is not null as is_damaged
     from turns
-    left join turns_with_gaps using (install_id, turn_id)
+    left join turns_with_gaps as gapped
+        on turns.install_id = gapped.install_id and turns.turn_id = gapped.turn_id
 
     union all
 
@@ -97,7 +99,6 @@ select
     model,
     count(*) as trials,
     {{ lanewatch.total('is_damaged') }} as amount,
-    {{ lanewatch.total('is_damaged') }} as squares,
     min(turn_at) as first_at,
     max(turn_at) as last_at
 from judged

@@ -61,22 +61,23 @@ sources as (
 
 days as (
     select
-        install_id,
-        source,
-        day,
-        version,
-        activity,
-        activity - coalesce(saves, 0) as traffic,
-        case when day > last_day then 1 else 0 end as part,
-        cast(day as timestamp) as first_at,
-        coalesce(last_saved_at, cast(day as timestamp)) as last_at
+        install_days.*,
+        sources.source,
+        install_days.activity - coalesce(save_days.saves, 0) as traffic,
+        case when install_days.day > sources.last_day then 1 else 0 end as part,
+        cast(install_days.day as timestamp) as first_at,
+        coalesce(save_days.last_saved_at, cast(install_days.day as timestamp)) as last_at
     from sources
-    inner join install_days using (install_id)
-    left join save_days using (install_id, source, day)
-    where day >= first_day
+    inner join install_days on sources.install_id = install_days.install_id
+    left join save_days
+        on
+            sources.install_id = save_days.install_id and sources.source = save_days.source
+            and install_days.day = save_days.day
+    where install_days.day >= sources.first_day
 ),
 
--- The mean is geometric, so that one import cannot move it.
+-- A busy day has about half the usual traffic. The mean is geometric,
+-- so that one import cannot move it.
 weighed as (
     select
         *,
@@ -116,7 +117,6 @@ select
     {{ lanewatch.null_as('text') }} as model,
     trials,
     amount,
-    amount as squares,
     first_at,
     last_at
 from measured

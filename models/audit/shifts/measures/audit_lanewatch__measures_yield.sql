@@ -2,8 +2,6 @@
 
 {{ config(materialized='ephemeral') }}
 
-{% set series = 'measure, install_id, source' %}
-
 with results as (
     select * from {{ ref('audit_lanewatch__save_results') }}
 ),
@@ -32,7 +30,7 @@ streaks as (
     select
         *,
         sum(case when amount = 1 then 0 else 1 end) over (
-            partition by {{ series }} order by saved_at, save_id
+            partition by measure, install_id, source order by saved_at, save_id
         ) as streak
     from saves
 ),
@@ -40,27 +38,31 @@ streaks as (
 -- A day's share would hide a streak, so the latest long one is cut out of its days.
 long_streaks as (
     select
-        {{ series }},
-        streak as long_streak,
-        row_number() over (partition by {{ series }} order by streak desc) as age
+        measure,
+        install_id,
+        source,
+        streak,
+        row_number() over (partition by measure, install_id, source order by streak desc) as age
     from streaks
     where amount = 1
-    group by {{ series }}, streak
+    group by measure, install_id, source, streak
     having count(*) >= 8 and max(saved_at) > {{ lanewatch.window_start('alert') }}
 ),
 
 parted as (
     select
         streaks.*,
-        cast(saved_at as date) as day,
+        cast(streaks.saved_at as date) as day,
         case
-            when streak > long_streak then 2
-            when streak = long_streak and amount = 1 then 1
+            when streaks.streak > latest.streak then 2
+            when streaks.streak = latest.streak and streaks.amount = 1 then 1
             else 0
         end as part
     from streaks
-    left join long_streaks using ({{ series }})
-    where coalesce(age, 1) = 1
+    left join long_streaks as latest
+        on
+            streaks.measure = latest.measure and streaks.install_id = latest.install_id
+            and streaks.source = latest.source and latest.age = 1
 ),
 
 -- With no key, an extractor that runs once a night seems to serve one save a day, so days count too.
@@ -89,11 +91,10 @@ select
     model,
     count(*) as trials,
     sum(amount) as amount,
-    sum(amount * amount) as squares,
     min(saved_at) as first_at,
     max(saved_at) as last_at
 from parted
-group by {{ series }}, day, part, version, model
+group by measure, install_id, source, day, part, version, model
 
 union all
 
@@ -107,7 +108,6 @@ select
     model,
     1 as trials,
     amount,
-    amount as squares,
     first_at,
     last_at
 from keyless_days

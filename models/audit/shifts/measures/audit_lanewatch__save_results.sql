@@ -2,35 +2,36 @@
 -- of saves. A measure is NULL where the save counts on neither side.
 
 with saves as (
-    select * from {{ ref('int_lanewatch__save_evidence') }}
-    where saved_at is not null
-),
-
-outcomes as (
     select
-        coalesce(install_id, '') as install_id,
-        save_id,
-        outcome,
-        coalesce(reason, '') as reason
-    from {{ ref('lanewatch', 'capture_outcomes') }}
+        evidence.*,
+        outcomes.outcome,
+        coalesce(outcomes.reason, '') as reason,
+        evidence.live_count + evidence.retired_count as memory_count
+    from {{ ref('int_lanewatch__save_evidence') }} as evidence
+    inner join {{ ref('lanewatch', 'capture_outcomes') }} as outcomes
+        on
+            evidence.install_id = coalesce(outcomes.install_id, '')
+            and evidence.save_id = outcomes.save_id
+    where evidence.saved_at is not null
 ),
 
 memories as (
     select * from {{ ref('int_lanewatch__memory_links') }}
 ),
 
--- How long this install has ever taken to write a memory. It is NULL where no memory names a save.
 installs as (
     select
-        install_id,
-        bool_or(has_save) as has_key,
-        max({{ lanewatch.epoch_seconds('created_at') }} - {{ lanewatch.epoch_seconds('saved_at') }})
-            as longest_delay,
-        {{ lanewatch.total('is_untraced and created_at is null') }} * 100
+        memories.install_id,
+        bool_or(memories.has_save) as has_key,
+        max(
+            {{ lanewatch.epoch_seconds('memories.created_at') }}
+            - {{ lanewatch.epoch_seconds('saves.saved_at') }}
+        ) as longest_delay,
+        {{ lanewatch.total('memories.is_untraced and memories.created_at is null') }} * 100
         > count(*) * {{ lanewatch.setting('leak_percent') }} as has_unplaced_memories
     from memories
-    left join saves using (install_id, save_id)
-    group by install_id
+    left join saves on memories.install_id = saves.install_id and memories.save_id = saves.save_id
+    group by memories.install_id
 ),
 
 -- A memory that does not name its save is put down to the last save before it.
@@ -61,35 +62,36 @@ neighbours as (
     from timeline
 ),
 
-settled as (
+joined as (
     select
-        install_id,
-        save_id,
-        source,
-        version,
-        model,
-        saved_at,
-        outcome,
-        reason,
-        is_read_to_end,
-        facts_written,
-        precedes_a_memory,
-        has_unplaced_memories,
-        coalesce(has_key, false) as has_key,
-        live_count + retired_count as memory_count,
+        saves.*,
+        neighbours.precedes_a_memory,
+        installs.longest_delay,
+        installs.has_unplaced_memories,
+        installs.install_id is not null as install_has_memories,
+        coalesce(installs.has_key, false) as has_key,
+        max(saves.memory_count) over by_source > 0 as source_has_memories,
         max(case
-            when reason in ('key_unreliable', 'before_memories', 'before_key', 'no_read_marker')
-                then saved_at
-        end) over (partition by install_id, source) as last_hidden_at
+            when
+                saves.reason in ('key_unreliable', 'before_memories', 'before_key', 'no_read_marker')
+                then saves.saved_at
+        end) over by_source as last_hidden_at
     from saves
-    inner join outcomes using (install_id, save_id)
-    inner join neighbours using (install_id, save_id)
-    left join installs using (install_id)
+    inner join neighbours
+        on saves.install_id = neighbours.install_id and saves.save_id = neighbours.save_id
+    left join installs on saves.install_id = installs.install_id
+    where not neighbours.is_memory
+    window by_source as (partition by saves.install_id, saves.source)
+),
+
+-- With no read marker, a save has had its chance after twice the longest that a memory ever took.
+settled as (
+    select * from joined
     where
-        not (is_memory or is_repeat or is_waiting or has_failed or has_unreadable_value)
+        not (is_repeat or is_waiting or has_failed or has_unreadable_value)
         and reason <> 'id_respelled'
         and (
-            is_read_to_end or live_count > 0 or precedes_a_memory
+            is_read_to_end or memory_count > 0 or precedes_a_memory
             or saved_at < {{ lanewatch.as_of(hours=lanewatch.setting('stall_hours')) }}
             or {{ lanewatch.epoch_seconds('saved_at') }} + 2 * longest_delay
             < {{ lanewatch.epoch_seconds(lanewatch.settled_at()) }}
@@ -104,6 +106,8 @@ select
     model,
     saved_at,
     has_key,
+    install_has_memories,
+    source_has_memories,
     is_read_to_end as is_read,
     case
         -- A time that showed its kept saves and hid its empty ones would flatter the baseline.
