@@ -5,7 +5,7 @@ Each install is a world of its own. Lanes, stacks and the source tree are shared
 
 from pathlib import Path
 
-from support.planted import keys, lanes, links, saves, stacks, turns, usage, values
+from support.planted import incidents, keys, lanes, links, saves, stacks, turns, usage, values
 from support.planted.disk import write_project
 from support.planted.world import NOW, World
 
@@ -13,7 +13,7 @@ from support.planted.world import NOW, World
 def planted_world(*, garbled=True):
     """`garbled=False` leaves out invalid UTF-8 and NUL bytes, which most engines cannot hold."""
     world = World.with_basics()
-    for part in (lanes, turns, stacks, saves, links, keys, usage, values):
+    for part in (lanes, turns, stacks, saves, links, keys, usage, values, incidents):
         part.plant(world)
     if garbled:
         values.plant_garbled(world)

@@ -44,6 +44,7 @@ TOPICS = {
     "key_day": ("provenance_daily", "install_id, key, day::text", "with_key, without_key"),
     "health": ("source_health", "input", "status"),
     "health_counts": ("source_health", "input", "row_count, unreadable_rows, newest_at::text"),
+    "shift": ("shifts", "install_id, measure, subject", "coincides_with"),
     "rule": ("rule_status", "rule", "status"),
     "finding": ("findings", "rule, subject", "is_waived"),
 }

@@ -2,14 +2,15 @@
 
 from support.planted.world import ago
 
-DAYS, BAD_DAYS = 9, 2
+DAYS, BAD_DAYS = 7, 2
 
 
-def _moments(per_day):
-    """Each is a name, a time, whether it is after the upgrade that broke things, and its number."""
-    days_back = [back for back in range(DAYS, 0, -1) for _ in range(per_day)]
-    for number, back in enumerate(days_back):
-        yield f"shift {number}", ago(back, minutes=-(number % per_day)), back <= BAD_DAYS, number
+def _moments(per_good_day, per_bad_day):
+    """Each is a name, a time, whether it is after the upgrade that broke things, and a number."""
+    for back in range(DAYS, 0, -1):
+        is_bad = back <= BAD_DAYS
+        for number in range(per_bad_day if is_bad else per_good_day):
+            yield f"shift {back} {number}", ago(back, minutes=-number), is_bad, number
 
 
 def _version(is_bad):
@@ -28,16 +29,16 @@ def plant(world):
 
 def _plant_lanes(world):
     here = world.install("shifting lanes")
-    rules = {
-        "s_stops": "lane_went_quiet",
-        "s_empties": "lane_went_empty",
-        "s_doubles": "lane_size_shifted",
-        "s_is_cut": "lane_truncated",
+    measures = {
+        "s_stops": "turns_without_lane",
+        "s_empties": "empty_rows",
+        "s_doubles": "chars_per_turn",
+        "s_is_cut": "truncated_rows",
     }
-    for lane, rule in rules.items():
+    for lane, measure in measures.items():
         world.lane(lane)
-        world.expect("shift", (here.name, rule, f"shifting/{lane}"), "version 2.0")
-    for name, at, is_bad, number in _moments(25):
+        here.expect("shift", (measure, f"shifting/{lane}"), "version 2.0")
+    for name, at, is_bad, number in _moments(10, 25):
         size = 100 + number % 7
         log = [
             {"lane": "s_empties", "chars": 0 if is_bad else size},
@@ -50,23 +51,23 @@ def _plant_lanes(world):
 
 def _plant_losses(world):
     here = world.install("losing log")
-    for name, at, is_bad, number in _moments(10):
-        marks = ["end"] if is_bad and number % 4 else ["start", "end"]
+    for name, at, is_bad, number in _moments(5, 8):
+        marks = ["end"] if is_bad and number else ["start", "end"]
         here.turn(name, marks=marks, at=at, source="losing", log=[], receipt=[])
-    world.expect("shift", (here.name, "log_lossy", "losing"), None)
+    here.expect("shift", ("damaged_turns", "losing"), None)
 
 
 def _plant_saves(world):
     here = world.install("shifting saves")
-    # source: its rule, and then the facts and memories of each save
+    # source: its measure, and then the facts and memories of each save
     sources = {
-        "turns empty": ("yield_dropped", 0, 0),
-        "loses facts": ("facts_not_stored", 2, 1),
-        "multiplies": ("yield_jumped", 5, 5),
+        "turns empty": ("empty_saves", 0, 0),
+        "loses facts": ("saves_short_of_facts", 2, 1),
+        "multiplies": ("memories_per_save", 5, 5),
     }
-    for source, (rule, *counts) in sources.items():
-        world.expect("shift", (here.name, rule, source), "version 2.0")
-        for name, at, is_bad, _ in _moments(5):
+    for source, (measure, *counts) in sources.items():
+        here.expect("shift", (measure, source), "version 2.0")
+        for name, at, is_bad, _ in _moments(4, 5):
             facts, live = counts if is_bad else (1, 1)
             columns = {"source": source, "version": _version(is_bad), "said": ()}
             here.save(f"{source} {name}", at=at, facts=facts, live=live, **columns)
