@@ -19,6 +19,7 @@ IS_SHORT = "is_short"
 MAX_JSON_BYTES = 1_000_000
 MAX_JSON_DEPTH = 200
 
+_EMPTY: dict[str, pa.Table] = {}  # No setting changes the columns of a raw table.
 _GARBLED = literal(GARBLED)
 _WHOLE_NUMBER = r"(0|-?[1-9]\d*)(\.0+)?"
 _BLANK = "' ' || chr(9) || chr(10) || chr(13)"
@@ -37,10 +38,15 @@ class Shaper:
     def close(self) -> None:
         self._con.close()
 
+    def empty(self, role: str) -> pa.Table:
+        if role not in _EMPTY:
+            _EMPTY[role] = self.shape(role, pa.table({"position": pa.array([], pa.int64())}))
+        return _EMPTY[role]
+
     def shape(self, role: str, chunk: pa.Table) -> pa.Table:
         """The raw rows of `role`, from rows with a `position` and any of its columns."""
         sql = _raw_rows(role, chunk.column_names[1:], "chunk")
-        rows = self._con.from_arrow(chunk).query("chunk", sql).to_arrow_table()
+        rows = self._con.register("chunk", chunk).sql(sql).to_arrow_table()
         is_short = pc.equal(chunk[IS_SHORT], "true") if IS_SHORT in chunk.column_names else None
         return self.forms.apply(role, rows, is_short)
 

@@ -77,7 +77,7 @@ class Times:
         return pc.coalesce(times, others)
 
     def _query(self, sql: str, **columns: pa.ChunkedArray) -> pa.Table:
-        return self._con.from_arrow(pa.table(columns)).query("texts", sql).to_arrow_table()
+        return self._con.register("texts", pa.table(columns)).sql(sql).to_arrow_table()
 
     def _by_format(self, pattern: str) -> str:
         time = f'try_strptime("at", {literal(pattern)})'

@@ -47,11 +47,11 @@ def keep_unclaimed(
     _set_aside_uneven_rows(workspace, old, incoming)
     if workspace.value(f"select count(*) from {_OLD}"):
         for each in _rounds(incoming, remapped):
-            _pair_off(workspace, each)
-            workspace.run(f"delete from {_OLD} where row_id in (select old_id from {_PAIRS})")
-            workspace.run(f"delete from {_NEW} where row_id in (select new_id from {_PAIRS})")
-        _pair_off(workspace, _LOST_TIME)
-        workspace.run(f"delete from {incoming} where rowid in (select new_id from {_PAIRS})")
+            if _pair_off(workspace, each):
+                workspace.run(f"delete from {_OLD} where row_id in (select old_id from {_PAIRS})")
+                workspace.run(f"delete from {_NEW} where row_id in (select new_id from {_PAIRS})")
+        if _pair_off(workspace, _LOST_TIME):
+            workspace.run(f"delete from {incoming} where rowid in (select new_id from {_PAIRS})")
         # A torn line has neither a time nor a lane. Once it is mended, nothing is left to keep.
         workspace.run_long(
             f"""insert into {incoming} by name
@@ -120,8 +120,12 @@ def _set_aside_uneven_rows(workspace: Workspace, old: str, incoming: str) -> Non
         )
 
 
-def _pair_off(workspace: Workspace, each: _Round) -> None:
+def _pair_off(workspace: Workspace, each: _Round) -> bool:
     """Among equals, the newest rows and those that the store last held are paired first."""
+    if not workspace.value(
+        f"select exists (from {_OLD} where {each.old}) and exists (from {_NEW} where {each.new})"
+    ):
+        return False
     key = f"to_json(struct_pack({', '.join(f'k{n} := {sql}' for n, sql in enumerate(each.key))}))"
     copy = f"row_number() over (partition by key order by {_TIME} desc, position nulls last)"
     workspace.run_long(
@@ -133,3 +137,4 @@ def _pair_off(workspace: Workspace, each: _Round) -> None:
         inner join (select row_id as new_id, key, {copy} as copy from new) using (key, copy)""",
         _MESSAGE,
     )
+    return True

@@ -17,7 +17,6 @@ _T = TypeVar("_T")
 _CHUNK_ROWS = 4 * BATCH_ROWS
 _CHUNK_BYTES = 64 << 20
 _PROGRESS_SECONDS = 3.0
-_NO_ROWS = pa.table({"position": pa.array([], pa.int64())})
 _CHUNK = "lanewatch_chunk"
 
 
@@ -85,7 +84,7 @@ class Workspace:
 
     def create(self, table: str, role: str) -> None:
         """Make `table` an empty raw table of `role`."""
-        with self.lend(_CHUNK, self.shaper.shape(role, _NO_ROWS)):
+        with self.lend(_CHUNK, self.shaper.empty(role)):
             self.run(f"create or replace table {self.name(table)} as from {_CHUNK}")
 
     def drop(self, table: str) -> None:
