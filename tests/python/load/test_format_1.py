@@ -60,9 +60,9 @@ def test_an_upgrade_keeps_pruned_rows_and_clears_text_from_the_file(tmp_path, ki
             ("4", 4, "a", None),
         ]
     assert loader.column("select count(at_utc) from raw.event_mirror_other") == [3]
-    assert loader.column("select subject from journal order by topic") == [
-        *("web", "/home/agent/lanes.toml", "web/declared.pdf"),
-        *["(unreadable)"] * 3,
+    assert loader.column("select subject from journal order by rowid") == [
+        *("(unreadable 2)", "(unreadable 3)", "(unreadable 4)"),
+        *("web", "web/declared.pdf", "/home/agent/lanes.toml"),
     ]
 
     assert needs_compacting(loader.con)

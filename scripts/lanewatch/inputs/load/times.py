@@ -7,6 +7,7 @@ times, and dateutil. The last is given each hour once, and its minutes and secon
 import re
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any
 
 import duckdb
@@ -108,11 +109,9 @@ class Times:
         text = _ZONE_LABELS.sub("", text)
         numeric = _NUMERIC_DATE.search(text)
         leading = self._leading_field(*numeric.groups()) if numeric else None
-        time, other = (
-            parser.parse(text, default=default, dayfirst=leading == "day", tzinfos=self._offset)
-            for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
-        )
-        if time != other:
+        parse = partial(parser.parse, text, dayfirst=leading == "day", tzinfos=self._offset)
+        time: datetime = parse(default=datetime(2000, 1, 1))
+        if time != parse(default=datetime(2004, 3, 3)):
             raise ValueError("a part of the date is absent")
         if numeric and leading:
             second = time.day if leading == "month" else time.month

@@ -16,7 +16,6 @@ from lanewatch.inputs.load.workspace import Workspace
 from lanewatch.inputs.stores.sql import identifier, literal
 from lanewatch.inputs.stores.text import GARBLED
 
-CLEARED = "(unreadable)"
 _UPGRADED = f"{MIRROR}_upgraded"
 _TO_COMPACT = "lanewatch_to_compact"
 # The rules whose subject is a file or a declaration, and so never came from a store.
@@ -31,7 +30,9 @@ def upgrade(workspace: Workspace, journal: str | None) -> None:
     others = workspace.run(f"select scope from {state} where not is_current")
     mirrors = [MIRROR, *(f"{MIRROR}_{scope}" for (scope,) in others)]
     if journal:
-        _clear_journal(workspace, journal, _texts(workspace, mirrors, journal))
+        texts = _texts(workspace, mirrors, journal)
+        with workspace.transaction():
+            _clear_journal(workspace, journal, texts)
     for mirror in mirrors:
         # Which lines were short is no longer known. Only a file's rows can lack a position.
         rows = (
@@ -99,7 +100,7 @@ def _texts(workspace: Workspace, mirrors: list[str], journal: str) -> list[str]:
         is_known = any(name in subject for name in texts | names.exceptions)
         if not is_known and names.read(subject) == GARBLED:
             texts.add(subject)
-    return sorted(texts, key=len, reverse=True)
+    return sorted(texts, key=lambda text: (-len(text), text))
 
 
 def _overflows(workspace: Workspace, mirrors: list[str]) -> set[str]:
@@ -118,9 +119,11 @@ def _overflows(workspace: Workspace, mirrors: list[str]) -> set[str]:
 
 
 def _clear_journal(workspace: Workspace, journal: str, texts: list[str]) -> None:
+    """Each text gets a number in its place, so that two findings do not become one."""
+
     def cleared(words: str) -> str:
-        for text in texts:
-            words = words.replace(text, CLEARED)
+        for number, text in enumerate(texts, 1):
+            words = words.replace(text, f"(unreadable {number})")
         return words
 
     for column in ("subject", "detail") if texts else ():

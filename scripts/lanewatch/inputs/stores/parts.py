@@ -49,7 +49,7 @@ def find_tables(path: Path, *, is_log: bool) -> dict[str, list[Path]]:
     groups: dict[str, list[_File]] = defaultdict(list)
     for file in filter(None, map(_as_file, entries(path))):
         groups[column_key(file.table)].append(file)
-    tables = {}
+    tables: dict[str, list[Path]] = {}
     for files in groups.values():
         # A dated file can also be mapped alone, under its whole name.
         tables |= {f.table + f.stamp: [f.path] for f in files if f.stamp and not f.rotation}
