@@ -8,7 +8,6 @@ from support.projects import init, write
 from support.replay import ProjectReplay
 
 AT = "2026-08-29 10:00:00"
-STAGING = "main_lanewatch_staging.stg_lanewatch"
 EVENTS = [
     {"turn_id": 1, "at": AT, "lane": "pasted\xa0", "chars": "1,200"},
     {"turn_id": 1, "at": "Sat, 29 Aug 2026 10:00:00 GMT", "lane": "=1+1", "chars": "12 KB"},
@@ -45,7 +44,9 @@ def marts(tmp_path_factory):
     config = yaml.safe_load((project / "dbt_project.yml").read_text(encoding="utf-8"))
     inputs = config["vars"]["lanewatch_inputs"]
     inputs["extractions"]["latest_attempt"] = True
-    return ProjectReplay(project, {"as_of": "2026-08-29T12:00:00", "inputs": inputs})
+    marts = ProjectReplay(project, {"as_of": "2026-08-29T12:00:00", "inputs": inputs})
+    marts.con.execute("set search_path = 'working.main_lanewatch,working.main_lanewatch_staging'")
+    return marts
 
 
 def test_a_name_is_one_in_the_registry_the_log_and_the_receipt(marts):
@@ -61,7 +62,7 @@ def test_a_formula_stays_text_in_its_seed(marts):
 
 
 def test_a_size_may_separate_its_thousands(marts):
-    sizes = marts.rows(f"select chars from {STAGING}__events order by 1")
+    sizes = marts.rows("select chars from stg_lanewatch__events order by 1")
     assert sizes == [(1_200,), (1_200_000,), (None,)]
 
 
@@ -76,7 +77,7 @@ def test_an_unreadable_value_is_told_by_its_column_shape_and_fix(marts):
 
 
 def test_only_a_later_attempt_at_the_same_span_replaces_an_earlier_one(marts):
-    standing = f"select save_id, list(progress order by progress) from {STAGING}__extractions"
+    standing = "select save_id, list(progress order by progress) from stg_lanewatch__extractions"
     assert dict(marts.rows(f"{standing} group by save_id")) == {
         "retried": ["done"],
         "broke": ["failed"],
