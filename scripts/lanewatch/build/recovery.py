@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from lanewatch.errors import LanewatchError
+from lanewatch.inputs.load.names import has_name_form
 from lanewatch.marts.connection import open_published
 
 # The history marts as rows of the journal again. audit_lanewatch__journal_entries has the columns.
@@ -63,7 +65,16 @@ def recover_history(con: duckdb.DuckDBPyConnection, journal: str, published: Pat
                 return 0
             lost = marts.sql(_JOURNAL).filter(f"build_number > {max(known, default=0)}")
             entries = lost.to_arrow_table()
+            is_format_1 = marts.sql("from build_history where format_version = 1").fetchone()
     except (LanewatchError, duckdb.Error):  # Nothing was published yet, or it cannot be read.
         return 0
+    if is_format_1:
+        entries = _without_text(entries)
     con.from_arrow(entries).query("lost", f"insert into {journal} by name from lost")
     return len(set(entries["build_number"].to_pylist()))
+
+
+def _without_text(entries: pa.Table) -> pa.Table:
+    """Format 1 let a user's text into subjects and messages, and no upgrade will see these rows."""
+    is_name = [has_name_form(subject or "") for subject in entries["subject"].to_pylist()]
+    return entries.filter(pa.array(is_name, pa.bool_())).drop_columns("detail")

@@ -88,12 +88,22 @@ def test_the_builds_that_the_state_lacks_are_recovered(night, state, tmp_path, k
     assert journal(state) == before
 
 
-def test_marts_without_is_look_back_are_recovered_too(state, tmp_path):
-    older = "alter table published.build_history drop is_look_back"
-    published, before = publish(state, tmp_path / "marts.duckdb", older), journal(state)
+def test_marts_of_format_1_are_recovered_without_their_text(state, tmp_path):
+    published = publish(
+        state,
+        tmp_path / "marts.duckdb",
+        "alter table published.build_history drop is_look_back",
+        "update published.build_history set format_version = 1",
+        "update published.finding_history set message = 'It had secret.pdf.'",
+        "update published.finding_history set subject = 'https://example.com/secret'"
+        " where rule = 'lane_always_empty'",
+    )
+    opened = f"select topic, subject from {JOURNAL} where entry = 'opened' order by all"
+    before = [row for row in state.sql(opened).fetchall() if row[0] != "lane_always_empty"]
     state.execute(f"delete from {JOURNAL}")
     assert recover_history(state, JOURNAL, published) == 1
-    assert journal(state) == before
+    assert state.sql(opened).fetchall() == before
+    assert "secret" not in str(state.sql(f"from {JOURNAL}").fetchall())
 
 
 def test_a_look_back_or_another_history_is_not_recovered(night, state, tmp_path):

@@ -28,6 +28,13 @@ def test_a_waiver_is_added_once_and_says_what_it_covers(project):
     assert waivers(project) == [("undeclared_lane", "scratch*", "Soon gone", "2099-01-31")]
 
 
+def test_no_cell_is_a_formula(project):
+    lanewatch(project, "waive", "undeclared_lane", "@home", "--reason", "=1+1")
+    written = (project / "seeds" / "waivers.csv").read_bytes()
+    assert written == HEADER + b"undeclared_lane,'@home,'=1+1,\n"
+    assert waivers(project) == [("undeclared_lane", "@home", "=1+1", None)]
+
+
 def test_a_mistyped_subject_is_shown_the_real_ones(project):
     done = lanewatch(project, "waive", "undeclared_lane", "scratchpda", "--reason", "x")
     assert (
