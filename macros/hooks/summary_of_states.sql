@@ -1,8 +1,16 @@
 {#- The count in each state, for each topic that has a row, and then the inputs and the rules. -#}
 {% macro summary_of_states(as_of) %}
+    {#- A turn's verdict is about its receipt. -#}
+    {% set maps_receipts %}
+        exists (
+            select 1 from {{ lanewatch.own_relation('source_health') }} as health
+            where health.input = 'receipts' and health.status <> 'not_configured'
+        )
+    {% endset %}
     {% set topics = {
         'Lanes': lanewatch.tally('lane_liveness', 'status'),
-        'Turns': lanewatch.tally('turn_reconciliation', 'status'),
+        'Turns': lanewatch.tally('turn_reconciliation', 'status', where=maps_receipts),
+        'Calls': lanewatch.tally('lane_calls', 'delivery'),
         'Saves': lanewatch.tally(
             'capture_outcomes', "case when reason = 'extraction_failed' then reason else outcome end"
         ),

@@ -10,7 +10,7 @@ from support.in_process import invoke
 from support.projects import write
 
 STORE = {
-    "events": "at,lane\n2026-09-10,recall\n2026-09-28,a*\n2026-09-28,ab\n",
+    "events": "turn_id,at,lane\n1,2026-09-10,recall\n2,2026-09-28,a*\n2,2026-09-28,ab\n",
     "saves": "id,saved_at\n1,2026-09-30 18:00\n2,2026-09-30 18:00\n",
     "extractions": "save_id,state\n1,failed\n2,pending\n",
     "memories": "created_at,save_id\n2026-09-01,0\n",
