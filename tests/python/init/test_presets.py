@@ -70,3 +70,10 @@ def test_the_join_is_tried(tmp_path, capsys, keys, share, answer):
     assert share in said
     assert f"each save? {answer}" in said
     assert ("(done) must mean a read that succeeded" in said) == ("Cannot" not in answer)
+
+
+def test_a_damaged_file_with_the_name_of_a_presets_table_does_no_harm(tmp_path):
+    write(tmp_path / "store/events.csv", "lane,at\n")
+    write(tmp_path / "store/documents.parquet", b"PAR1 torn")
+    project = init(tmp_path / "audit", "--store", tmp_path / "store")
+    assert list(project.vars["lanewatch_inputs"]) == ["events"]

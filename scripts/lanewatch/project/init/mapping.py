@@ -157,8 +157,8 @@ def _label(table: Table, tables: list[Table]) -> str:
 def _offer(tables: list[Table]) -> str:
     if not tables:
         return (
-            "The stores hold no tables. In a folder, only .parquet, .csv, .tsv and .jsonl files "
-            "are read: unpack compressed ones, and give --store a database file itself."
+            "The stores hold no tables. In a folder, only Parquet, CSV and JSON files are read. "
+            "Give --store a database file itself."
         )
     return (
         f"The tables are {', '.join(_label(table, tables) for table in tables)}. Name one with "

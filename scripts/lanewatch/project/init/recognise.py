@@ -7,6 +7,7 @@ from typing import Any
 from lanewatch.errors import LanewatchError
 from lanewatch.inputs.load.mapping import has_column
 from lanewatch.inputs.stores import open_store
+from lanewatch.inputs.stores.base import matching
 from lanewatch.inputs.traces import trace_format
 from lanewatch.project.presets import Preset, preset_names, read_preset
 
@@ -51,7 +52,11 @@ def _is_store(path: Path, spec: Mapping[str, Any]) -> bool:
     with open_store(path) as store:
         tables = store.tables()
         only = tables[0] if len(tables) == 1 else None
-        return all(has_column(store, column, only) for column in spec["holds"])
+        # Names come first, so that a damaged table in some other program's store is never opened.
+        wanted = (column.rpartition(".")[0] for column in spec["holds"] if "." in column)
+        return all(matching(tables, [table]) for table in wanted) and all(
+            has_column(store, column, only) for column in spec["holds"]
+        )
 
 
 def _lacking(preset: Preset, stores: Mapping[str, Path]) -> list[str]:
