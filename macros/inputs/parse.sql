@@ -48,7 +48,9 @@
     {% endif %}
     {% set month = '(0?[1-9]|1[0-2])[-/.]' %}
     {% set short_year = '[0-9]{1,2}[-/.]' ~ month ~ '[0-9]{2}([ ,].*)?$' %}
-    {{ return(lanewatch.matches(text, '^ *(' ~ month ~ month ~ '[0-9]{4}|' ~ short_year ~ ')')) }}
+    {#- Only the loader reads a year of two digits. -#}
+    {% set dates = [month ~ month ~ '[0-9]{4}'] + ([short_year] if lanewatch.is_standalone() else []) %}
+    {{ return(lanewatch.matches(text, '^ *(' ~ dates | join('|') ~ ')')) }}
 {% endmacro %}
 
 

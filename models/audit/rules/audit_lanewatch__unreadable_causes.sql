@@ -34,7 +34,7 @@ select
                 place || ' holds what is no name, such as a sentence, a URL or an error.'
                 || ' Declare it if it is one, or map another column.'
         when form = 'names'
-            then place || ' is no JSON array of names. Declare any that is a name, or map another.'
+            then place || ' holds what is no JSON array of names. Declare any that is a lane.'
         when form = 'object'
             then place || ' is no JSON object. Mend the writer, or map it to null.'
         when is_garbled
@@ -48,7 +48,11 @@ select
         else
             place || ' holds a value of the shape "' || shape || '" (# for a digit, a for letters).'
             || case form
-                when 'time' then ' Set lanewatch_time_format, or map it to sql that gives a time.'
+                {% if lanewatch.is_standalone() %}
+                    when 'time' then ' Set lanewatch_time_format, or map another column.'
+                {% else %}
+                    when 'time' then ' Map it to sql that gives a time.'
+                {% endif %}
                 when 'number' then ' Map it to sql that gives a whole number.'
                 else ' Map it to sql that gives true or false.'
             end
