@@ -7,7 +7,11 @@ profile: lanewatch_demo
 
 # The seeds are the demo's. A parent project has its own, and dbt would lay our YAML over them.
 seed-paths: ["{{ 'seeds' if target.profile_name == 'lanewatch_demo' else 'no_seeds' }}"]
-test-paths: [tests/invariants, tests/guarantees]
+test-paths:
+  - tests/invariants
+  - tests/guarantees
+  # The unit tests are examples for a reader. No nightly runs them, nor even parses them.
+  - "{{ 'tests/examples' if var('run_lanewatch_examples', false) else 'no_examples' }}"
 clean-targets: [target]
 
 flags:

@@ -2,9 +2,9 @@
 
 {% set rows = [] %}
 {% for topic, entries in lanewatch.verdict_words().items() %}
-    {% for code, label, table_row, meaning in entries %}
+    {% for code, label, meaning in entries %}
         {% set status, _, reason = code.partition('/') %}
-        {% do rows.append([topic, status, reason or none, label, table_row, meaning]) %}
+        {% do rows.append([topic, status, reason or none, label, loop.index, meaning]) %}
     {% endfor %}
 {% endfor %}
 
