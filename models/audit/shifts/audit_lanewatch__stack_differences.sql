@@ -43,6 +43,12 @@ accounted_for as (
         lane
     from {{ ref('int_lanewatch__stack_lane_terms') }}
     where is_off
+    union
+    select
+        stack,
+        lane
+    from {{ ref('int_lanewatch__tool_offers') }}
+    where offer_status <> 'offered'
 )
 
 select

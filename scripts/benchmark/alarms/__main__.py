@@ -47,10 +47,18 @@ def header(*cells: object) -> str:
 
 
 def healthy_nights(replay: Replay, random: Generator, nights: int) -> Iterator[str]:
-    yield header("Healthy history", "New warnings per 100 nights", "Nights with one open", "Nights with a note", "Rules")
+    yield header(
+        "Healthy history",
+        "New warnings per 100 nights",
+        "Nights with one open",
+        "Nights with a note",
+        "Rules",
+    )
     for label, (habits, ages) in HISTORIES.items():
         found = trials.false_alarms(replay, random, habits, ages, nights)
-        shares = (f"{count / found.nights:.1%}" for count in (found.open_nights, found.noted_nights))
+        shares = (
+            f"{count / found.nights:.1%}" for count in (found.open_nights, found.noted_nights)
+        )
         rules = ", ".join(f"{count} {rule}" for rule, count in found.opened.most_common())
         yield row(label, f"{found.per_100_nights:.1f}", *shares, rules)
 
@@ -76,15 +84,19 @@ def incidents(replay: Replay, random: Generator, count: int) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark.alarms", description=__doc__)
     parser.add_argument("--seed", type=int, default=1000, help="default: %(default)s")
-    parser.add_argument("--nights", type=int, default=600, help="of each healthy history")
-    parser.add_argument("--faults", type=int, default=50, help="of each kind")
+    parser.add_argument("--nights", type=int, default=400, help="of each healthy history")
+    parser.add_argument("--faults", type=int, default=30, help="of each kind")
     args = parser.parse_args()
     with TemporaryDirectory(prefix="lanewatch-") as folder:
         try:
             replay = Replay(compiled_project(Path(folder)), Path(folder))
         except LanewatchError as error:
             parser.exit(2, f"{error}\n")
-        for table, size in ((healthy_nights, args.nights), (stops, args.faults), (incidents, args.faults)):
+        for table, size in (
+            (healthy_nights, args.nights),
+            (stops, args.faults),
+            (incidents, args.faults),
+        ):
             for line in table(replay, default_rng(args.seed), size):
                 print(line, flush=True)
 

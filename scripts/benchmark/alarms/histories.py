@@ -125,7 +125,9 @@ def _turns(random: Generator, habits: Habits, volumes: Floats, versions: Integer
     at = _times(random, volumes * habits.turns_per_day)
     days = at.astype(np.int64)
     bursts = {
-        "session": np.cumsum((random.random(len(at)) < 1 / SESSION_TURNS) | (np.diff(days, prepend=0) > 0)),
+        "session": np.cumsum(
+            (random.random(len(at)) < 1 / SESSION_TURNS) | (np.diff(days, prepend=0) > 0)
+        ),
         "day": days,
         "week": days // 7,
     }
@@ -154,7 +156,11 @@ def _sizes(
 ) -> Floats:
     """A third of a size's variance belongs to its session."""
     spread = random.choice(habits.size_spreads)
-    own = random.standard_t(3, len(days)) / np.sqrt(3) if habits.size_drift else random.normal(size=len(days))
+    own = (
+        random.standard_t(3, len(days)) / np.sqrt(3)
+        if habits.size_drift
+        else random.normal(size=len(days))
+    )
     shared = random.normal(size=sessions.max(initial=0) + 1)[sessions]
     steps = random.normal(habits.growth * random.random(), habits.size_drift, len(versions))
     level = np.cumsum(steps * np.isin(np.arange(len(versions)), days))  # it moves when it is used
@@ -168,7 +174,9 @@ def _saves(random: Generator, habits: Habits, volumes: Floats, versions: Integer
     parts = [(np.zeros(0), *(np.zeros(0, np.int64),) * 3)]
     for number, source in enumerate(habits.sources):
         is_used = random.random(len(volumes)) < source.share_of_days
-        expected = source.saves_per_day * volumes * random.lognormal(0, source.unevenness, len(volumes))
+        expected = (
+            source.saves_per_day * volumes * random.lognormal(0, source.unevenness, len(volumes))
+        )
         at = _times(random, expected * is_used)
         days = at.astype(np.int64)
         is_fruitful = _happens(random, source.fruitful, days, versions)

@@ -95,7 +95,9 @@ INCIDENTS = {
     "A source of 10 saves, on four days in five, stops": silent(Source(10, 0.8, 0.9)),
     "12 saves in a row are empty, at 15 a day": barren(Habits(0, sources=FIFTEEN), at_most=12),
     "Four saves in five turn empty, at 15 a day": barren(Habits(0, sources=FIFTEEN), 0.8),
-    "Memories stop, at 4 saves a day with no read marker": barren(Habits(0, sources=FOUR, links="key")),
+    "Memories stop, at 4 saves a day with no read marker": barren(
+        Habits(0, sources=FOUR, links="key")
+    ),
     "The same with no key": barren(Habits(0, sources=FOUR, links="none")),
     "The same where only half of the saves gave one": barren(Habits(0, sources=HALF, links="none")),
     "A quarter of the saves lose a fact, at 15 a day": dropping(Habits(0, sources=FIFTEEN), 0.25),

@@ -36,7 +36,9 @@ class Replay:
         self.models = [
             (node["relation_name"], node["compiled_code"])
             for key in TopologicalSorter(graph).static_order()
-            if (node := nodes.get(key)) and node["resource_type"] == "model" and node["relation_name"]
+            if (node := nodes.get(key))
+            and node["resource_type"] == "model"
+            and node["relation_name"]
             if "shifts" in node["fqn"][:-1] or node["name"].endswith(RULES)
         ]
         self._schemas = ",".join({node["schema"] for node in nodes.values() if node.get("access")})
@@ -71,7 +73,9 @@ class Replay:
     def _inputs(con: duckdb.DuckDBPyConnection) -> str:
         """Each table is replaced in the schema that the build gave it."""
         script = INPUTS.read_text(encoding="utf-8")
-        for schema, name in con.sql("select schema_name, table_name from duckdb_tables()").fetchall():
+        for schema, name in con.sql(
+            "select schema_name, table_name from duckdb_tables()"
+        ).fetchall():
             script = script.replace(f"replace table {name} ", f"replace table {schema}.{name} ")
         return script
 

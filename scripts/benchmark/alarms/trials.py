@@ -26,7 +26,10 @@ HISTORIES = {
     "Common lanes come by the session": (Habits(common_styles=["session"]), SETTLED),
     "Common lanes come by the day": (Habits(common_styles=["day"]), SETTLED),
     "Rare lanes come by the week": (Habits(rare_styles=["week"]), SETTLED),
-    "Sizes drift and have heavy tails": (Habits(size_drift=0.05, size_spreads=[0.1, 0.5, 1]), SETTLED),
+    "Sizes drift and have heavy tails": (
+        Habits(size_drift=0.05, size_spreads=[0.1, 0.5, 1]),
+        SETTLED,
+    ),
     "Traffic and sizes grow": (Habits(growth=0.04), range(7, 70)),
     "An upgrade a week": (Habits(upgrades_per_day=1 / 7), SETTLED),
     "Four saves a day": (Habits(0, sources=FOUR_A_DAY), range(2, 70)),
@@ -104,7 +107,7 @@ def catches(
         in_use = history.days_in_use
         later = in_use[in_use >= random.choice(SETTLED)]
         incident.plant(random, history, int(later[0]))
-        return Run(history, [int(later[: day][-1]) for day in days])
+        return Run(history, [int(later[:day][-1]) for day in days])
 
     runs = replay.alarms(run() for _ in range(count))
     hits = [[incident.alarm in alarms for alarms in raised] for raised in runs]

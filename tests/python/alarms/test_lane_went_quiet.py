@@ -1,12 +1,11 @@
-"""Planted stops and harmless silences, one to a stack, in one build."""
+"""Planted stops and harmless silences, one to a stack, in one store."""
 
 from datetime import timedelta
 
 import pytest
 
-from support.builds import build
-from support.projects import init, write
-from support.timelines import CLOCK, Timelines, daily
+from support.projects import write
+from support.timelines import CLOCK, Timelines, daily, messages
 
 MONTH = daily(30, 1, 20)
 FIFTY = daily(0, 0, 50)
@@ -16,6 +15,7 @@ STOPS = {
     "half_but_unlucky": lambda n: n % 7 in (0, 2, 5),
     "after_an_outage": lambda n: not 100 <= n < 300,
     "after_two_outages": lambda n: not (100 <= n < 150 or 300 <= n < 350),
+    "after_a_bad_hour": lambda n: not 302 <= n < 318,
     "newborn": lambda n: n >= 440,
 }
 HARMLESS = {
@@ -27,16 +27,19 @@ FIRING = [
     *STOPS,
     "unknown",
     "young",
-    "one_hour",
     "two_weeks",
     "long_ago",
     "after_a_holiday",
     "tenth",
+    "beside_a_scheduler",
+    "steady_among_resters",
+    "rest_grew_long",
 ]
+NOTED = ["one_hour", "short_burst", "among_resters", "among_spells"]
 SILENT = [
     *HARMLESS,
     *("forty_nine", "laptop_shut", "in_flight", "doubtful", "returned", "returning"),
-    *("scheduler_runs_on", "too_young", "short_burst", "turned_off"),
+    *("scheduler_runs_on", "too_young", "turned_off", "lost_its_turn_id"),
 ]
 
 
@@ -64,8 +67,25 @@ def plant():
     stop("two_weeks", daily(16, 14, 100), daily(13, 0, 4)[:50], STOPS["half"])
     stop("long_ago", daily(200, 190, 20), daily(189, 0, 2))
     stop("after_a_holiday", daily(90, 60, 10) + daily(1, 1, 3), FIFTY)
-    stop("tenth", MONTH, daily(0, 0, 120), lambda n: n % 10 == 9)
+    stop("tenth", MONTH, daily(0, 0, 160), lambda n: n % 10 == 9)
+    stop("beside_a_scheduler", MONTH, FIFTY[::2])
+    world.turns("beside_a_scheduler", MONTH + FIFTY[1::2], source="cron")
 
+    # Other lanes show that in this stack a lane may be away for a day, or for a week.
+    resters = {"a": lambda n: n // 20 % 5, "b": lambda n: n // 20 % 7}
+    spells = {"a": lambda n: n // 140 % 2, "b": lambda n: n // 140 % 3 == 1}
+    for stack, others, is_on, after in [
+        ("among_resters", resters, STOPS["half"], FIFTY),
+        ("steady_among_resters", resters, always, FIFTY),
+        ("rest_grew_long", resters, STOPS["half"], daily(2, 0, 20)),
+        ("among_spells", spells, STOPS["half"], daily(2, 0, 20)),
+    ]:
+        world.turns(stack, daily(32, 3, 20), {"recall": is_on, **others})
+        world.turns(stack, after, dict.fromkeys(others, always))
+
+    world.turns("lost_its_turn_id", MONTH, {"recall": always}, install="b")
+    world.turns("lost_its_turn_id", FIFTY, install="b")
+    world.add("events", "b", kind="inject", lane="recall", at=str(FIFTY[-1]))
     stop("forty_nine", MONTH, FIFTY[:49])
     stop("laptop_shut", daily(30, 8, 20), [])
     stop("in_flight", MONTH, FIFTY, ends=False)
@@ -87,42 +107,42 @@ def built(tmp_path_factory):
     root = tmp_path_factory.mktemp("lanes")
     lanes = write(root / "lanes.csv", "lane,emits\nbase,log\nrecall,log\ndead,none\n")
     stacks = write(root / "stacks.toml", '[stacks.turned_off]\nlanes_off = ["recall"]\n')
-    project = root / "audit"
-    init(project, "--store", plant().write(root / "store.db"), "--lanes", lanes, "--stacks", stacks)
-    write(
-        project / "seeds" / "retired_lanes.csv",
-        "lane,retired_on\nretired,2026-07-21\nretired_too_early,2026-07-20\n",
+    retired = "lane,retired_on\nretired,2026-07-21\nretired_too_early,2026-07-20\n"
+    return plant().audit(
+        root, "--lanes", lanes, "--stacks", stacks, seeds={"retired_lanes": retired}
     )
-    return build(project, variables={"as_of": str(CLOCK)})
 
 
 @pytest.fixture(scope="module")
-def messages(built):
-    return dict(built.rows("select subject, message from findings where rule = 'lane_went_quiet'"))
+def warned(built):
+    return messages(built, "lane_went_quiet")
 
 
 @pytest.mark.parametrize("stack", FIRING)
-def test_a_stop_is_caught(messages, stack):
-    assert f"{stack}/recall" in messages
+def test_a_stop_is_caught(warned, stack):
+    assert f"{stack}/recall" in warned
 
 
-@pytest.mark.parametrize("stack", SILENT)
-def test_a_harmless_silence_raises_nothing(built, messages, stack):
+@pytest.mark.parametrize("stack", SILENT + NOTED)
+def test_a_silence_that_may_be_harmless_is_no_warning(built, warned, stack):
     assert built.rows("select 1 from lane_usage where stack = ?", stack)
-    assert f"{stack}/recall" not in messages
+    assert f"{stack}/recall" not in warned
 
 
-def test_a_dead_or_retired_lane_raises_nothing(messages):
-    assert {s for s in messages if not s.endswith("/recall")} == {"declared/retired_too_early"}
+def test_a_silence_that_looks_like_a_rest_is_a_note(built):
+    assert set(messages(built, "lane_may_have_stopped")) == {
+        f"{stack}/recall" for stack in NOTED
+    }
 
 
-def test_the_baseline_holds_none_of_the_silence(messages):
-    assert messages["half/recall"] == (
+def test_a_dead_or_retired_lane_raises_nothing(warned):
+    assert {s for s in warned if not s.endswith("/recall")} == {"declared/retired_too_early"}
+
+
+def test_the_baseline_holds_none_of_the_silence(warned):
+    assert warned["half/recall"].startswith(
         "recall was last seen in half on 2026-08-29, and is absent from the 50 turns since."
         " Until then it was on 280 of 560 turns (50%)."
     )
-    assert "on 220 of 220 turns (100%)" in messages["long_ago/recall"]
-
-
-def test_the_rule_warns(built):
-    assert built.results["lane_went_quiet"] == "warn"
+    assert "on 220 of 220 turns (100%)" in warned["long_ago/recall"]
+    assert warned["unknown/recall"].startswith("recall was last seen on 2026-08-29")

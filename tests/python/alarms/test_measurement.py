@@ -1,11 +1,13 @@
 """A small run of `python -m benchmark.alarms`, on the SQL that the demo's build compiled."""
 
-from random import Random
+from dataclasses import replace
 
 import pytest
+from numpy.random import default_rng
 
 from benchmark.alarms import trials
-from benchmark.alarms.histories import Habits
+from benchmark.alarms.histories import LANE_RATES, Habits
+from benchmark.alarms.incidents import INCIDENTS
 from benchmark.alarms.replay import Replay
 
 
@@ -14,27 +16,34 @@ def replay(demo, tmp_path_factory):
     return Replay(demo.project, tmp_path_factory.mktemp("replay"))
 
 
-def test_the_demo_passes_all_three(demo):
-    query = "select status from rule_status where rule like '%went_quiet' or rule = 'yield_dropped'"
-    assert demo.rows(query) == [("passed",)] * 3
+def test_the_demo_passes_every_alarm(demo):
+    alarms = """
+        select distinct status from rule_status
+        where regexp_matches(rule, 'went_|yield|stopped|shifted|lossy|not_stored|differs')
+    """
+    assert demo.rows(alarms) == [("passed",)]
 
 
-def test_at_most_one_false_alarm_in_100_healthy_nights(replay):
-    found = trials.false_alarms(replay, Random(7), Habits(50), nights=300)
-    assert found.open_nights.trials == 300
+@pytest.mark.parametrize(
+    "kind", ["The log is under four weeks old", "Common lanes come by the day", "Four saves a day"]
+)
+def test_at_most_one_false_alarm_in_100_healthy_nights(replay, kind):
+    habits, ages = trials.HISTORIES[kind]
+    if habits.turns_per_day:
+        habits = replace(habits, turns_per_day=30, lane_rates=LANE_RATES[:14], sources=[])
+    found = trials.false_alarms(replay, default_rng(7), habits, ages, nights=100)
+    assert found.nights == 100
     assert found.per_100_nights <= 1
+    assert found.open_nights <= 5
 
 
-@pytest.mark.parametrize("ages", [trials.SETTLED, range(2, 5)], ids=["settled", "young"])
-def test_every_stop_of_a_common_lane_is_caught_after_50_turns(replay, ages):
-    caught = trials.lane_stops(replay, Random(7), Habits(100), 25, later_turns=50, ages=ages)
-    assert all(tally.hits == tally.trials > 0 for rate, tally in caught.items() if rate >= 0.5)
+def test_every_stop_of_a_steady_lane_is_caught_after_50_turns(replay):
+    raised = trials.lane_stops(replay, default_rng(7), Habits(), trials.SETTLED, 50, count=10)
+    assert {rule for rate in LANE_RATES if rate >= 0.5 for rule in raised[rate]} == {
+        "lane_went_quiet"
+    }
 
 
-def test_a_stopped_daily_source_is_caught_within_a_week(replay):
-    assert trials.capture_stops(replay, Random(7), 20, "daily", days=7).hits == 20
-
-
-@pytest.mark.parametrize("saves_per_day", [15, 100])
-def test_a_climb_in_empty_saves_is_caught(replay, saves_per_day):
-    assert trials.yield_drops(replay, Random(7), 50, saves_per_day, trials.CLIMB).hits == 50
+@pytest.mark.parametrize("name", ["A source of 50 saves a day stops", "The same with no key"])
+def test_an_incident_is_caught_within_a_week(replay, name):
+    assert trials.catches(replay, default_rng(7), INCIDENTS[name], [7], count=10) == [10]

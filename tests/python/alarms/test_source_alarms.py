@@ -1,23 +1,16 @@
-"""Planted faults and harmless changes among saves, one to an install, in one build."""
+"""Planted faults and harmless changes among saves, one to an install, in one store."""
 
 import pytest
 
-from support.builds import build
-from support.projects import init
-from support.timelines import CLOCK, Timelines, daily
+from support.timelines import Timelines, daily, messages
 
 RULES = ("lane_went_quiet", "capture_went_quiet", "yield_dropped")
+OTHER_RULES = ("memories_stopped", "never_yielded", "yield_jumped", "facts_not_stored")
 CLIMB = (0, 0.16, 0.32, 0.47, 0.63, 0.79)
 
 
 def all_are(fate):
     return lambda _: fate
-
-
-def built_from(world, root):
-    options = [f"--map={role}.install_id=tenant" for role in world.rows]
-    init(root / "audit", "--store", world.write(root / "store.db"), *options)
-    return build(root / "audit", variables={"as_of": str(CLOCK)})
 
 
 def plant_captures(world):
@@ -30,6 +23,7 @@ def plant_captures(world):
     case("stopped_long_ago", daily(120, 100, 4), daily(120, 0, 4))
     case("stopped_beside_saves", until_the_stop, [])
     world.saves("goes_on", month, install="stopped_beside_saves")
+    case("busy_for_one_day", daily(30, 1, 50), daily(30, 0, 40))
 
     case("two_days", daily(30, 2, 4), month)
     case("holiday", daily(30, 9, 4), daily(30, 9, 10) + daily(8, 0, 1))
@@ -53,19 +47,49 @@ def plant_yields(world):
     case("climb_at_100", daily(33, 6, 100), daily(5, 0, 100), climb(100))
     case("no_memory_at_all", month, last_days, all_are("empty"))
     case("none_for_months", daily(100, 80, 5), daily(79, 0, 5), all_are("empty"))
+    case("one_bad_day", month, daily(0, 0, 200), all_are("empty"))
+    case(
+        "just_recovered", daily(30, 7, 15), daily(6, 0, 15), lambda n: "empty" if n < 30 else "kept"
+    )
+    world.saves(
+        "dozen",
+        daily(20, 0, 60),
+        lambda n: "empty" if n % 10 == 0 or 1141 < n < 1153 else "kept",
+        install="dozen",
+    )
 
     case("unread", month, last_days, all_are("unread"))
     case("cant_tell", month, last_days, all_are("keyless"))
     case("later_archived", month, last_days, all_are("archived"))
-    case("handful", month, daily(2, 0, 3), all_are("empty"))
-    case("one_bad_day", month, daily(0, 0, 200), all_are("empty"))
-    case("recovered", daily(30, 7, 15), daily(6, 0, 15), lambda n: "empty" if n < 90 else "kept")
+    case("handful", month, daily(2, 0, 2), all_are("empty"))
+    case("recovered", daily(30, 14, 15), daily(13, 0, 15), lambda n: "empty" if n < 90 else "kept")
     case("always_little", [], daily(30, 0, 15), lambda n: "empty" if n % 45 else "kept")
     # Before the key, only the saves that were read again later can be told: all of them kept.
     world.saves("new_key", daily(31, 11, 10), all_are("keyless"), install="new_key")
     world.saves(
         "new_key", daily(10, 0, 15), lambda n: "empty" if n % 3 else "kept", install="new_key"
     )
+
+
+def plant_counts(world):
+    def case(name, before, after):
+        world.saves(name, daily(20, 4, 6), install=name, **{"model": "small", **before})
+        world.saves(name, daily(3, 0, 6), install=name, **{"model": "large", **after})
+
+    case("jumped", {"memories": 2}, {"memories": 7})
+    case("drops_facts", {"facts": 2, "memories": 2}, {"facts": 2, "memories": 1})
+    case("drops_all_facts", {"facts": 2, "memories": 2}, {"facts": 2, "memories": 0})
+    case("rose_a_little", {"memories": 2}, {"memories": 3})
+    case("fell", {"memories": 7}, {"memories": 2})
+    case("always_merges_facts", {"facts": 3, "memories": 2}, {"facts": 3, "memories": 2})
+    case("repeats", {"content_hash": "same"}, {"content_hash": "same", "memories": 0})
+
+    world.saves("never", daily(9, 0, 2), install="never", facts=0, memories=0)
+    world.saves("not_yet", daily(8, 0, 2), install="not_yet", facts=0, memories=0)
+    world.saves("never_long_ago", daily(30, 10, 2), install="never_long_ago", facts=0, memories=0)
+    world.saves("yields", daily(9, 0, 5), install="mixed", facts=1)
+    world.saves("never_beside_it", daily(9, 0, 5), install="mixed", facts=0, memories=0)
+    world.saves("rarely_beside_it", daily(9, 0, 4), install="mixed", facts=0, memories=0)
 
 
 def plant_installs(world):
@@ -81,12 +105,10 @@ def plant_installs(world):
 @pytest.fixture(scope="module")
 def found(tmp_path_factory):
     world = Timelines()
-    for plant in (plant_captures, plant_yields, plant_installs):
+    for plant in (plant_captures, plant_yields, plant_counts, plant_installs):
         plant(world)
-    built = built_from(world, tmp_path_factory.mktemp("sources"))
-    assert {built.results[rule] for rule in RULES} == {"warn"}
-    query = "select subject, message from findings where rule = ?"
-    return {rule: dict(built.rows(query, rule)) for rule in RULES}
+    marts = world.audit(tmp_path_factory.mktemp("sources"))
+    return {rule: messages(marts, rule) for rule in RULES + OTHER_RULES}
 
 
 def test_only_the_stopped_sources_went_quiet(found):
@@ -94,21 +116,51 @@ def test_only_the_stopped_sources_went_quiet(found):
         "stopped",
         "stopped_long_ago",
         "stopped_beside_saves",
+        "busy_for_one_day",
     }
     assert found["capture_went_quiet"]["stopped"].startswith(
-        "stopped last saved on 2026-08-27, and not on the 3 days with traffic since."
-        " Until then it saved on 28 of 28 such days (112 saves)."
+        "The last save from stopped was on 2026-08-27, and there was none on the 3 busy days since."
+        " Until then there were saves on 28 of 28 such days."
     )
 
 
 def test_only_the_fallen_yields_dropped(found):
     assert set(found["yield_dropped"]) == {
-        *("climb_at_15", "climb_at_100", "no_memory_at_all", "none_for_months")
+        *("climb_at_15", "climb_at_100", "no_memory_at_all", "none_for_months"),
+        *("one_bad_day", "just_recovered", "dozen"),
     }
     assert found["yield_dropped"]["no_memory_at_all"].startswith(
         "Since 2026-08-28, 0 of 45 read saves from no_memory_at_all gave a memory (0%)."
         " Until then 420 of 420 did (100%)."
     )
+
+
+def test_a_burst_that_has_ended_is_dated(found):
+    assert found["yield_dropped"]["just_recovered"].startswith(
+        "From 2026-08-24 to 2026-08-25, 0 of 30"
+    )
+    assert found["yield_dropped"]["dozen"].startswith("On 2026-08-29, 0 of 11 read saves")
+
+
+def test_memories_per_save_jumped_with_the_model(found):
+    assert found["yield_jumped"] == {
+        "jumped": "Since 2026-08-27, 24 saves from jumped gave about 7.0 memories each."
+        " Until then a save gave about 2.0. That is in install jumped; installs affected: 1."
+        " This coincides with model large."
+    }
+
+
+def test_facts_are_missing_beyond_the_usual_gap(found):
+    assert set(found["facts_not_stored"]) == {"drops_facts", "drops_all_facts"}
+
+
+def test_a_source_never_yielded(found):
+    assert set(found["never_yielded"]) == {"never", "never_beside_it"}
+
+
+def test_the_more_specific_rule_speaks(found):
+    # Only here did memories fall off where no empty save could be seen before.
+    assert set(found["memories_stopped"]) == {"new_key"}
 
 
 def test_installs_are_judged_apart_and_one_that_left_raises_nothing(found):
@@ -122,6 +174,5 @@ def test_without_a_baseline_or_known_outcomes_nothing_passes(tmp_path):
     # The key leaks, so a save that is read and has no memory cannot be called empty.
     world.saves("chat", daily(30, 5, 15), lambda n: "keyless" if n == 20 else "kept")
     world.saves("chat", daily(4, 0, 15), lambda n: "keyless" if n < 15 else "empty")
-    built = built_from(world, tmp_path)
-    statuses = dict(built.rows("select rule, status from rule_status"))
+    statuses = dict(world.audit(tmp_path).rows("select rule, status from rule_status"))
     assert [statuses[rule] for rule in RULES] == ["not_checked"] * 3

@@ -32,7 +32,8 @@ marked as (
         and max(day_share) over ({{ by_day }} rows between 4 preceding and 1 preceding) = 0
         and min(day_share) over ({{ by_day }} rows between current row and 3 following) > 0.149
             as starts_spell,
-        count(*) over ({{ by_day }} desc) as days_left
+        count(*) over ({{ by_day }} desc) as days_left,
+        sum(turns) over ({{ by_day }} desc) - turns as later_turns
     from days
 ),
 
@@ -48,6 +49,9 @@ lanes as (
         {{ lanewatch.total('is_return') }} as return_count,
         max(case when is_return then day end) as returned_on,
         min(case when is_return then days_left end) as days_since_return,
+        max(case when day_share < 1 then day end) as last_missed_on,
+        min(case when day_share < 1 then days_left end) > 7
+        and min(case when day_share < 1 then later_turns end) >= 100 as has_had_a_full_week,
         case when bool_or(starts_spell) then 1 else 0 end as has_spells
     from marked
     group by series, install_id, stack
@@ -69,7 +73,11 @@ judged as (
         series,
         return_count >= 3 as rests_often,
         -- One or two absences that are a week behind it were outages, or its birth, and no habit.
-        case when return_count <= 2 and days_since_return >= 7 then returned_on end as steady_since,
+        case
+            when return_count > 2 then null
+            when has_had_a_full_week then last_missed_on
+            when days_since_return >= 7 then returned_on
+        end as steady_after,
         case
             when is_always_there then 0
             when days_in_use = 1 then null

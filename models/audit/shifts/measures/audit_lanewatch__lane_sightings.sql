@@ -83,5 +83,8 @@ left join turnless on sightings.install_id = turnless.install_id and sightings.l
 left join {{ ref('stg_lanewatch__lanes') }} as declared on sightings.lane = declared.lane
 left join {{ ref('int_lanewatch__stack_lane_terms') }} as terms
     on sightings.stack = terms.stack and sightings.lane = terms.lane
+left join {{ ref('int_lanewatch__tool_offers') }} as offers
+    on sightings.stack = offers.stack and sightings.lane = offers.lane
 where
     not coalesce(terms.is_off, false) and coalesce(declared.emits, 'log') not in ('none', 'receipt')
+    and coalesce(offers.offer_status, 'offered') = 'offered'

@@ -18,7 +18,7 @@ absences as (
     from lane_days
     inner join {{ ref('audit_lanewatch__lane_habits') }} as habits
         on lane_days.series = habits.series
-    where lane_days.is_from_carrier and coalesce(lane_days.day >= habits.steady_since, true)
+    where lane_days.is_from_carrier and coalesce(lane_days.day > habits.steady_after, true)
 
     union all
 
