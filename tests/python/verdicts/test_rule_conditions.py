@@ -15,7 +15,8 @@ QUERY = "select rule, subject from ({}\n)"
 UNTESTABLE = {
     "captures": {},
     "coverage": {
-        "turn_at > TIME": "By default turn_lanes covers just the alert window.",
+        "place = 1": "It chooses the onset that is shown, not whether to fire.",
+        "lacking.turn_at > TIME": "By default turn_lanes covers just the alert window.",
         "stack is not null": "NULL is `not in` only an empty list, and then nothing is checked.",
     },
     "future": {},

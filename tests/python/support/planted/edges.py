@@ -203,6 +203,53 @@ def waived_claims():
     return world
 
 
+def a_log_that_loses_rows():
+    """Its lanes are not blamed, and those of a sound log beside it are."""
+    world = World.with_basics()
+    for stack in ("lossy", "sound"):
+        world.seed("entry_paths", source=stack, stack=stack, writes_receipts="true")
+        world.seed("required_lanes", stack=stack, lane="memory")
+    here = world.install("a")
+    for number in range(24):
+        here.turn(f"whole {number}", at=ago(12 - number // 6), source="lossy")
+    for number in range(12):
+        here.turn(f"no start {number}", marks=["end"], source="lossy")
+    here.turn("lost its lane", log=[], receipt=["memory"], source="lossy")
+    here.turn("lacks its lane", log=[], receipt=["tools"], source="sound")
+    fires(world, "log_lossy", "lossy")
+    is_quiet(world, "required_lane_missing", "lossy/memory")
+    is_quiet(world, "receipt_claim_not_logged", "memory")
+    fires(world, "required_lane_missing", "sound/memory")
+    fires(world, "receipt_claim_not_logged", "tools")
+    return world
+
+
+def _saves_on(*days_ago):
+    world = World()
+    for days in days_ago:
+        world.install("a").save(f"saved {days}", at=ago(days), live=1, facts=1)
+    return world
+
+
+def a_store_that_went_quiet():
+    world = _saves_on(17, 16, 15)
+    fires(world, "store_went_quiet", "saves")
+    is_quiet(world, "store_went_quiet", "memories")
+    return world
+
+
+def a_store_on_holiday():
+    world = _saves_on(16, 15, 14)
+    is_quiet(world, "store_went_quiet", "saves")
+    return world
+
+
+def a_store_that_has_paused_for_longer():
+    world = _saves_on(40, 16, 15)
+    is_quiet(world, "store_went_quiet", "saves")
+    return world
+
+
 EDGES = [
     links_that_only_just_hold,
     links_that_only_just_broke,
@@ -215,4 +262,8 @@ EDGES = [
     rows_of_no_time_lane_or_stack,
     stacks_that_may_yet_log_their_lane,
     waived_claims,
+    a_log_that_loses_rows,
+    a_store_that_went_quiet,
+    a_store_on_holiday,
+    a_store_that_has_paused_for_longer,
 ]
