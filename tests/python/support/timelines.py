@@ -40,9 +40,9 @@ class Timelines:
         self, stack, moments, lanes=None, *, source="chat", install="a", ends=True,
         is_lost=lambda n, row: False, receipts=False, **columns,
     ):  # fmt: skip
-        """`lanes` says of each lane whether it is on the nth turn, or gives its row. `base` is on all.
+        """`lanes` says whether each is on the nth turn, or gives its row. `base` is on all.
 
-        A column may be a function of n. `is_lost` keeps a row, named by its lane or kind, from the log.
+        A column may be a function of n. `is_lost` drops a row, named by its lane or its kind.
         """
         for n, moment in enumerate(moments):
             given = {lane: row_of(n) for lane, row_of in (lanes or {}).items()}
@@ -68,7 +68,8 @@ class Timelines:
         for n, moment in enumerate(moments):
             save, at, end = next(self.ids), str(moment), fate(n)
             self.add(
-                "saves", install, id=save, source=source, saved_at="soon" if end == "undated" else at,
+                "saves", install, id=save, source=source,
+                saved_at="soon" if end == "undated" else at,
                 processed_at=None if end == "unread" else at, **columns,
             )  # fmt: skip
             if facts is not None:

@@ -1,4 +1,4 @@
-"""One small install for each way in which a shift is found, so that the engines compare them all."""
+"""One small install for each way in which a shift is found, for the engines to compare."""
 
 from support.planted.world import ago
 
