@@ -11,6 +11,8 @@ OUTCOMES = {
     "reached": ("reached_calls", "delivered"),
     "cant_tell": ("unknown_calls", "can't tell"),
 }
+# What an `offer_status` adds to the counts.
+OFFER_NOTES = {"withdrawn": "no longer offered", "uninstrumented": "asked for, with no span"}
 
 
 def by_stack_and_lane(marts: Marts, lane: str | None = None) -> list[Row]:
@@ -51,12 +53,17 @@ def telling_turn(marts: Marts, lane: str | None = None) -> Row | None:
     return next(iter(turns), None)
 
 
+def has_system_prompt(marts: Marts, turn: str) -> bool:
+    query = "from turn_lanes where turn_id = $turn and lane = 'system' and status = 'present'"
+    return bool(marts.rows(query, turn=turn))
+
+
 def outcome(marts: Marts, call: Row) -> str:
-    """What became of one call, with its counts where they say more, or why that is not known."""
-    word = OUTCOMES[call["delivery"]][1]
+    """What became of one call, with its counts and its reason where they say more."""
+    said = OUTCOMES[call["delivery"]][1]
     fetched, delivered = call["items_fetched"], call["items_delivered"]
-    if call["delivery"] == "cant_tell":
-        return f"{word}. {marts.verdict('delivery', 'cant_tell', call['reason']).meaning}"
     if fetched and fetched > 1 and delivered is not None:
-        return f"{word}, {delivered:,} of {fetched:,} items"
-    return word
+        said += f" ({delivered:,} of {fetched:,} items arrived)"
+    if call["reason"]:
+        said += f". {marts.verdict('delivery', call['delivery'], call['reason']).meaning}"
+    return said

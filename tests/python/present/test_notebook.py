@@ -8,13 +8,16 @@ from support.builds import CHECKOUT
 from support.published import run_notebook
 
 
-def test_it_is_stored_without_outputs():
+def test_it_is_stored_with_small_pictures_of_its_charts():
     stored = nbformat.read(notebook.NOTEBOOK, 4)
     nbformat.validate(stored)
-    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in stored.cells)
+    shown = {cell.id: out.data for cell in stored.cells for out in cell.get("outputs", [])}
+    pictures = {name for name, data in shown.items() if "image/png" in data}
+    assert pictures == {"shifts", "activity", "stacks", "turns", "saves", "calls"}
+    assert notebook.NOTEBOOK.stat().st_size < 200_000
 
 
-def test_it_answers_the_three_questions_with_charts(publish):
+def test_it_answers_the_demos_questions_with_charts(publish):
     shown = run_notebook(publish())
     charts = {
         name: data["image/svg+xml"] for name, data in shown.items() if "image/svg+xml" in data

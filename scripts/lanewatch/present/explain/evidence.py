@@ -16,6 +16,7 @@ _LANE_RULES = "lane|dead_set|emits|blind_spot|receipt_claim|invalid_declaration"
 _SOURCE_SAYS = {
     "found": "the scan found code that writes it",
     "external": "external_producers names a producer that the scan cannot see",
+    "offered": "the traces show that it is offered to the model",
     "not_scanned": "no source was scanned",
     "only_mentioned": "its name occurs, in no shape that proves a producer",
     "scan_incomplete": "no producer was found, and the scan may have missed one",
@@ -75,8 +76,11 @@ def of_turn(marts: Marts, turn: Row) -> Facts:
         size = unlogged["unlogged_chars"]
         amount = "text" if size is None else counted(size, "character")
         yield "Unlogged", f"{amount} reached the model with no lane"
-    yield from _prompt(marts, turn["turn_id"])
-    yield from _by_verdict(marts, "Lanes", "turn_lane", rows_of("turn_lanes"), "lane")
+    calls = delivery.calls_of_turn(marts, turn["turn_id"])
+    yield from _calls(marts, calls)
+    called = {call["lane"] for call in calls}
+    others = [row for row in rows_of("turn_lanes") if row["lane"] not in called]
+    yield from _by_verdict(marts, "Other lanes" if calls else "Lanes", "turn_lane", others, "lane")
 
 
 def of_save(marts: Marts, save: Row) -> Facts:
@@ -99,17 +103,17 @@ def _deliveries(marts: Marts, lane: str) -> Facts:
     rows = delivery.by_stack_and_lane(marts, lane)
     for at, row in enumerate(rows):
         offers = row["turns_offered"]
-        offered = "offers unknown" if offers is None else f"offered on {counted(offers, 'turn')}"
+        offered = None if offers is None else f"offered on {counted(offers, 'turn')}"
         outcomes = [f"{row[c]:,} {word}" for c, word in delivery.OUTCOMES.values() if row[c]]
         calls = "calls unknown" if row["calls"] is None else counted(row["calls"], "call")
         counts = f"{calls}: {', '.join(outcomes)}" if outcomes else calls
-        yield "" if at else "Calls", f"{row['stack'] or 'no stack'}: {offered}; {counts}"
+        said = filter(None, [offered, delivery.OFFER_NOTES.get(row["offer_status"]), counts])
+        yield "" if at else "Calls", f"{row['stack'] or 'no stack'}: {'; '.join(said)}"
     if rows and (turn := delivery.telling_turn(marts, lane)) and turn["has_dropped"]:
         yield "Last dropped", f"turn {turn['turn_id']}, at {moment(turn['called_at'])}"
 
 
-def _prompt(marts: Marts, turn: str) -> Facts:
-    calls = delivery.calls_of_turn(marts, turn)
+def _calls(marts: Marts, calls: list[Row]) -> Facts:
     for at, call in enumerate(calls[:_MOST_CALLS]):
         yield "" if at else "Calls", f"{call['lane']}: {delivery.outcome(marts, call)}"
     if left_out := len(calls[_MOST_CALLS:]):

@@ -27,6 +27,7 @@ class Delivery(NamedTuple):
     left_out: int
     outcomes: dict[str, Outcome]
     turn: Row | None
+    has_system_prompt: bool
     calls: list[Row]
 
 
@@ -42,9 +43,10 @@ def read(marts: Marts) -> Delivery | None:
     turn = delivery.telling_turn(marts)
     calls = delivery.calls_of_turn(marts, turn["turn_id"]) if turn else []
     return Delivery(
-        lanes=shown,
+        lanes=[row | {"note": delivery.OFFER_NOTES.get(row["offer_status"])} for row in shown],
         left_out=len(lanes) - len(shown),
         outcomes={name: Outcome(*delivery.OUTCOMES[name], fill) for name, fill in _FILLS.items()},
         turn=turn,
+        has_system_prompt=bool(turn and delivery.has_system_prompt(marts, turn["turn_id"])),
         calls=[call | {"outcome": delivery.outcome(marts, call)} for call in calls],
     )
