@@ -17,7 +17,7 @@ fixed_prompts as (
     from recent
     where other_system_chars is not null
     group by stack, lane, other_system_chars
-    having count(distinct chars) >= 3
+    having count(distinct chars) >= 3 and max(chars) - min(chars) >= 20
 ),
 
 calls as (
@@ -38,7 +38,7 @@ lanes as (
     select
         stack,
         lane,
-        {{ lanewatch.total('is_unclear') }} > {{ lanewatch.total('not is_unclear') }}
+        {{ lanewatch.total('is_unclear') }} > 2 * {{ lanewatch.total('not is_unclear') }}
             as is_mostly_unclear
     from calls
     where

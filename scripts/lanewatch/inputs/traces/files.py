@@ -116,9 +116,7 @@ def _open(path: Path) -> _File:
     return gzip.open(path) if is_gzip else path.open("rb", buffering=1 << 20)
 
 
-def _new_records(
-    file: _File, mark: Bookmark, movable: dict[str, Bookmark]
-) -> Iterator[Record]:
+def _new_records(file: _File, mark: Bookmark, movable: dict[str, Bookmark]) -> Iterator[Record]:
     start = file.read(_TAIL_BYTES)
     file.seek(0)
     if not start.startswith(_UTF_16) and re.search(rb"[\x01-\x08\x10-\x1a]", start):

@@ -10,35 +10,33 @@ from urllib.parse import unquote
 
 _RUN = 4
 """This many words in a row count as a quotation."""
-_QUOTED_WORDS = 8
+_QUOTED_WORDS = 10
 _DISTINCTIVE_CHARS = 12
 _STEM_CHARS = 5
+_SHORT_TEXT_STEMS = 12
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
-_ASCII_WORD = re.compile("[a-z0-9]+")
+_ASCII_GAPS = {code: chr(code) if chr(code).isalnum() else " " for code in range(128)}
 _ESCAPES = re.compile(r"(?:\\+u[0-9a-fA-F]{4}|\\+x[0-9a-fA-F]{2})+|\\+[nrt]")
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*/?>")
 _SENTENCE_END = re.compile(r"[.!?;]\s|[\n\u3002]")
-_COMMON = frozenset(
-    word[:_STEM_CHARS]
-    for word in re.split(
-        " ",
-        "the and for are was were you your not but with this that from have has had will can"
-        " they them their its our his her she what when which who how all any into than then"
-        " there about would should been also does",
-    )
+_COMMON_WORDS = (
+    "the and for are was were you your not but with this that from have has had will can they them"
+    " their its our his her she what when which who how all any into than then there about would"
+    " should been also does did being could may must only other some such these those more most"
+    " each both where while after before over under out because very just"
 )
+_COMMON = {"", *(word[:_STEM_CHARS] for word in _COMMON_WORDS.split())}
 _PLACEHOLDER = re.compile(
     r"\b(?:cleared|removed|omitted|elided|pruned|dropped|deleted|evicted|expired|discarded|stripped"
     r"|blanked|truncated|trimmed|compacted|empty|none|null|placeholder|unavailable|n a"
     r"|no (?:longer|output|result|content))\b"
 )
 _PLACEHOLDER_WORDS = 16
-_STAND_IN = re.compile(
-    r"summar\w*[^.\n]{0,40}[:>]|truncated[^.\n]{0,30}\W*$|(?<![a-z0-9+/])[a-z0-9+/]{60}"
-)
-"""Signs that a prompt holds something in another form: a summary, a cut, or base64."""
+_SUMMARY = re.compile(r"summar\w*[^.\n]{0,40}[:>]")
+_CUT = re.compile(r"truncated[^.\n]{0,30}\W*$")
+_BASE_64 = re.compile(r"[a-z0-9+/]{60}")
 
 
 class Found(Enum):
@@ -57,7 +55,11 @@ def is_distinctive(texts: Sequence[str]) -> bool:
 
 
 def holds_exactly(prompt: Sequence[str], texts: Sequence[str]) -> bool:
-    return len(texts) == 1 and is_distinctive(texts) and any(texts[0] in each for each in prompt)
+    if len(texts) == 1 and len(text := texts[0]) >= _DISTINCTIVE_CHARS:
+        for each in prompt:
+            if text in each:
+                return True
+    return False
 
 
 def holds(prompt: Sequence[str], texts: Sequence[str]) -> bool:
@@ -67,18 +69,25 @@ def holds(prompt: Sequence[str], texts: Sequence[str]) -> bool:
     return bool(phrases) and all(phrase in joined for phrase in phrases)
 
 
+def may_hold(text: str, texts: Sequence[str]) -> bool:
+    """A quick test that spares `holds` a long text: are the longest words there at all?"""
+    words = sorted(filter(str.isascii, _words(texts)), key=len)[-_RUN:]
+    lowered = text.lower()
+    return all(word in lowered for word in words)
+
+
 def in_result(result: Sequence[str], texts: Sequence[str]) -> Found:
     """How much of a tool's result is in what a prompt gives under that call's id."""
-    own, given = "".join(_phrases(texts)).split(), "".join(_phrases(result)).split()
-    if result == texts or holds(result, texts):
+    if result == texts or holds_exactly(result, texts) or holds(result, texts):
         return Found.WHOLE
+    own, given = _words(texts), _words(result)
     # A result that was printed on one side and serialised on the other differs in its keys alone.
     if len(texts) == 1 and texts[0][0] in "{[" and _is_printed_form(texts[0], given):
         return Found.WHOLE
-    quoted = _quoted_words(texts, f" {' '.join(given)} ")
-    if own and quoted == len(own):
+    count = _quoted_words(texts, f" {' '.join(given)} ")
+    if own and count == len(own):
         return Found.WHOLE
-    if quoted >= 2 or (len(given) >= 2 and own[:2] == given[:2]):
+    if count >= 2 or (len(given) >= 2 and own[:2] == given[:2]):
         return Found.PART
     is_blank = is_placeholder(result) and _stems(given).isdisjoint(_stems(own))
     return Found.NOTHING if is_blank and own else Found.UNCLEAR
@@ -86,46 +95,60 @@ def in_result(result: Sequence[str], texts: Sequence[str]) -> Found:
 
 def is_placeholder(result: Sequence[str]) -> bool:
     """Whether it is blank, or a short note such as "[old result cleared]"."""
-    words = "".join(_phrases(result)).split()
+    words = _words(result)
     is_note = len(words) <= _PLACEHOLDER_WORDS and _PLACEHOLDER.search(" ".join(words))
     return not words or bool(is_note)
 
 
-def in_prompt(
-    prompt: Iterable[str], texts: Sequence[str], known: Sequence[str], query: Sequence[str]
-) -> Found:
-    """How much of `texts` is in a prompt, apart from the passages that are `known` to be others."""
-    prompt = list(prompt)
-    sentences = _sentences_without(prompt, [*known, *query])
-    joined = f" {' '.join(word for sentence in sentences for word in sentence)} "
-    words = "".join(_phrases(texts)).split()
-    quoted = _quoted_words(texts, joined)
+def quoted(prompt: Sequence[str], texts: Sequence[str], known: Sequence[str]) -> Found:
+    """How much of `texts` a prompt quotes, apart from passages that are `known` to be others."""
+    words = _words(texts)
+    opening = f" {' '.join(words[:3])} "
+    related = _related(prompt, _stems(words), opening)
+    joined = f" {' '.join(map(' '.join, _without(related, known)))} "
+    count = _quoted_words(texts, joined)
     # Line numbers and the like break up a quotation, and leave out none of its words.
-    if quoted >= max(_RUN, 0.8 * len(words)) and set(words) <= set(joined.split()):
+    if count >= max(_RUN, 0.8 * len(words)) and set(words) <= set(_words(prompt)):
         return Found.WHOLE
-    if quoted >= _QUOTED_WORDS or quoted >= max(_RUN, len(words) / 2):
+    if count >= max(_RUN, min(len(words) / 2, _QUOTED_WORDS)):
         return Found.PART
-    if f" {' '.join(words[:3])} " in joined or any(map(_has_stand_in, prompt)):
-        return Found.UNCLEAR
-    return _resemblance(sentences, _stems(words), _stems("".join(_phrases(query)).split()))
+    is_begun = opening in joined and len(_stems(words[:3])) >= 2
+    return Found.UNCLEAR if is_begun or any(map(_has_stand_in, prompt)) else Found.NOTHING
+
+
+def reworded(
+    prompt: Sequence[str], texts: Sequence[str], known: Sequence[str], query: Sequence[str] = ()
+) -> Found:
+    """How well a sentence of a prompt would do as a summary of `texts`."""
+    stems, asked = _stems(_words(texts)), _stems(_words(query))
+    found = Found.NOTHING
+    for sentence in _without(_related(prompt, stems), [*known, *query]):
+        own = _stems(sentence)
+        shared, shorter = own & stems, min(len(own), len(stems))
+        # A long text shares words with whatever is on its subject, so its likeness is only faint.
+        if len(shared) >= max(3, 0.6 * shorter) and len(stems) <= _SHORT_TEXT_STEMS:
+            return Found.UNCLEAR
+        if len(shared) >= max(2, shorter / 3) or (shorter <= 2 and shared - asked):
+            found = Found.FAINT
+    return found
 
 
 def can_be_missed(texts: Sequence[str]) -> bool:
     """Whether it has enough words for their absence to mean something."""
-    return len(_stems("".join(_phrases(texts)).split())) >= 2
+    return len(_stems(_words(texts))) >= 2
 
 
 def has_new_words(prompt: Iterable[str], known: Sequence[str]) -> bool:
     """Whether a prompt has a word that `known` lacks. Numbers, as of a clock, do not count."""
-    old = _stems("".join(_phrases(known)).split())
-    new = _stems("".join(_phrases(list(prompt))).split()) - old
+    old = _stems(_words(known))
+    new = _stems(_words(list(prompt))) - old
     return any(stem.isalpha() for stem in new)
 
 
 def forget() -> None:
     """Let go of the text that is cached."""
-    _phrase.cache_clear()
-    _sentences.cache_clear()
+    for cached in (_phrase, _sentences, _stem, _has_stand_in):
+        cached.cache_clear()
 
 
 def _is_printed_form(printed: str, given: list[str]) -> bool:
@@ -133,24 +156,23 @@ def _is_printed_form(printed: str, given: list[str]) -> bool:
     return bool(words := _phrase(values).split()) and set(words) <= set(given)
 
 
-def _resemblance(sentences: list[list[str]], stems: set[str], query: set[str]) -> Found:
-    """How well a sentence would do as a summary of a text with these stems."""
-    everywhere: set[str] = set()
-    is_faint = False
-    for sentence in sentences:
-        own = _stems(sentence)
-        shared = own & stems
-        everywhere |= shared
-        shorter = min(len(own), len(stems))
-        if len(shared) >= max(3, shorter / 2):
-            return Found.UNCLEAR
-        is_faint |= len(shared) >= max(2, shorter / 4) or (shorter <= 2 and bool(shared - query))
-    is_faint |= len(everywhere - query) >= max(2, len(stems) / 2)
-    return Found.FAINT if is_faint else Found.NOTHING
+def _related(prompt: Sequence[str], stems: set[str], opening: str = "\0") -> list[str]:
+    """The few sentences of a prompt that are worth a closer look."""
+    return [
+        sentence
+        for text in prompt
+        for sentence, own in _sentences(text)
+        if (shared := len(own & stems))
+        and (shared >= _RUN or 3 * shared >= min(len(own), len(stems)) or opening in sentence)
+    ]
 
 
+@lru_cache(maxsize=256)
 def _has_stand_in(text: str) -> bool:
-    return _STAND_IN.search(text.lower()) is not None
+    """Whether a text shows signs of holding something in another form."""
+    text = text.lower()
+    long_words = (word for word in text.split() if len(word) >= 60)
+    return bool(_SUMMARY.search(text) or _CUT.search(text) or any(map(_BASE_64.search, long_words)))
 
 
 def _quoted_words(texts: Sequence[str], prompt: str) -> int:
@@ -161,7 +183,7 @@ def _quoted_words(texts: Sequence[str], prompt: str) -> int:
         words = phrase.split()
         if len(words) < _RUN:
             count += len(words) * (phrase in prompt)
-        else:
+        elif not runs.isdisjoint(_runs(words)):
             starts = [place for place, run in enumerate(_runs(words)) if run in runs]
             count += len({start + step for start in starts for step in range(_RUN)})
     return count
@@ -171,11 +193,13 @@ def _runs(words: list[str]) -> Iterable[tuple[str, ...]]:
     return zip(*(words[step:] for step in range(_RUN)), strict=False)
 
 
-def _sentences_without(prompt: list[str], known: Sequence[str]) -> list[list[str]]:
+def _without(sentences: list[str], known: Sequence[str]) -> list[list[str]]:
+    if not sentences:
+        return []
     phrases = [phrase for phrase in _phrases(known) if len(phrase) > _DISTINCTIVE_CHARS]
     passages = "|".join(phrases)
     left = []
-    for sentence in dict.fromkeys(each for text in prompt for each in _sentences(text)):
+    for sentence in dict.fromkeys(sentences):
         if len(sentence) <= _DISTINCTIVE_CHARS or sentence not in passages:
             for phrase in phrases:
                 sentence = sentence.replace(phrase, " ")
@@ -184,12 +208,18 @@ def _sentences_without(prompt: list[str], known: Sequence[str]) -> list[list[str
 
 
 def _stems(words: Iterable[str]) -> set[str]:
-    telling = (word for word in words if len(word) > 2 or not word.isascii() or _is_figure(word))
-    return {word[:_STEM_CHARS] for word in telling} - _COMMON
+    return set(map(_stem, words)) - _COMMON
 
 
-def _is_figure(word: str) -> bool:
-    return len(word) == 2 and word.isdigit()
+@lru_cache(maxsize=65_536)
+def _stem(word: str) -> str:
+    """Its first letters. A word that is too short to tell anything has none."""
+    is_telling = len(word) > 2 or not word.isascii() or (len(word) == 2 and word.isdigit())
+    return word[:_STEM_CHARS] if is_telling else ""
+
+
+def _words(texts: Sequence[str]) -> list[str]:
+    return "".join(map(_phrase, texts)).split()
 
 
 def _phrases(texts: Sequence[str]) -> list[str]:
@@ -203,12 +233,14 @@ def _phrase(text: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _sentences(text: str) -> list[str]:
-    return list(filter(None, map(_spaced, _SENTENCE_END.split(_plain(text)))))
+def _sentences(text: str) -> list[tuple[str, set[str]]]:
+    """Each as a phrase, with its stems."""
+    phrases = map(_spaced, _SENTENCE_END.split(_plain(text)))
+    return [(phrase, _stems(phrase.split())) for phrase in phrases if phrase]
 
 
 def _spaced(plain: str) -> str:
-    words = (_ASCII_WORD if plain.isascii() else _WORD).findall(plain)
+    words = plain.translate(_ASCII_GAPS).split() if plain.isascii() else _WORD.findall(plain)
     return f" {' '.join(words)} " if words else ""
 
 

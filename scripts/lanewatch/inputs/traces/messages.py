@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from lanewatch.inputs.traces.values import decoded, first, is_redacted
+from lanewatch.inputs.traces.values import decoded, first, is_redacted, leaves
 
 _CALL_IDS = ("tool_call_id", "toolCallId", "toolUseId", "tool_use_id", "call_id", "id")
 _TOOL_NAMES = ("name", "toolName")
@@ -28,7 +28,7 @@ _NO_TEXT = {
     *("role", "type", "id", "name", "finish_reason", "model", "tools", "tool_choice"),
     *("signature", "thought_signature", "http_options", "labels", "cache_control"),
 }
-_SPECIAL_KEYS = _RESULTS | _ASKS | _ATTACHMENTS | _SYSTEM_KEYS | _NO_TEXT
+_SPECIAL_KEYS = _RESULTS | _ASKS | _ATTACHMENTS | _SYSTEM_KEYS
 
 
 class Ask(NamedTuple):
@@ -53,9 +53,34 @@ class Messages:
     """All that is neither the system prompt nor a tool's call or result."""
     results: list[Result] = field(default_factory=list)
     asks: list[Ask] = field(default_factory=list)
-    has_speaker: bool = False
-    """Whether anyone but a tool speaks. If not, this is only a part of a conversation."""
     has_unseen_part: bool = False
+    _speakers: list[tuple[Any, int]] = field(default_factory=list)
+    _all_texts: list[str] | None = None
+
+    @property
+    def has_speaker(self) -> bool:
+        """Whether anyone but a tool speaks. If not, this is only a part of a conversation."""
+        return bool(self._speakers)
+
+    def history(self) -> list[str]:
+        """The earlier exchanges: all up to the last answer that a user's text follows.
+
+        The first text is not among them, since an application may put its context there.
+        """
+        end, is_followed = len(self.texts), False
+        for role, start in reversed(self._speakers):
+            if start < end and role not in ("assistant", "model"):
+                is_followed = True
+            elif start < end and is_followed:
+                return self.texts[1:end]
+            end = start
+        return []
+
+    def all_texts(self) -> list[str]:
+        if self._all_texts is None:
+            results = [text for result in self.results for text in leaves(result.payload)]
+            self._all_texts = [*self.system, *self.texts, *results]
+        return self._all_texts
 
     def add(self, node: Any, texts: list[str]) -> None:
         """Take in a message, a part of one, or a list of either. Plain text goes to `texts`."""
@@ -79,16 +104,16 @@ class Messages:
         if kind in _ATTACHMENTS or (kind == "text" and len(node) == 1):
             self.has_unseen_part = True
         if (role := node.get("role")) and role != "tool":
-            self.has_speaker = True
+            self._speakers.append((role, len(self.texts)))
             if role in ("system", "developer"):
                 texts = self.system
             if role != "assistant" and len(node) - (node.get("content", "") is None) == 1:
                 self.has_unseen_part = True
         for key, value in node.items():
+            if key in _NO_TEXT or not value:
+                continue
             if key not in _SPECIAL_KEYS:
                 self.add(value, texts)
-            elif key in _NO_TEXT or not value:
-                continue
             elif key in _RESULTS and isinstance(value, dict):
                 self._add_result(value)
             elif key in _ASKS:
@@ -100,7 +125,7 @@ class Messages:
 
     def _add_result(self, node: dict[str, Any]) -> None:
         call_id, payload = _text(node, _CALL_IDS), first(node, _PAYLOADS)
-        self.has_unseen_part |= is_redacted(payload) or is_redacted(call_id)
+        self.has_unseen_part |= is_redacted(payload)
         self.results.append(Result(call_id, _text(node, _TOOL_NAMES), payload))
 
     def _add_asks(self, node: Any) -> None:

@@ -91,7 +91,13 @@ class Reader:
     def _keep(self, trace_id: str, trace: _Gathered) -> None:
         reading = self._next_reading
         self._next_reading += 1
-        for turn, calls in rows_of(reading, trace.spans, self._stack_attribute):
+        try:
+            turns = list(rows_of(reading, trace.spans, self._stack_attribute))
+        except RecursionError:  # A value is nested too deeply to be read.
+            for span in trace.spans.values():
+                span.keep_only_names()
+            turns = list(rows_of(reading, trace.spans, self._stack_attribute))
+        for turn, calls in turns:
             self._state.add(TURN_ROWS, [turn])
             self._state.add(CALL_ROWS, calls)
         row = Reading(reading, trace_id, trace.size, list(trace.spans), list(trace.places))

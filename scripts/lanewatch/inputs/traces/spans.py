@@ -13,6 +13,7 @@ ATTRIBUTE_LIMIT = 128
 
 ERROR_CODES = (2, "2", "STATUS_CODE_ERROR", "ERROR", "Error")
 
+_NAME_CHARS = 128
 Event = tuple[str, dict[str, Any]]
 _MESSAGE_ROLES = {
     f"gen_ai.{role}.message": role for role in ("system", "user", "assistant", "tool")
@@ -46,6 +47,11 @@ class Span:
                 attributes.setdefault(CHOICE_EVENTS, []).append(decoded(choice))
             elif name.startswith("gen_ai."):
                 attributes.update(event)
+
+    def keep_only_names(self) -> None:
+        texts = ((key, value) for key, value in self.attributes.items() if isinstance(value, str))
+        self.attributes = {key: text for key, text in texts if len(text) <= _NAME_CHARS}
+        self.has_lost_attributes = True
 
 
 def _message(role: str, event: dict[str, Any]) -> dict[str, Any]:

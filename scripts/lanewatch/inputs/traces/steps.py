@@ -1,9 +1,11 @@
 """The steps of an agent: a call of a model, and a call that fetches something."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from lanewatch.inputs.traces import matching
 from lanewatch.inputs.traces.conventions import ANY, GOOGLE_ADK, Kind
 from lanewatch.inputs.traces.messages import Ask, Messages, offered_tools, read_messages
 from lanewatch.inputs.traces.spans import Span
@@ -77,6 +79,12 @@ class ModelCall(Step):
         is_round = size in _USUAL_LIMITS or (size > 0 and size % 500 == 0)
         return is_cut_json(longest) or is_round or size == len(second) >= 64
 
+    def mentions(self, texts: list[str]) -> bool:
+        """Whether the text is anywhere in its input, or in the raw request of its span."""
+        request = str(first(self.span.attributes, ANY.request) or "")
+        raw = [request] if request and matching.may_hold(request, texts) else []
+        return matching.holds([*self.prompt.all_texts(), *raw], texts)
+
 
 @dataclass(slots=True, eq=False)
 class Item:
@@ -110,6 +118,10 @@ class Fetch(Step):
     @property
     def is_tool(self) -> bool:
         return self.span.kind is Kind.TOOL
+
+
+def texts_of(calls: Iterable[Fetch]) -> list[str]:
+    return [text for call in calls for item in call.items or () for text in item.texts]
 
 
 def model_call(span: Span, above: tuple[Span, ...]) -> ModelCall:

@@ -12,11 +12,9 @@ import msgspec
 from lanewatch.inputs.load.names import has_name_form, normal_name
 from lanewatch.inputs.traces.conventions import LISTS, Keys
 
-REDACTION = re.compile(
-    r"__redacted__"
-    r"|[\[<(](?:redacted|scrubbed|masked|filtered|hidden|not s[a-z]+\b)[^\]>)]{0,60}[\]>)]",
-    re.IGNORECASE,
-)
+_MARK = r"[\[<(](?i:redacted|scrubbed|masked|filtered|hidden|not s[a-z]+\b)[^\]>)]{0,60}[\]>)]"
+_REDACTION = re.compile(_MARK)
+_WORDS_FOR_REDACTED = {"__REDACTED__", "REDACTED", "redacted", "***", "****"}
 _LONGEST_REDACTION = 80
 _WRAPPER_TYPES = ("text", "json", "content", "input_text", "output_text")
 _decode = msgspec.json.Decoder().decode
@@ -25,9 +23,15 @@ _decode = msgspec.json.Decoder().decode
 def is_redacted(value: Any) -> bool:
     if not isinstance(value, str) or not 0 < len(value) <= _LONGEST_REDACTION:
         return False
-    if value[0] in "_[<(":
-        return REDACTION.fullmatch(value) is not None
-    return value in ("REDACTED", "redacted", "***", "****")
+    return (
+        _REDACTION.fullmatch(value) is not None
+        if value[0] in "[<("
+        else value in _WORDS_FOR_REDACTED
+    )
+
+
+def has_redaction(text: str) -> bool:
+    return "__REDACTED__" in text or _REDACTION.search(text) is not None
 
 
 def decoded(value: Any) -> Any:

@@ -1,0 +1,375 @@
+"""Each row of the delivery table, and each trap that could make a false `dropped`, as one stack."""
+
+import json
+
+import pytest
+
+from support.mutants import mutants
+from support.projects import write
+from support.tracing import Audit, Turn, ask, result, text
+
+GAVE = "The parcel left the northern depot on Tuesday and arrives before noon."
+NOTE = "Prefers deliveries to the neighbour at number twelve, never on weekends."
+OTHER = "Invoices are sent quarterly by registered mail to the finance office."
+LEFT_OUT, UNCLEAR = "dropped/left_out", "cant_tell/unclear_match"
+OFF, CUT = "cant_tell/content_off", "cant_tell/attributes_dropped"
+NO_LATER, TORN = "cant_tell/no_later_model_call", "cant_tell/incomplete_trace"
+CASES = {}
+
+
+def case(*verdicts, lane="tool:track"):
+    def add(plant):
+        CASES[plant.__name__] = plant, lane, list(verdicts)
+
+    return add
+
+
+def of_notes(*verdicts):
+    return case(*verdicts, lane="retrieval:notes")
+
+
+def called(turn, gave=GAVE, **fields):
+    turn.model(asks=[ask("track")])
+    return turn.tool(gave, **fields)
+
+
+@case("failed")
+def an_error_with_its_text_in_the_prompt(turn):
+    called(turn, status={"code": 2})
+    turn.model(result(GAVE))
+
+
+@case("empty", "empty", "empty", "empty")
+def nothing_in_four_spellings(turn):
+    for nothing in ("", "null", [], {"hits": []}):
+        called(turn, nothing)
+    turn.model()
+
+
+@case("reached", "reached")
+def zero_and_false_are_something(turn):
+    for gave in ("0", "false"):
+        called(turn, gave)
+        turn.model(result(gave))
+
+
+@case("reached")
+def known_by_its_id_alone(turn):
+    called(turn, None)
+    turn.model(result(GAVE))
+
+
+@case(OFF)
+def no_result_and_nothing_under_its_id(turn):
+    called(turn, None)
+    turn.model(result(""))
+
+
+@case(OFF)
+def redacted_in_the_prompt_only(turn):
+    called(turn)
+    turn.model(result("[REDACTED]"), droppedAttributesCount=0)
+
+
+@case(OFF)
+def one_input_hidden_and_one_cut(turn):
+    called(turn)
+    turn.model(system="__REDACTED__")
+    turn.model(droppedAttributesCount=3)
+
+
+@case(OFF)
+def only_the_last_message_is_recorded(turn):
+    called(turn)
+    turn.model(system="", more={"gen_ai.input.messages": [result(OTHER, "c2")]})
+
+
+@case("reached")
+def found_in_spite_of_the_limit(turn):
+    called(turn)
+    turn.model(result(GAVE), droppedAttributesCount=3)
+
+
+@case(CUT)
+def a_limit_on_length(turn):
+    called(turn)
+    turn.model(more={"gen_ai.input.messages": json.dumps([text("user", OTHER * 3)])[:171]})
+
+
+@case(CUT)
+def events_were_dropped(turn):
+    called(turn)
+    turn.model(droppedEventsCount=1)
+
+
+@case(NO_LATER)
+def the_run_ends_with_it(turn):
+    called(turn)
+
+
+@case(NO_LATER)
+def only_a_sub_agent_runs_later(turn):
+    called(turn)
+    turn.model(parent=turn.tool(OTHER, "delegate", "c2"))
+
+
+@case("reached")
+def all_at_the_same_instant(turn):
+    called(turn)
+    turn.model(result(GAVE))
+    for span in turn.spans:
+        span["startTimeUnixNano"] = span["endTimeUnixNano"] = turn.clock
+
+
+@case("reached")
+def the_tool_has_a_fast_clock(turn):
+    span = called(turn)
+    span["endTimeUnixNano"] += 15 * 10**6
+    turn.model(result(GAVE))
+    turn.model()
+    turn.model()
+
+
+@case(TORN)
+def the_model_call_that_got_it_was_sampled_away(turn):
+    called(turn)
+    turn.tool(OTHER, "invoices", "c2")
+    turn.model(result(OTHER, "c2"))
+
+
+@case(TORN)
+def a_span_has_lost_its_parent(turn):
+    called(turn)
+    turn.span("POST", {}, parentSpanId="f" * 16)
+    turn.model(result(GAVE[:40]))
+
+
+@case(TORN)
+def a_span_has_lost_its_kind(turn):
+    called(turn)
+    turn.span("unknown", {}, droppedAttributesCount=40)
+    turn.model()
+
+
+@case(LEFT_OUT)
+def the_agent_has_a_remote_parent(turn):
+    turn.root["parentSpanId"] = "e" * 16
+    called(turn)
+    turn.model()
+
+
+@case(LEFT_OUT)
+def an_older_result_has_its_id(turn):
+    turn.model(ask("track"), result(OTHER), asks=[ask("track")])
+    turn.tool(GAVE)
+    turn.model(ask("track"), result(OTHER))
+
+
+@case(UNCLEAR)
+def an_older_result_has_its_text(turn):
+    turn.model(result(GAVE, "c0"), asks=[ask("track")])
+    turn.tool(GAVE)
+    turn.model(result(GAVE, "c0"))
+
+
+@case(LEFT_OUT)
+def the_system_prompt_tells_the_time(turn):
+    turn.model(system="It is 10:41.", asks=[ask("track")])
+    turn.tool(GAVE)
+    turn.model(system="It is 10:42.")
+
+
+@case("dropped/blanked")
+def blanked(turn):
+    called(turn)
+    turn.model(result("[output omitted to save space]"))
+
+
+@case(UNCLEAR)
+def a_count_that_sounds_like_a_placeholder(turn):
+    called(turn, {"status": "removed", "parcels": ["A-17", "B-40"]})
+    turn.model(result("Two removed."))
+
+
+@case("partly")
+def some_of_its_fields(turn):
+    called(turn, {"where": "northern depot", "note": NOTE})
+    turn.model(result({"where": "northern depot"}))
+
+
+@case("reached")
+def printed_here_and_serialised_there(turn):
+    gave = {"where": "northern depot", "late": False, "note": None}
+    called(turn, repr(gave))
+    turn.model(result(gave))
+
+
+@case("reached")
+def recorded_by_two_layers(turn):
+    turn.tool(GAVE, parent=called(turn, None))
+    outer = turn.span("chat", {})
+    turn.model(result(GAVE), parent=outer)
+
+
+@of_notes(LEFT_OUT)
+def documents_left_out(turn):
+    turn.retrieval(NOTE, OTHER)
+    turn.model()
+
+
+@of_notes("cant_tell/nothing_to_match")
+def ids_and_scores_alone(turn):
+    turn.retrieval({"id": "note-1", "score": 0.9})
+    turn.span("POST", {}, parentSpanId="f" * 16)
+    turn.model()
+
+
+@of_notes(NO_LATER)
+def ids_alone_and_no_model(turn):
+    turn.retrieval({"id": "note-1"})
+
+
+@of_notes(CUT)
+def a_cut_list_and_no_model(turn):
+    turn.retrieval(NOTE, droppedAttributesCount=9)
+
+
+@of_notes("partly")
+def one_quoted_and_one_summarised(turn):
+    turn.retrieval(NOTE, OTHER)
+    turn.model(system=f"{OTHER}\nNeighbour takes deliveries, not weekends.")
+
+
+@of_notes(UNCLEAR)
+def its_metadata_is_sent_instead(turn):
+    turn.retrieval({"content": NOTE, "metadata": {"answer": "Ring bell B twice"}})
+    turn.model(system="Ring bell B twice")
+
+
+@of_notes(OFF)
+def sent_as_an_attachment(turn):
+    turn.retrieval(NOTE)
+    turn.model({"role": "user", "parts": [{"type": "blob", "content": "JVBERi0="}]})
+
+
+@of_notes(OFF)
+def fetched_inside_the_model_call(turn):
+    turn.retrieval(NOTE, parent=turn.model())
+    turn.model()
+
+
+@of_notes("reached")
+def fetched_by_a_tool(turn):
+    turn.retrieval(NOTE, parent=called(turn, [NOTE]))
+    turn.model(result([NOTE]))
+
+
+@of_notes(UNCLEAR)
+def digested_by_a_tool(turn):
+    turn.retrieval(NOTE, parent=called(turn, "Leave it next door."))
+    turn.model(result("Leave it next door."))
+
+
+@of_notes("reached")
+def handed_to_a_sub_agent(turn):
+    turn.retrieval(NOTE)
+    turn.model(system=NOTE, parent=called(turn))
+    turn.model(result(GAVE))
+
+
+@of_notes("reached")
+def handed_to_the_second_agent_of_the_trace(turn):
+    turn.root["attributes"] = []
+    turn.retrieval(NOTE)
+    turn.model(parent=turn.span("invoke_agent", {}))
+    turn.model(system=NOTE, parent=turn.span("invoke_agent", {}))
+
+
+@of_notes("reached")
+def written_without_spaces(turn):
+    turn.retrieval("荷物は平日の午前中に隣の家へ届けてください。")
+    turn.model(system=json.dumps("参考：荷物は平日の午前中に隣の家へ届けてください。"))
+
+
+@case("reached", lane="memory:profile")
+def a_search_of_a_memory(turn):
+    records = {"gen_ai.memory.store.id": "profile", "gen_ai.memory.records": [{"content": NOTE}]}
+    turn.span("update_memory", records)
+    turn.span("search_memory", records)
+    turn.model(system=NOTE)
+
+
+@case(OFF)
+def a_value_nested_too_deeply(turn):
+    called(turn, "[" * 700 + "]" * 700)
+    turn.model()
+
+
+def notes(stack, systems):
+    """A turn for each system prompt, with documents of as many sizes."""
+    for number, system in enumerate(systems):
+        turn = Turn(stack, hours_ago=9 - number)
+        turn.retrieval(NOTE + " Thanks again." * number)
+        turn.model(system=system)
+        yield turn
+
+
+SERIES = {
+    "fixed prompt": (["Help with deliveries on weekends."] * 3, LEFT_OUT),
+    "changing prompt": ([f"Help with deliveries on weekends{'!' * n}" for n in range(3)], UNCLEAR),
+    "mostly summaries": (
+        ["Neighbour takes deliveries, not weekends."] * 3 + ["Next door."],
+        UNCLEAR,
+    ),
+}
+EXPECTED = {(name, lane): verdicts for name, (_, lane, verdicts) in CASES.items()} | {
+    (name, "retrieval:notes"): [verdict] * len(systems)
+    for name, (systems, verdict) in SERIES.items()
+}
+
+
+@pytest.fixture(scope="module")
+def audit(tmp_path_factory):
+    turns = [turn for name, (systems, _) in SERIES.items() for turn in notes(name, systems)]
+    for name, (plant, _, _) in CASES.items():
+        turns.append(Turn(name))
+        plant(turns[-1])
+    folder = tmp_path_factory.mktemp("delivery")
+    write(folder / "traces", b"".join(turn.line() for turn in turns))
+    return Audit(folder)
+
+
+@pytest.mark.parametrize("key", EXPECTED, ids=lambda key: key[0])
+def test_case(audit, key):
+    assert audit.deliveries()[key] == EXPECTED[key]
+
+
+def test_the_cases_cover_the_vocabulary(audit):
+    words = audit.rows(
+        "select concat_ws('/', status, reason) from vocabulary where topic = 'delivery'"
+    )
+    assert {word for (word,) in words} == {each for found in EXPECTED.values() for each in found}
+
+
+def test_a_count_that_cannot_be_known_is_null(audit):
+    counts = "select stack, (items_fetched, items_delivered, chars) from lane_calls"
+    found = dict(audit.rows(counts))
+    assert found["documents_left_out"] == (2, 0, len(NOTE + OTHER))
+    assert found["one_quoted_and_one_summarised"] == (2, None, len(NOTE + OTHER))
+    assert found["ids_and_scores_alone"] == (1, None, None)
+    assert found["known_by_its_id_alone"] == (1, 1, None)
+    assert found["an_error_with_its_text_in_the_prompt"] == (None, None, None)
+
+
+def test_dropping_or_swapping_a_branch_fails_a_case(audit):
+    survivors = set()
+    for name, sql in mutants(audit.sql_of("lane_calls"), "partly").items():
+        with audit.changed("lane_calls", sql, "lane_calls"):
+            found = audit.deliveries()
+        if all(found[key] == verdicts for key, verdicts in EXPECTED.items()):
+            survivors.add(name)
+    # The loader counts nothing of a call that failed or is all found, and blanked means not unclear.
+    assert survivors == {
+        "swap failed, empty",
+        "swap cant_tell/unclear_match, dropped/blanked",
+    }
