@@ -36,8 +36,9 @@ test-engines: $(VENV)/.engines  ## Check that PostgreSQL and Spark give DuckDB's
 test-versions: $(VENV)/.test  ## Build on the oldest and the newest versions that are claimed.
 	$(BIN)/pytest -n 2 -rs tests/versions
 
-bench: $(VENV)/.test  ## Time lanewatch beside hand-written SQL. Options go in BENCH.
+bench: $(VENV)/.test  ## Time a log beside hand-written SQL, and traces. Options go in BENCH and BENCH_TRACES.
 	$(BIN)/python -m benchmark $(BENCH)
+	$(BIN)/python -m benchmark.traces $(BENCH_TRACES)
 
 lock:  ## Pin the newest versions that pyproject.toml allows. Run it with Python 3.11, and with 3.14.
 	$(PYTHON) scripts/lock.py

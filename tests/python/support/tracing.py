@@ -51,12 +51,17 @@ class Audit(ProjectReplay):
 
     def again(self):
         """The next build, on the state of this one."""
-        self.built = [name for name in self.built if self.nodes[name]["resource_type"] == "seed"]
+        seeds = [name for name, node in self.nodes.items() if node["resource_type"] == "seed"]
+        self.built = [name for name in self.built if name in seeds]
         self._ingest(self.project, self._facts())
         return self
 
     def calls(self):
         return self.rows("select * from lane_calls order by all")
+
+    def bad_records(self):
+        files = self.nodes["stg_lanewatch__trace_files"]["compiled_code"]
+        return self.con.execute(f"select sum(bad_records) from ({files})").fetchall()[0][0]
 
     def deliveries(self):
         """For each stack and lane, the verdicts of its calls in order."""

@@ -12,7 +12,7 @@ def test_a_folder_of_traces_needs_nothing_else_and_keeps_its_text(tmp_path):
         write(tmp_path / "traces" / name, sample(f"{name}.jsonl"))
     write(tmp_path / "traces" / "torn", sample("strands.jsonl")[:5000] + b"\n")
     project = init(tmp_path / "audit", "--store", tmp_path / "traces").root
-    done = build(project, "--vars", f"{{lanewatch_as_of: '{AS_OF}'}}")
+    done = build(project, variables={"as_of": AS_OF})
 
     assert done.status == 0
     assert done.nodes("warn") >= {"lane_failing", "lane_not_delivered", "unreadable_rows"}

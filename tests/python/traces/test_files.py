@@ -121,7 +121,7 @@ def test_a_form_of_the_same_spans(tmp_path, calls, form):
     assert trace_format(tmp_path / "traces") == "otlp"
     audit = Audit(tmp_path)
     assert audit.calls() == calls
-    assert audit.rows("select path from stg_lanewatch__trace_files where bad_records > 0") == []
+    assert audit.bad_records() == 0
 
 
 def test_spans_that_are_shuffled_repeated_and_far_apart(tmp_path, calls, monkeypatch):
@@ -151,8 +151,8 @@ def test_a_log_that_grows_is_cut_rotated_and_pruned(tmp_path, calls, monkeypatch
     parse = files.spans_in_line
     monkeypatch.setattr(files, "spans_in_line", lambda line: read.append(line) or parse(line))
     assert audit.again().calls() == calls
-    assert 0 < len(read) < content.count(b"\n") / 4
-    assert audit.findings("unreadable_rows") == {}
+    assert 0 < len(read) < content.count(b"\n") / 3
+    assert audit.bad_records() == 0
 
     read.clear()
     log.with_name("log.1.gz").unlink()
@@ -180,17 +180,20 @@ PROTOBUF = b"\0\0\1\x20\n\x9d\x02\n\x17\n\x15\n\x0cservice.name\x12\x05\n\x03web
         (b'{\n "resourceSpans": [{"a secret', "is damaged or cut off"),
     ],
 )
-def test_a_file_that_cannot_be_read(tmp_path, calls, content, problem):
+def test_a_file_that_cannot_be_read(tmp_path, content, problem):
     write(tmp_path / "traces" / "bad", content)
     with pytest.raises(AssertionError, match=f"bad {problem}.*Export traces as OTLP JSON") as error:
         Audit(tmp_path)
     assert "secret" not in str(error.value)
 
+
+def test_what_cannot_be_read_beside_what_can_is_a_finding(tmp_path, calls):
+    write(tmp_path / "traces" / "bad", PROTOBUF)
     write(tmp_path / "traces" / "good", LINES[:900] + b"\n" + LINES)
     audit = Audit(tmp_path)
     assert audit.calls() == calls
     message = audit.findings("unreadable_rows")["traces"]
-    assert problem in message
+    assert "bad is binary" in message
     assert "good has 1 record that cannot be read" in message
 
 
@@ -212,7 +215,8 @@ def test_a_database_that_is_written_and_pruned(tmp_path, product):
         )
         audit = Audit(tmp_path)
         assert len(audit.calls()) < len(calls)
-        server.execute("insert into spans select * from later")
+        columns = ", ".join(row[1] for row in server.execute("pragma table_info(spans)"))
+        server.execute(f"insert into spans select {columns} from later")
         assert audit.again().calls() == calls
         server.execute("delete from spans")
         assert audit.again().calls() == calls

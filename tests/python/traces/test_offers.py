@@ -20,7 +20,7 @@ def turn_of(stack, hours_ago, *, offers=("track",), calls=("track",), sent=GAVE,
 
 def history():
     for hour in range(2, 24 * 28, 3):
-        is_recent = hour < 24 * 5
+        is_recent = hour < 156
         tools = ["track", "stopped"] + ([] if is_recent else ["retired"])
         calls = ["track"] if is_recent else tools
         yield turn_of(
@@ -72,9 +72,9 @@ def test_each_stack_has_its_own_offers(audit):
     )
     assert found == [
         ("cron", "tool:track", "offered", 224, 224),
-        ("web", "tool:retired", "withdrawn", 184, 184),
+        ("web", "tool:retired", "withdrawn", 172, 172),
         ("web", "tool:spare", "offered", 224, 0),
-        ("web", "tool:stopped", "offered", 224, 184),
+        ("web", "tool:stopped", "offered", 224, 172),
         ("web", "tool:track", "offered", 224, 224),
         ("web", "tool:unwrapped", "uninstrumented", 224, None),
     ]
