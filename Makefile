@@ -4,7 +4,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 BENCH ?=
-QUICK := verdicts/test_planted.py files init load registry scan stores
+BY_FILE := -n 2 --dist loadfile --no-loadscope-reorder
+QUICK := verdicts/test_planted.py load/test_inputs.py files init registry scan stores
 IS_NEW_PYTHON := $(shell $(PYTHON) -c 'import sys; print("yes" * (sys.version_info >= (3, 14)))')
 PINS := requirements/$(if $(IS_NEW_PYTHON),python3.14,build).txt
 
@@ -14,11 +15,11 @@ build: $(VENV)/.build  ## Build the synthetic demo.
 	$(BIN)/dbt build
 
 quick: lint-python  ## The inner loop: the unit tests, and the planted verdicts.
-	$(BIN)/pytest -n 2 --dist loadfile $(addprefix tests/python/,$(QUICK))
+	$(BIN)/pytest $(BY_FILE) $(addprefix tests/python/,$(QUICK))
 
 test: lint  ## Run every check. It needs neither PostgreSQL nor Spark.
 	scripts/ensure-chromium.sh
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest $(BY_FILE)
 
 lint-python: $(VENV)/.test
 	$(BIN)/ruff check .

@@ -2,6 +2,13 @@ import pytest
 
 from support.builds import Build, built_once, copy_checkout
 
+SLOW = ("builds", "commands", "verdicts")
+
+
+def pytest_collection_modifyitems(items):
+    """The slow folders come first, so that the workers end together."""
+    items.sort(key=lambda item: item.path.parent.name not in SLOW)
+
 
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory) -> Build:

@@ -9,6 +9,7 @@ STRAY = """
     insert into turn_events (turn_id, seq, at, kind, lane, chars, source)
     values ('t', 1, '2026-08-30 11:00:00', 'inject', 'stray', 5, 'capture')
 """
+NO_TESTS = ("build", "--exclude-resource-type=test")
 OPEN = """
     select rule, subject from finding_history
     where is_open and severity = 'error' and subject <> 'hook_memory'  -- which init waives
@@ -21,7 +22,7 @@ def test_findings_open_stay_and_clear(tmp_path):
     project = audit_of(tmp_path / "agent", tmp_path / "audit")
     stray = [("undeclared_lane", "stray")]
     launcher = [("launcher_in_no_stack", "extra.sh")]
-    assert build(project).rows(OPEN) == []
+    assert build(project, *NO_TESTS).rows(OPEN) == []
 
     execute(stores.core, STRAY)
     execute(stores.core, STRAY.replace("'t'", "'u'").replace("stray", "doc_attach"))
@@ -41,13 +42,13 @@ def test_findings_open_stay_and_clear(tmp_path):
 
     # With the store gone, the source alone checks the rule, and clears nothing.
     away = stores.core.rename(stores.core.with_name("away.db"))
-    assert build(project).rows(OPEN) == [*launcher, ("no_evidence", "core"), *stray]
+    assert build(project, *NO_TESTS).rows(OPEN) == [*launcher, ("no_evidence", "core"), *stray]
     away.rename(stores.core)
 
     # The store forgets the stray lane, but the mirror does not. The launcher is not checked.
     execute(stores.core, "delete from turn_events where lane = 'stray'")
     replace_in(project / "dbt_project.yml", "trees:\n    - ", "trees: []\n    # ")
-    refreshed = build(project, "build", "--full-refresh")
+    refreshed = build(project, *NO_TESTS, "--full-refresh")
     assert refreshed.rows(OPEN) == launcher + stray
     assert not refreshed.rows("from findings where rule = 'launcher_in_no_stack'")
 

@@ -66,7 +66,7 @@ class Loader:
         self.root = root
         self.store = root / "store"
         self.con = duckdb.connect(database)
-        self.con.execute("set TimeZone = 'UTC'")
+        self.con.execute("set TimeZone = 'UTC'; set threads = 1")
         self.messages = []
         self.times, self.names, self.journal = {}, [], None
 
