@@ -28,7 +28,7 @@ cuts as (
 select
     'lanes' as need,
     'No lane is declared.' as without_it,
-    exists (
+    exists(
         select 1 from lanes
         where is_declared
     ) as is_met
@@ -38,7 +38,7 @@ union all
 select
     'budgets' as need,
     'No lane has a budget that its rows can be measured against.' as without_it,
-    exists (
+    exists(
         select 1 from {{ ref('int_lanewatch__budgeted_uses') }}
         where is_over_budget or (budget_limit is not null and is_over_budget is not null)
     ) as is_met
@@ -48,7 +48,7 @@ union all
 select
     'complete_scan' as need,
     'The scan missed a live lane, or could not read all of the source.' as without_it,
-    exists (
+    exists(
         select 1 from lanes
         where is_scan_complete
     ) as is_met
@@ -58,7 +58,7 @@ union all
 select
     'lane_evidence' as need,
     'There is no log, receipt or source to look in.' as without_it,
-    exists (
+    exists(
         select 1 from health
         where input in ('events', 'receipts') and status = 'ok'
     )
@@ -72,7 +72,7 @@ union all
 select
     'log' as need,
     'The log has no dated row of any lane.' as without_it,
-    exists (
+    exists(
         select 1 from event_days
         where lane is not null and day is not null and not is_later
     ) as is_met
@@ -82,7 +82,7 @@ union all
 select
     'sizes' as need,
     'The log has no sizes.' as without_it,
-    exists (
+    exists(
         select 1 from inputs
         where input = 'events' and status = 'loaded' and has_sizes
     ) as is_met
@@ -92,7 +92,7 @@ union all
 select
     'states' as need,
     'The log has no states.' as without_it,
-    exists (
+    exists(
         select 1 from inputs
         where input = 'events' and status = 'loaded' and has_states
     ) as is_met
@@ -102,7 +102,7 @@ union all
 select
     'turns' as need,
     'No event names a turn.' as without_it,
-    exists (select 1 from turns) as is_met
+    exists(select 1 from turns) as is_met
 
 union all
 
@@ -110,7 +110,7 @@ select
     'finished_turns' as need,
     'Turns start and none is whole. If they do end, map their kind under values.kind.end.'
         as without_it,
-    exists (
+    exists(
         select 1 from turns
         where log_state = 'whole'
     )
@@ -124,7 +124,7 @@ union all
 select
     'attribution' as need,
     'No event belongs to a stack: see seeds/entry_paths.csv.' as without_it,
-    exists (
+    exists(
         select 1 from event_days
         where stack is not null and not is_later
     ) as is_met
@@ -134,7 +134,7 @@ union all
 select
     'receipts' as need,
     'No receipt names a turn.' as without_it,
-    exists (
+    exists(
         select 1 from cuts
         where key = 'receipt_turn' and rows_with_key > 0
     ) as is_met
@@ -144,7 +144,7 @@ union all
 select
     'receipt_lanes' as need,
     'No receipt could be compared with the log.' as without_it,
-    exists (
+    exists(
         select 1 from {{ ref('lanewatch', 'turn_reconciliation') }}
         where status in ('match', 'gap')
     ) as is_met
@@ -154,14 +154,14 @@ union all
 select
     'traces' as need,
     'No trace of an agent was read.' as without_it,
-    exists (select 1 from {{ ref('stg_lanewatch__trace_turns') }}) as is_met
+    exists(select 1 from {{ ref('stg_lanewatch__trace_turns') }}) as is_met
 
 union all
 
 select
     'deliveries' as need,
     'The traces show of no recent result whether it reached the model.' as without_it,
-    exists (
+    exists(
         select 1 from {{ ref('lanewatch', 'lane_calls') }}
         where
             delivery in ('reached', 'partly', 'dropped')

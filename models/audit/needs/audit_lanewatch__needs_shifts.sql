@@ -20,7 +20,7 @@ with judged_rules as (
     select
         '{{ need }}' as need,
         '{{ without_it }}' as without_it,
-        exists (
+        exists(
             select 1 from judged_rules
             where rule = '{{ rule }}'
         ) as is_met
@@ -31,7 +31,7 @@ with judged_rules as (
 select
     'lane_baseline' as need,
     'No lane has a baseline of 50 whole turns in one stack.' as without_it,
-    exists (
+    exists(
         select 1 from {{ ref('audit_lanewatch__lane_habits') }}
         where earlier_turns >= 50
     ) as is_met
@@ -42,14 +42,14 @@ select
     'two_stacks' as need,
     'No install has two stacks with 50 recent whole turns each, and a lane on half of them.'
         as without_it,
-    exists (select 1 from {{ ref('audit_lanewatch__stack_differences') }}) as is_met
+    exists(select 1 from {{ ref('audit_lanewatch__stack_differences') }}) as is_met
 
 union all
 
 select
     'truncation' as need,
     'No row of the log says whether it was cut, or gives its size before any cut.' as without_it,
-    exists (
+    exists(
         select 1 from {{ ref('int_lanewatch__event_days') }}
         where truncated_rows is not null
     ) as is_met
@@ -59,7 +59,7 @@ union all
 select
     'memories' as need,
     'There is no table of memories.' as without_it,
-    exists (
+    exists(
         select 1 from {{ ref('stg_lanewatch__inputs') }}
         where input = 'memories' and status = 'loaded'
     ) as is_met
@@ -69,7 +69,7 @@ union all
 select
     'settled_saves' as need,
     'No source has 20 saves that have had time to give a memory.' as without_it,
-    exists (
+    exists(
         select 1 from {{ ref('audit_lanewatch__save_results') }}
         group by install_id, source
         having count(saves_without_memory) >= 20
@@ -80,4 +80,4 @@ union all
 select
     'dated_rows' as need,
     'No input has dated rows on 3 days.' as without_it,
-    exists (select 1 from {{ ref('audit_lanewatch__input_pauses') }}) as is_met
+    exists(select 1 from {{ ref('audit_lanewatch__input_pauses') }}) as is_met
