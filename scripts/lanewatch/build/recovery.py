@@ -65,7 +65,7 @@ def recover_history(con: duckdb.DuckDBPyConnection, journal: str, published: Pat
                 return 0
             lost = marts.sql(_JOURNAL).filter(f"build_number > {max(known, default=0)}")
             entries = lost.to_arrow_table()
-            is_format_1 = marts.sql("from build_history where format_version = 1").fetchone()
+            is_format_1 = marts.sql("from build_history where format_version = 1").fetchall()
     except (LanewatchError, duckdb.Error):  # Nothing was published yet, or it cannot be read.
         return 0
     if is_format_1:
