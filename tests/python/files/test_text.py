@@ -26,6 +26,11 @@ def test_every_saved_form_reads_alike(tmp_path, content):
     assert read_text(write(tmp_path / "f", content)) == TEXT
 
 
+def test_valid_utf8_is_utf8_however_unusual(tmp_path):
+    text = "undeclared_lane,x\u202ey,,2020-01-01\n"
+    assert read_text(write(tmp_path / "f", text)) == text
+
+
 def test_corrupt_bytes_do_not_make_utf8_windows_1252(tmp_path):
     path = write(tmp_path / "f", "café\n".encode() + b"a\xe9b\xc3(\xa0\n")
     assert read_text(path) == "café\na\ufffdb\ufffd(\ufffd\n"
