@@ -34,7 +34,7 @@ union all
 select
     'anything_to_read' as need,
     'No store or source tree is configured.' as without_it,
-    exists(
+    exists (
         select 1 from inputs
         where status <> 'not_configured'
     )
@@ -62,7 +62,7 @@ union all
 select
     'declarations' as need,
     'No lane, stack or process is declared, and no seed is at fault.' as without_it,
-    exists(select 1 from {{ ref('stg_lanewatch__lanes') }})
+    exists (select 1 from {{ ref('stg_lanewatch__lanes') }})
     or exists (select 1 from stacks)
     or exists (select 1 from {{ ref('stg_lanewatch__processes') }})
     or exists (select 1 from {{ ref('audit_lanewatch__declaration_faults') }}) as is_met
@@ -89,7 +89,7 @@ union all
 select
     'stack_terms' as need,
     'No stack is declared, and no lane is required.' as without_it,
-    exists(select 1 from stacks)
+    exists (select 1 from stacks)
     or exists (
         select 1 from required
         where is_whole

@@ -58,7 +58,7 @@ union all
 select
     'lane_evidence' as need,
     'There is no log, receipt or source to look in.' as without_it,
-    exists(
+    exists (
         select 1 from health
         where input in ('events', 'receipts') and status = 'ok'
     )
@@ -110,7 +110,7 @@ select
     'finished_turns' as need,
     'Turns start and none is whole. If they do end, map their kind under values.kind.end.'
         as without_it,
-    exists(
+    exists (
         select 1 from turns
         where log_state = 'whole'
     )

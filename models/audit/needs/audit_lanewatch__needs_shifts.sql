@@ -69,7 +69,7 @@ union all
 select
     'settled_saves' as need,
     'No source has 20 saves that have had time to give a memory.' as without_it,
-    exists(
+    exists (
         select 1 from {{ ref('audit_lanewatch__save_results') }}
         group by install_id, source
         having count(saves_without_memory) >= 20
