@@ -46,10 +46,9 @@
     end
 {% endmacro %}
 
+{#- The text stands once, since Spark's built-in metastore takes no view of over 32,700 characters. -#}
 {% macro spark__try_local_time(text) %}
-    case when {{ lanewatch.matches(text, lanewatch.real_time_pattern()) }}
-        then try_cast({{ text }} as timestamp)
-    end
+    try_cast({{ lanewatch.match_group(text, lanewatch.real_time_pattern()[:-1] ~ '\\z', 0) }} as timestamp)
 {% endmacro %}
 
 {#- Of an hour that comes twice, Spark takes the first and the other engines the second. -#}

@@ -57,6 +57,8 @@
         {{ return(lanewatch.null_as('bigint')) }}
     {% elif input.columns[name].type == 'integer' %}
         {{ return('cast(' ~ input.columns[name].sql ~ ' as bigint)') }}
+    {% elif name.startswith('meta_') %}
+        {{ return(lanewatch.try_integer(lanewatch.raw_text(input, name))) }}
     {% endif %}
     {#- In a whole number, a comma or a space before three digits can only separate thousands. -#}
     {% set text = lanewatch.raw_text(input, name) %}

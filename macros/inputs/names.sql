@@ -3,11 +3,12 @@
 {#- A name in its one spelling: accents composed, and stray white space dropped. -#}
 {% macro normal_name(text) -%}
     {%- set form = lanewatch.name_form() -%}
-    trim(both {{ lanewatch.literal(' \n') }} from translate(
-        {{ lanewatch.compose(text) }},
-        {{ lanewatch.literal(form.as_space ~ form.dropped) }},
-        '{{ ' ' * form.as_space | length }}'
-    ))
+    {{ "trim(both {} from translate({}, {}, '{}'))".format(
+        lanewatch.literal(' \n'),
+        lanewatch.compose(text),
+        lanewatch.literal(form.as_space ~ form.dropped),
+        ' ' * form.as_space | length
+    ) }}
 {%- endmacro %}
 
 
@@ -21,7 +22,7 @@
 
 
 {#- The normal name, or the mark of a garbled value for what may be a user's text. -#}
-{% macro checked_name(text) -%}
+{% macro checked_name(text, is_declarable=true) -%}
     {%- set form = lanewatch.name_form() %}
     {%- set name = lanewatch.normal_name(text) -%}
     case
@@ -30,7 +31,9 @@
         when length({{ name }}) <= {{ form.max_length }}
             and not {{ lanewatch.matches('lower(' ~ name ~ ')', form.not_a_name | join('|')) }}
             then {{ name }}
+        {%- if is_declarable %}
         when {{ name }} in ({{ lanewatch.declared_names() }}) then {{ name }}
+        {%- endif %}
         else {{ lanewatch.garbled() }}
     end
 {%- endmacro %}

@@ -39,7 +39,9 @@
     {% endfor %}
 
     {% for name in forms.name if name in columns %}
-        {% do checked.update({'lanewatch_name_' ~ name: lanewatch.checked_name(lanewatch.raw_text(input, name))}) %}
+        {% do checked.update({'lanewatch_name_' ~ name: lanewatch.checked_name(
+            lanewatch.raw_text(input, name), is_declarable=name in ['lane', 'source', 'stack', 'meta_stack']
+        )}) %}
         {% do columns.update({name: {'sql': 'lanewatch_name_' ~ name, 'type': 'text'}}) %}
     {% endfor %}
 

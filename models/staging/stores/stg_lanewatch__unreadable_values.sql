@@ -1,6 +1,8 @@
 -- One row per row of an input that holds a value which cannot be read: the first such column, what
 -- it should hold, and the value's shape. The value itself may be a user's text.
 
+{{ config(materialized='ephemeral') }}
+
 {% set forms = lanewatch.column_forms() %}
 
 with flagged as (

@@ -52,7 +52,8 @@ def test_an_upgrade_keeps_pruned_rows_and_clears_text_from_the_file(tmp_path, ki
 
     for _ in range(2):
         assert loader.load(events={}).rows(
-            "select turn_id, day(at_utc), lane, state from raw.events where not is_garbled order by 1"
+            "select turn_id, day(at_utc), lane, state from raw.events"
+            " where not is_garbled order by 1"
         ) == [
             ("1", 1, "a", "error*"),
             ("2", 2, "declared.pdf", None),

@@ -41,6 +41,7 @@ def test_rotated_dated_and_packed_parts_are_one_table(tmp_path):
     assert sorted(lanes(tmp_path)) == sorted(lanes(tmp_path / "events.jsonl")) == list("abcdefg")
     assert sorted(lanes(tmp_path, is_log=False)) == list("abcd")
     assert lanes(tmp_path, "events-2026-01-03") == ["e"]
+    assert lanes(tmp_path / "events.jsonl.2.gz") == ["b"]
 
 
 @pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])

@@ -45,7 +45,7 @@ def find_tables(path: Path, *, is_log: bool) -> dict[str, list[Path]]:
     may have changed since. So it counts only if the table `is_log`, whose rows never change.
     """
     if not path.is_dir():
-        return {path.stem: [path]} | _rotated(path, is_log=is_log)
+        return _alone(path, is_log=is_log)
     groups: dict[str, list[_File]] = defaultdict(list)
     for file in filter(None, map(_as_file, entries(path))):
         groups[column_key(file.table)].append(file)
@@ -78,11 +78,12 @@ def parquet_parts(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def _rotated(path: Path, *, is_log: bool) -> dict[str, list[Path]]:
+def _alone(path: Path, *, is_log: bool) -> dict[str, list[Path]]:
     """A store that is one file takes in that file's own rotated parts."""
     first = _as_file(path)
     if first is None or not first.is_plain:
-        return {}
+        is_packed = path.suffix.lower() in PACKED_ENDINGS
+        return {first.table if first and is_packed else path.stem: [path]}
     beside = (
         other for other in sorted(path.parent.glob("*")) if other.name.startswith(first.table)
     )
