@@ -1,4 +1,5 @@
--- The findings about what shifted. Each install is judged alone, and the worst speaks for its subject.
+-- The findings about what shifted. Each install is judged alone, and the worst speaks for its
+-- subject.
 
 with shifts as (
     select * from {{ ref('lanewatch', 'shifts') }}

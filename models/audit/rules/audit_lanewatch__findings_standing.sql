@@ -22,7 +22,9 @@ truncated as (
         coalesce(' in ' || nullif(truncations.stack, 'unknown'), '') as in_stack,
         case
             when truncations.lost_chars > 0
-                then {{ lanewatch.words(' They lost {truncations.lost_chars|character|characters}.') }}
+                then {{ lanewatch.words(
+                    ' They lost {truncations.lost_chars|character|characters}.'
+                ) }}
             else ''
         end as loss
     from truncations
@@ -33,7 +35,8 @@ truncated as (
     where truncations.truncated_rows > 0
 ),
 
--- Beside sources that yield, one that gives little is likely, and one that is never read is a choice.
+-- Beside sources that yield, one that gives little is likely, and one that is never read is a
+-- choice.
 barren_sources as (
     select
         source,

@@ -1,7 +1,10 @@
 -- One row per checked rule and subject, before waivers.
 
 with raised as (
-    {% for topic in ['inputs', 'lanes', 'traces', 'receipts', 'stacks', 'coverage', 'captures', 'links', 'future', 'shifts', 'standing'] %}
+    {% for topic in [
+        'inputs', 'lanes', 'traces', 'receipts', 'stacks', 'coverage', 'captures', 'links',
+        'future', 'shifts', 'standing',
+    ] %}
         select * from {{ ref('audit_lanewatch__findings_' ~ topic) }}
         {{ 'union all' if not loop.last }}
     {% endfor %}

@@ -1,5 +1,5 @@
--- One row per subject of a rule that fires with no baseline: when its fault began, what that coincides
--- with, and a sentence on the time before. The install in which it began first speaks.
+-- One row per subject of a rule that fires with no baseline: when its fault began, what that
+-- coincides with, and a sentence on the time before. The install in which it began first speaks.
 
 {{ config(materialized='ephemeral') }}
 

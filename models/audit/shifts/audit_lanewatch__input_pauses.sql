@@ -57,7 +57,8 @@ judged as (
         case
             when inputs.quiet_days <= greatest(14, inputs.longest_pause) then false
             -- A day's worth of rows that cannot be read may be the very ones that seem absent.
-            when health.recent_unreadable_rows * inputs.days_with_rows >= health.row_count then false
+            when health.recent_unreadable_rows * inputs.days_with_rows >= health.row_count
+                then false
             when inputs.input = 'events' then true
             -- Saves or memories that stop beside other traffic have rules of their own.
             else min(inputs.quiet_days) over () > 14

@@ -1,5 +1,5 @@
--- One row per install, stack and source whose log loses rows, and the time in which an absence there
--- proves nothing. That has a day to spare at each end, since a shift is dated by the day.
+-- One row per install, stack and source whose log loses rows, and the time in which an absence
+-- there proves nothing. That has a day to spare at each end, since a shift is dated by the day.
 
 {{ config(materialized='ephemeral') }}
 

@@ -1,5 +1,5 @@
--- One row per lane that is common in one stack, and other stack of its install: has that other stack
--- never logged it, with no word on why? Each stack needs 50 recent whole turns.
+-- One row per lane that is common in one stack, and other stack of its install: has that other
+-- stack never logged it, with no word on why? Each stack needs 50 recent whole turns.
 
 with lanes as (
     select

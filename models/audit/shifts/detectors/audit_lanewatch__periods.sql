@@ -4,7 +4,12 @@
 {% set in_order = 'partition by series order by day, part' %}
 {% set baseline_days = lanewatch.setting('baseline_days') %}
 
-with grouped as (
+with suspects as (
+    select series from {{ ref('audit_lanewatch__series') }}
+    where is_suspect
+),
+
+grouped as (
     select
         series,
         day,
@@ -14,14 +19,12 @@ with grouped as (
         coalesce(min(case when amount > 0 then first_at end), min(first_at)) as first_at,
         max(last_at) as last_at
     from {{ ref('audit_lanewatch__measures') }}
-    where series in (
-        select known.series from {{ ref('audit_lanewatch__series') }} as known
-        where known.is_suspect
-    )
+    where series in (select suspects.series from suspects)
     group by series, day, part
 ),
 
--- The sums of these give the spread between periods, that between neighbours, and their usual length.
+-- The sums of these give the spread between periods, that between neighbours, and their usual
+-- length.
 periods as (
     select
         *,

@@ -1,5 +1,5 @@
--- One row per series that is still written to, with its line of the catalog. One that the others have
--- outlived by the alert window is gone, and raises nothing.
+-- One row per series that is still written to, with its line of the catalog. One that the others
+-- have outlived by the alert window is gone, and raises nothing.
 
 with series as (
     select

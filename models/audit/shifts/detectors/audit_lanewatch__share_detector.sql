@@ -1,4 +1,5 @@
--- One row per span of a share: did its bad trials rise by more than the baseline's own spread allows?
+-- One row per span of a share: did its bad trials rise by more than the baseline's own spread
+-- allows?
 
 {{ config(materialized='ephemeral') }}
 
@@ -7,8 +8,9 @@ with spans as (
     where detector in ('share', 'silence') and before_amount < before_trials
 ),
 
--- Bad trials come in clumps: a session, a bad hour, a day. The baseline's days then differ more than
--- chance would have them, and that ratio is how many trials count as one. Few days understate it.
+-- Bad trials come in clumps: a session, a bad hour, a day. The baseline's days then differ more
+-- than chance would have them, and that ratio is how many trials count as one. Few days understate
+-- it.
 clumped as (
     select
         *,

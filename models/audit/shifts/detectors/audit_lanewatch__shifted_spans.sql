@@ -1,4 +1,5 @@
--- One row per series that has shifted: the span with the most evidence, and the rule that it raises.
+-- One row per series that has shifted: the span with the most evidence, and the rule that it
+-- raises.
 
 with verdicts as (
     select * from {{ ref('audit_lanewatch__share_detector') }}

@@ -1,5 +1,5 @@
--- One row per span of periods in which a series may have shifted, with its sums before and after the
--- start. Each start takes the end that fits it best, and counts only if that end is recent.
+-- One row per span of periods in which a series may have shifted, with its sums before and after
+-- the start. Each start takes the end that fits it best, and counts only if that end is recent.
 
 {% set baseline_days = lanewatch.setting('baseline_days') %}
 

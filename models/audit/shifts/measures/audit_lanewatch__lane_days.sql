@@ -1,5 +1,5 @@
--- One row per install, stack, lane, source, day, version and model: how many whole turns there were,
--- and how many had the lane. The turns since its last sighting have rows of their own.
+-- One row per install, stack, lane, source, day, version and model: how many whole turns there
+-- were, and how many had the lane. The turns since its last sighting have rows of their own.
 
 with sightings as (
     select * from {{ ref('audit_lanewatch__lane_sightings') }}
@@ -103,7 +103,8 @@ summed as (
         min(first_at) as first_at,
         max(last_at) as last_at
     from counts
-    group by 1, 2, 3, 4, 5, 6, 7, 8, 9
+    group by
+        install_id, stack, lane, source, day, version, model, last_seen_at, first_at > last_seen_at
 )
 
 select

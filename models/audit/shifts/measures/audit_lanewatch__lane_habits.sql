@@ -1,5 +1,5 @@
--- One row per install, stack and lane: for how many days it must be silent before that is a warning,
--- to go by how it and the other lanes of its stack come and go. See docs/alarms.md.
+-- One row per install, stack and lane: for how many days it must be silent before that is a
+-- warning, to go by how it and the other lanes of its stack come and go. See docs/alarms.md.
 
 {% set by_day = 'partition by series order by day' %}
 

@@ -1,5 +1,5 @@
--- One row per install, stack, lane that should log, source, day, version and model on which the lane
--- was seen. Any turn can show that a lane is there. Only whole turns are counted.
+-- One row per install, stack, lane that should log, source, day, version and model on which the
+-- lane was seen. Any turn can show that a lane is there. Only whole turns are counted.
 
 with turns as (
     select * from {{ ref('audit_lanewatch__dated_turns') }}
@@ -41,7 +41,9 @@ masks as (
     from turns
     inner join turn_masks
         on turns.install_id = turn_masks.install_id and turns.turn_id = turn_masks.turn_id
-    group by 1, 2, 3, 4, 5, 6, 7, 8
+    group by
+        turns.install_id, turns.stack, turns.source, turns.day, turns.version, turns.model,
+        turn_masks.word, turn_masks.lane_mask
 ),
 
 sightings as (
@@ -58,7 +60,9 @@ sightings as (
     from masks
     inner join bits on masks.word = bits.word
     where (masks.lane_mask & bits.lane_bit) <> 0
-    group by 1, 2, 3, 4, 5, 6, 7
+    group by
+        masks.install_id, masks.stack, bits.lane, masks.source, masks.day, masks.version,
+        masks.model
 ),
 
 -- A lane that is now logged with no turn id is still there.

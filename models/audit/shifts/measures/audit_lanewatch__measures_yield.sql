@@ -65,7 +65,8 @@ parted as (
             and streaks.source = latest.source and latest.age = 1
 ),
 
--- With no key, an extractor that runs once a night seems to serve one save a day, so days count too.
+-- With no key, an extractor that runs once a night seems to serve one save a day, so days count
+-- too.
 keyless_days as (
     select
         install_id,

@@ -73,7 +73,8 @@ joined as (
         max(saves.memory_count) over by_source > 0 as source_has_memories,
         max(case
             when
-                saves.reason in ('key_unreliable', 'before_memories', 'before_key', 'no_read_marker')
+                saves.reason in ('key_unreliable', 'before_memories', 'no_read_marker')
+                or saves.reason = 'before_key'
                 then saves.saved_at
         end) over by_source as last_hidden_at
     from saves
