@@ -88,7 +88,7 @@ class History:
 
 def healthy(random: Generator, habits: Habits, days: int) -> History:
     volumes = _volumes(random, days) * np.exp(habits.growth * (np.arange(days) - days))
-    versions = np.cumsum(random.random(days) < habits.upgrades_per_day)
+    versions = np.cumsum(random.random(days) < habits.upgrades_per_day).astype(np.int64)
     turns = _turns(random, habits, volumes, versions)
     return History(habits, turns, _saves(random, habits, volumes, versions), versions)
 
@@ -124,10 +124,9 @@ def _happens(random: Generator, share: float, days: Integers, versions: Integers
 def _turns(random: Generator, habits: Habits, volumes: Floats, versions: Integers) -> Turns:
     at = _times(random, volumes * habits.turns_per_day)
     days = at.astype(np.int64)
-    bursts = {
-        "session": np.cumsum(
-            (random.random(len(at)) < 1 / SESSION_TURNS) | (np.diff(days, prepend=0) > 0)
-        ),
+    starts_session = (random.random(len(at)) < 1 / SESSION_TURNS) | (np.diff(days, prepend=0) > 0)
+    bursts: dict[str, Integers] = {
+        "session": np.cumsum(starts_session).astype(np.int64),
         "day": days,
         "week": days // 7,
     }
