@@ -6,8 +6,9 @@ select
     built_at,
     as_of,
     {% for name in ['error', 'warn', 'info', 'waived', 'not_checked'] %}
-        max(case when entry in ('build', 'look_back') and topic = '{{ name }}_count' then amount end)
-            as {{ name }}_count,
+        max(case
+            when entry in ('build', 'look_back') and topic = '{{ name }}_count' then amount
+        end) as {{ name }}_count,
     {% endfor %}
     {{ lanewatch.total("entry = 'opened'") }} as new_count,
     {{ lanewatch.total("entry = 'cleared'") }} as cleared_count,

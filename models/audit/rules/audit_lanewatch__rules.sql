@@ -46,7 +46,9 @@ configured as (
 ),
 
 setups as (
-    {{ lanewatch.literal_rows({'need': 'text', 'setup': 'text'}, lanewatch.need_setups() | dictsort) }}
+    {{ lanewatch.literal_rows(
+        {'need': 'text', 'setup': 'text'}, lanewatch.need_setups() | dictsort
+    ) }}
 ),
 
 unmet as (
