@@ -83,9 +83,9 @@ def unreadable(path: Path, error: OSError) -> LanewatchError:
 def detect_encoding(raw: IO[bytes]) -> str:
     """The codec of a seekable file.
 
-    One line of valid UTF-8 settles it: charset_normalizer refuses UTF-8 for one damaged byte, and
-    can rank it second for an unusual character. Short lists of names cannot tell the Windows code
-    pages apart, so the Western one stands for them all.
+    charset_normalizer refuses UTF-8 for one damaged byte, and can rank it second for an unusual
+    character, so it is asked about UTF-8 alone, a line at a time. Short lists of names cannot tell
+    the Windows code pages apart, so the Western one stands for them all.
     """
     raw.seek(0)
     head = raw.read(_HEAD_BYTES)
@@ -95,7 +95,7 @@ def detect_encoding(raw: IO[bytes]) -> str:
         return "utf-16-le" if unmarked[1] else "utf-16-be"
     encoding = _UTF8
     for line in islice(_lines_beyond_ascii(raw), _SAMPLE_LINES):
-        if line.decode(errors="ignore").encode() == line:
+        if _best(line, ["utf_8"]):
             return _UTF8
         encoding = _WINDOWS
     return encoding
