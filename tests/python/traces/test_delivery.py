@@ -96,6 +96,15 @@ def a_limit_on_length(turn):
     turn.model(more={"gen_ai.input.messages": json.dumps([text("user", OTHER * 3)])[:171]})
 
 
+@of_notes(CUT)
+def a_short_limit_on_length(turn):
+    turn.retrieval(NOTE)
+    cut = {"gen_ai.system_instructions": '[{"content": "Be b', "story.note": "eighteen letters.."}
+    turn.model(
+        more=cut | {"gen_ai.input.messages": '[{"role": "user"}]', "gen_ai.output.messages": None}
+    )
+
+
 @case(CUT)
 def events_were_dropped(turn):
     called(turn)
@@ -368,7 +377,7 @@ def test_dropping_or_swapping_a_branch_fails_a_case(audit):
             found = audit.deliveries()
         if all(found[key] == verdicts for key, verdicts in EXPECTED.items()):
             survivors.add(name)
-    # The loader counts nothing of a call that failed or is all found, and blanked means not unclear.
+    # No call can meet both conditions of either pair.
     assert survivors == {
         "swap failed, empty",
         "swap cant_tell/unclear_match, dropped/blanked",

@@ -100,6 +100,7 @@ def console():
 FORMS = {
     "gzip": lambda: gzip.compress(LINES),
     "saved on Windows": lambda: b"\xef\xbb\xbf" + LINES.replace(b"\n", b"\r\n\r\n").rstrip(),
+    "carriage returns": lambda: LINES.replace(b"\n", b"\r"),
     "UTF-16": lambda: LINES.decode().encode("utf-16"),
     "with metrics": lambda: b'{"resourceMetrics": []}\n' + LINES,
     "half a character": lambda: LINES.replace(b'"Do it."', rb'"Do it \ud83d"'),
@@ -210,7 +211,8 @@ def test_a_database_that_is_written_and_pruned(tmp_path, product):
     calls = Audit(tmp_path).calls()
     with closing(sqlite3.connect(path, isolation_level=None)) as server:
         server.executescript(
-            "pragma journal_mode = wal; create table later as select * from spans where rowid > 204;"
+            "pragma journal_mode = wal;"
+            " create table later as select * from spans where rowid > 204;"
             " delete from spans where rowid > 204"
         )
         audit = Audit(tmp_path)

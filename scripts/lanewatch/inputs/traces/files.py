@@ -124,9 +124,10 @@ def _new_records(file: _File, mark: Bookmark, movable: dict[str, Bookmark]) -> I
         return
     first_line = next((line.strip() for line in file if line.strip(b"\xef\xbb\xbf \r\n")), b"")
     file.seek(0)
-    if start.startswith(_UTF_16) or (len(first_line) and first_line[-1] in b"{[,"):
+    has_no_lines = start.startswith(_UTF_16) or b"\r" in first_line
+    if has_no_lines or first_line.endswith((b"{", b"[", b",")):
         yield from _documents(file, mark)
-        if mark.span_count or start.startswith(_UTF_16) or len(first_line) < _SHORT_LINE:
+        if has_no_lines or mark.span_count or len(first_line) < _SHORT_LINE:
             return
         mark.bad_records, mark.problem = 0, None  # It was a line that is cut off at a bracket.
         file.seek(0)

@@ -49,7 +49,7 @@ class _Span(_Message):
     trace_id: str
     span_id: str
     parent_span_id: str | None = None
-    name: str = ""
+    name: str | None = None
     start_time_unix_nano: int | float | str = 0
     end_time_unix_nano: int | float | str = 0
     attributes: list[_Pair] | None = None
@@ -87,18 +87,18 @@ def spans_of(request: Request) -> list[Span]:
 
 
 def _span(found: _Span, resource: dict[str, Any]) -> Span:
-    attributes = _attributes(found.attributes)
+    name, attributes = found.name or "", _attributes(found.attributes)
     span = Span(
         hex_id(found.trace_id, 32),
         hex_id(found.span_id, 16),
         parent_id(found.parent_span_id),
-        found.name,
+        name,
         int(found.start_time_unix_nano),
         int(found.end_time_unix_nano),
         found.status is not None and found.status.code in ERROR_CODES,
         found.dropped_attributes_count not in (0, "0")
         or found.dropped_events_count not in (0, "0"),
-        kind_of(found.name, attributes),
+        kind_of(name, attributes),
         attributes,
         resource,
     )

@@ -67,17 +67,14 @@ class ModelCall(Step):
         """
         if self.span.has_lost_attributes:
             return True
-        values = {value for value in self.span.attributes.values() if isinstance(value, str)}
-        *_, second, longest = [
-            "",
-            "",
-            *sorted({*values, *self.prompt.system, *self.prompt.texts}, key=len),
-        ]
-        if decoded(longest) is not longest:
+        values = [value for value in self.span.attributes.values() if isinstance(value, str)]
+        values += (*self.prompt.system, *self.prompt.texts)
+        size = max(map(len, values), default=0)
+        longest = {value for value in values if len(value) == size}
+        if all(decoded(value) is not value for value in longest):
             return False
-        size = len(longest)
         is_round = size in _USUAL_LIMITS or (size > 0 and size % 500 == 0)
-        return is_cut_json(longest) or is_round or size == len(second) >= 64
+        return is_round or (len(longest) > 1 and size >= 64) or any(map(is_cut_json, longest))
 
     def mentions(self, texts: list[str]) -> bool:
         """Whether the text is anywhere in its input, or in the raw request of its span."""
