@@ -39,9 +39,13 @@ models:
       +full_refresh: false
     staging:
       stores:
-        +materialized: &view "{{ 'lanewatch_view' if target.type == 'duckdb' else 'view' }}"
-        stg_lanewatch__inputs:
-          +materialized: *table
+        # The long inputs are read through views. Spark's built-in metastore refuses one this long.
+        stg_lanewatch__events:
+          +materialized: &log_view "{{ {'duckdb': 'lanewatch_view', 'spark': 'ephemeral'}.get(target.type, 'view') }}"
+        stg_lanewatch__receipts:
+          +materialized: &view "{{ 'lanewatch_view' if target.type == 'duckdb' else 'view' }}"
+        stg_lanewatch__messages:
+          +materialized: *view
       traces:
         +materialized: *view
         stg_lanewatch__trace_turns:
@@ -49,7 +53,7 @@ models:
     intermediate:
       events:
         int_lanewatch__attributed_events:
-          +materialized: *view
+          +materialized: *log_view
       provenance:
         int_lanewatch__key_rows:
           +materialized: *view

@@ -58,9 +58,9 @@ dated as (
 splits as (
     select
         *,
-        sum(keyed_rows) over so_far - keyed_rows as earlier_keyed,
-        sum(all_rows) over so_far - all_rows as earlier_rows,
-        sum(all_rows) over so_far - all_rows - first_value(all_rows) over so_far as rows_between,
+        (sum(keyed_rows) over so_far) - keyed_rows as earlier_keyed,
+        (sum(all_rows) over so_far) - all_rows as earlier_rows,
+        first_value(all_rows) over so_far as first_day_rows,
         sum(keyed_rows) over (partition by key, install_id) as total_keyed,
         sum(all_rows) over (partition by key, install_id) as total_rows
     from dated
@@ -86,7 +86,7 @@ select
     oldest_at,
     case
         when
-            rows_between >= 5 and total_keyed > 2 * earlier_keyed
+            earlier_rows - first_day_rows >= 5 and total_keyed > 2 * earlier_keyed
             and (total_keyed - earlier_keyed) * earlier_rows
             >= 5 * earlier_keyed * (total_rows - earlier_rows)
             then first_keyed_at

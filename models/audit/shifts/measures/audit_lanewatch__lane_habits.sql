@@ -61,7 +61,7 @@ in_stacks as (
     select
         *,
         sum(return_count) over in_stack as returns_in_stack,
-        sum(has_spells) over in_stack - has_spells as other_lanes_with_spells,
+        (sum(has_spells) over in_stack) - has_spells as other_lanes_with_spells,
         sum(case when is_common and return_count >= 2 then 1 else 0 end) over in_stack
             as common_lanes_that_rest
     from lanes
