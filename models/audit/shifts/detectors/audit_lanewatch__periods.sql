@@ -45,8 +45,8 @@ select
         sum({{ name }}) over ({{ in_order }} rows unbounded preceding) as running_{{ name }},
         sum({{ name }}) over baseline as before_{{ name }},
     {% endfor %}
-    sum(amount) over just_after / sum(trials) over just_after
-    - sum(amount) over just_before / sum(trials) over just_before as jump,
+    (sum(amount) over just_after / sum(trials) over just_after)
+    - (sum(amount) over just_before / sum(trials) over just_before) as jump,
     min(day) over baseline as baseline_from,
     lag(part) over ({{ in_order }}) as previous_part,
     lag(last_at) over ({{ in_order }}) as previous_at,
