@@ -36,8 +36,10 @@ lanes as (
             else 0
         end as receipts,
         evidence.producer_count
-        + case when evidence.producer_status = 'offered' or evidence.has_external_producer then 1 else 0 end
-            as producers,
+        + case
+            when evidence.producer_status = 'offered' or evidence.has_external_producer then 1
+            else 0
+        end as producers,
         -- A producer is there now, whenever the lane was last seen.
         case
             when evidence.producer_status not in ('found', 'external', 'offered')

@@ -67,7 +67,8 @@ judged as (
             when lanes.is_withdrawn then 'retired/withdrawn'
             when claimed.lane is not null and not lanes.has_unknown_times then 'receipt_only'
             when
-                lanes.emits = 'none' and lanes.producer_status not in ('found', 'external', 'offered')
+                lanes.emits = 'none'
+                and lanes.producer_status not in ('found', 'external', 'offered')
                 and not lanes.has_unknown_times then 'dead/declared_none'
             when
                 lanes.producer_status = 'none' and lanes.receipt_claims = 0

@@ -1,5 +1,5 @@
--- One row per call of a tool, a retriever or a memory, with what the loader counted of its result in
--- the model inputs after it.
+-- One row per call of a tool, a retriever or a memory, with what the loader counted of its result
+-- in the model inputs after it.
 
 {{ lanewatch.trace_rows('trace_calls', {
     'turn_id': 'text', 'call_id': 'text', 'stack': 'text', 'lane': 'text', 'version': 'text',

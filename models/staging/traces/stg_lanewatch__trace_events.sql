@@ -7,12 +7,24 @@ with turns as (
 ),
 
 steps as (
-    select turn_id, stack, version, model, 'start' as event_type, started_at as occurred_at
+    select
+        turn_id,
+        stack,
+        version,
+        model,
+        'start' as event_type,
+        started_at as occurred_at
     from turns
 
     union all by name
 
-    select turn_id, stack, version, model, 'end' as event_type, ended_at as occurred_at
+    select
+        turn_id,
+        stack,
+        version,
+        model,
+        'end' as event_type,
+        ended_at as occurred_at
     from turns
     where is_whole
 
@@ -20,16 +32,31 @@ steps as (
 
     -- Where content is off, a stack that is known to send a system prompt has one of unknown size.
     select
-        turn_id, stack, version, model, 'inject' as event_type, started_at as occurred_at,
-        system_lane as lane, system_chars as chars
+        turn_id,
+        stack,
+        version,
+        model,
+        'inject' as event_type,
+        started_at as occurred_at,
+        system_lane as lane,
+        system_chars as chars
     from turns
     qualify coalesce(has_system, bool_or(has_system) over (partition by stack))
 
     union all by name
 
     select
-        turn_id, stack, version, model, 'inject' as event_type, called_at as occurred_at,
-        lane, chars, is_failed, is_nested, case when not is_tool then items_fetched end as items
+        turn_id,
+        stack,
+        version,
+        model,
+        'inject' as event_type,
+        called_at as occurred_at,
+        lane,
+        chars,
+        is_failed,
+        is_nested,
+        case when not is_tool then items_fetched end as items
     from {{ ref('stg_lanewatch__trace_calls') }}
 )
 
