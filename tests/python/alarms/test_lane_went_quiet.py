@@ -130,9 +130,7 @@ def test_a_silence_that_may_be_harmless_is_no_warning(built, warned, stack):
 
 
 def test_a_silence_that_looks_like_a_rest_is_a_note(built):
-    assert set(messages(built, "lane_may_have_stopped")) == {
-        f"{stack}/recall" for stack in NOTED
-    }
+    assert set(messages(built, "lane_may_have_stopped")) == {f"{stack}/recall" for stack in NOTED}
 
 
 def test_a_dead_or_retired_lane_raises_nothing(warned):

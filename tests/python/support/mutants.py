@@ -65,7 +65,7 @@ _CLAUSE_ENDS = ("group by", "having", "order by", "union", "union all", "window"
 
 
 def _terms(words, start):
-    """Each term of the condition that begins at `words[start]`: its bounds, and its neutral value."""
+    """Each term of the condition that begins at `words[start]`: its bounds and neutral value."""
     bounds, joints, depth, is_between = [start], [], 0, False
     for place in range(start, len(words)):
         word = words[place][1]

@@ -15,7 +15,7 @@ WAIVERS = [
     ("hook_a", "hook_*", None, True),
     ("hookXa", None, None, False),
     ("a middle z", "a*z", None, True),
-    ("new\nline", "new*", None, True),
+    ("new/path.x", "new*", None, True),
     ("50 percent", "50%", None, False),
     ("Upper", "upper", None, False),
     ("back\\slash!", "back\\slash!", None, True),
@@ -55,6 +55,7 @@ def test_every_rule_can_be_waived_and_its_rows_stay(planted):
     for rule in rules:
         world.seed("waivers", rule=rule, subject="*", reason="Accepted.")
     marts = Replay(planted, world)
+    del raised["emits_mismatch", "unlogged"]  # It rests on a claim that is now waived.
     assert answers(marts, "finding") == dict.fromkeys(raised, True)
     assert {answers(marts, "rule")[rule] for rule in rules} == {"waived"}
 

@@ -28,6 +28,9 @@ EQUIVALENT = {
     "producer": {"swap not_scanned, only_mentioned": "Only a scan can find a mention."},
     "turn": {
         "swap cant_tell/no_events, no_receipt_expected": "A turn with no events has a receipt.",
+        "swap cant_tell/unplaced_lane, cant_tell/other_stacks_receipt": (
+            "Only the second has a logged lane that its receipt lacks."
+        ),
         "swap match, cant_tell/unplaced_lane": "A turn that matches lacks no lane.",
         "swap receipt_missing, cant_tell/before_key": "Only a receipt can have NULL lanes.",
     },

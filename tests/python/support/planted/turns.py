@@ -56,6 +56,9 @@ def _sets(world):
     world.seed("entry_paths", source="host", stack="host", writes_receipts="true")
     hosted = {"source": "host", "log": ["memory"]}
     turn("a guest's receipt", "cant_tell/other_stacks_receipt", receipt=["guest"], **hosted)
+    fresh = {"receipt": ["guest"], "at": IN_GRACE, **hosted}
+    turn("a guest's receipt and a new one", "cant_tell/other_stacks_receipt", **fresh)
+    here.receipt("a guest's receipt and a new one", None, IN_GRACE)
     turn("a shared receipt", "gap", receipt=["guest", "tools"], **hosted)
     turn("an empty receipt", "gap", receipt="[]", **hosted)
     turn("only a guest's claim", "gap", receipt=["guest"], source="host", log=[])
