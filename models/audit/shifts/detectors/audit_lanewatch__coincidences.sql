@@ -30,16 +30,19 @@ tags as (
 -- A tag stands for itself alone, or for itself and all that came after it and kept the fault.
 candidates as (
     {% for frame in ['current row and current row', 'current row and unbounded following'] %}
+        {% set tagged = 'tagged_' ~ loop.index %}
         select
             series,
             {% for name in ['trials', 'amount'] %}
-                sum({{ name }}) over tagged as tagged_{{ name }},
-                sum({{ name }}) over (partition by series, kind) - sum({{ name }}) over tagged
+                sum({{ name }}) over {{ tagged }} as tagged_{{ name }},
+                sum({{ name }}) over (partition by series, kind) - sum({{ name }}) over {{ tagged }}
                     as other_{{ name }},
             {% endfor %}
             kind || ' ' || tag as name
         from tags
-        window tagged as (partition by series, kind order by first_at, tag rows between {{ frame }})
+        window {{ tagged }} as (
+            partition by series, kind order by first_at, tag rows between {{ frame }}
+        )
         {{ 'union all' if not loop.last }}
     {% endfor %}
 ),

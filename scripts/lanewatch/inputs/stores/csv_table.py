@@ -31,10 +31,14 @@ def csv_rows(path: Path, engine: duckdb.DuckDBPyConnection, register: Register) 
     layout = read_layout(path, _known_columns())
     if sql := _regular_rows(path, layout, engine):
         return FileRows(sql, layout.header)
-    columns = [(name, pa.string()) for name in layout.header]
+    # DuckDB 1.5 cannot scan a stream that repeats a name, so the header is put on afterwards.
+    cells = {f"c{index}": name for index, name in enumerate(layout.header)}
+    named = [f"{cell} as {identifier(name or cell)}" for cell, name in cells.items()]
+    columns = [(cell, pa.string()) for cell in cells]
     schema = pa.schema([*columns, (TORN, pa.bool_()), (SHORT, pa.bool_())])
     stream = Stream(schema, partial(_batches, path, layout, schema))
-    return FileRows(f"select * from {register(stream)}", layout.header)
+    sql = f"select {', '.join([*named, TORN, SHORT])} from {register(stream)}"
+    return FileRows(sql, layout.header)
 
 
 @cache
