@@ -11,6 +11,8 @@ from support.planted.answers import TOPICS, answers, mistakes
 from support.planted.generated import KINDS, generated_world
 from support.replay import Replay
 
+# A world has no traces. tests/python/traces reaches these.
+OF_TRACES = {("lane", "cant_tell/uninstrumented"), ("lane", "retired/withdrawn")}
 INPUTS = [
     *("events", "receipts", "saves", "memories", "messages", "extractions", "watermark", "scan"),
     *("memories.save_id", "receipts.turn_id", "receipts.lanes", "events.turn_id"),
@@ -31,7 +33,7 @@ def test_the_sql_agrees_with_a_plain_reading_of_the_tables(planted):
     topics = {topic for topic, _ in met}
     vocabulary = planted.rows("select topic, concat_ws('/', status, reason) from vocabulary")
     assert len(topics) == 7
-    assert {verdict for verdict in vocabulary if verdict[0] in topics} - met == set()
+    assert {verdict for verdict in vocabulary if verdict[0] in topics} - met == OF_TRACES
 
 
 def accusations(marts):
