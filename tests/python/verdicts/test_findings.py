@@ -148,7 +148,7 @@ def test_a_rule_without_its_input_is_not_checked_and_no_alarm_is_raised(planted,
     marts = Replay(planted, world)
     query = "select rule, reason, finding_count from rule_status where status = 'not_checked'"
     rows = marts.rows(query)
-    assert {rule for rule, *_ in rows} - faults.SILENCE_ALARMS == unchecked
+    assert {rule for rule, *_ in rows} - faults.TESTED_APART == unchecked
     assert all(reason and count is None for _, reason, count in rows)
     alarms = marts.rows("select distinct rule from findings where severity <> 'info'")
     assert set(alarms) <= {("input_missing",)}

@@ -93,7 +93,7 @@ def blinded(tmp_path_factory):
 
 def test_the_cases_and_the_dbt_tests_cover_the_catalog(healthy):
     catalog = set(answers(healthy, "rule"))
-    assert catalog - faults.SILENCE_ALARMS == {*RULES, "lane_not_delivered"}  # See ../traces.
+    assert catalog - faults.TESTED_APART == set(RULES)
     assert {file.stem for file in (CHECKOUT / "tests" / "invariants").glob("*.sql")} == catalog
 
 

@@ -3,8 +3,9 @@
 from support.planted.stacks import EXPORT, LAUNCH
 from support.planted.world import ABSENT, CUT, FUTURE, World, ago
 
-# These need weeks of history, and have tests of their own.
-SILENCE_ALARMS = {
+# These need traces or weeks of history, and have tests of their own.
+TESTED_APART = {
+    "lane_not_delivered",
     "lane_went_quiet",
     "capture_went_quiet",
     "yield_dropped",
