@@ -19,11 +19,19 @@ OF_THE_LOADER = {
     "finding_history",
     "status_changes",
 }
+EPHEMERAL_ON_SPARK = dict.fromkeys(
+    ["stg_lanewatch__events", "int_lanewatch__attributed_events"], "success"
+)
 AS_IF_IN_PLACE = """
+    update findings set message = replace(
+        message,
+        'Set lanewatch_time_format, or map another column',
+        'Map it to sql that gives a time'
+    );
     update findings set message = replace(message, location, 'the schema {schema}')
     from (select min(location) as location from source_health);
     update rule_status set status = 'not_checked', finding_count = null, waived_count = null,
-        reason = 'No registry file is read in this build.'
+        reason = 'No registry file is read in this build.', never_configured = 'registries'
     where rule = 'registry_out_of_sync'
 """
 
@@ -40,7 +48,8 @@ def test_every_mart_equals_duckdbs(run_on, engine, store):
 @each_store
 def test_tests_and_summary_equal_duckdbs(run_on, engine, store):
     found, expected = (run_on(name).audits[store].build for name in (engine, "DuckDB"))
-    assert found.results == expected.results
+    ephemeral = EPHEMERAL_ON_SPARK if engine == "Spark" else {}
+    assert found.results | ephemeral == expected.results
     assert bool(found.nodes("fail")) == (store == "planted")
     assert not [name for name in found.nodes("fail") if "sound" in name or "guarantee" in name]
     assert summary(found) == summary(expected)
@@ -49,7 +58,8 @@ def test_tests_and_summary_equal_duckdbs(run_on, engine, store):
 @each_store
 def test_reading_in_place_equals_loading(run_on, stores, store, tmp_path):
     project = stores[store].seeds.parent if store == "planted" else copy_checkout(tmp_path / "demo")
-    build(project, variables={"usage_days": stores[store].settings.get("usage_days")})
+    windows = {name: stores[store].settings.get(name) for name in ("usage_days", "baseline_days")}
+    build(project, variables=windows)
     loaded = project / "output" / "lanewatch.duckdb"
     with duckdb.connect(loaded) as con:
         con.execute(AS_IF_IN_PLACE.format(schema=store))

@@ -99,3 +99,18 @@ def condition_mutants(sql):
                     term += " again"
                 found[term] = f"{sql[:start]} {neutral} {sql[end:]}"
     return found
+
+
+# The mutants that only traces can tell from the original, by the model and a result of its `case`.
+OF_OFFERS = {
+    ("lane_liveness", "undeclared"): {
+        "drop cant_tell/uninstrumented",
+        "drop retired/withdrawn",
+        "swap cant_tell/other_letter_case, cant_tell/uninstrumented",
+    },
+    ("int_lanewatch__lane_sources", "only_mentioned"): {
+        "drop offered",
+        "swap external, offered",
+        "swap offered, not_scanned",
+    },
+}

@@ -61,7 +61,9 @@ def demo_store(root):
     settings = {
         "preset": "vodou",
         "as_of": macro_value("demo_settings")["as_of"],
-        "usage_days": 14,  # shorter than the log, so that there is something to prune
+        # Both are shorter than the log, so that there is something to prune.
+        "usage_days": 14,
+        "baseline_days": 7,
         "inputs": inputs,
         "scan": {"trees": [str(CHECKOUT / "demo")]},
     }

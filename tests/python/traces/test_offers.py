@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.mutants import OF_OFFERS, mutants
 from support.projects import write
 from support.tracing import Audit, Turn, ask, result
 
@@ -120,3 +121,35 @@ def test_spans_with_nothing_of_an_agent_get_no_verdict(tmp_path):
     audit = Audit(tmp_path)
     assert "1 span and no agent spans" in audit.findings("no_evidence")["all stores"]
     assert statuses(audit) == {}
+
+
+def test_each_mutant_of_a_branch_about_offers_changes_a_verdict(tmp_path):
+    expected = {
+        "tool:spare": ("unexercised", "offered"),
+        "tool:vouched": ("unexercised", "external"),
+        "tool:unwrapped": ("cant_tell/uninstrumented", "offered"),
+        "tool:twin": ("cant_tell/other_letter_case", "offered"),
+        "tool:ancient": ("retired/withdrawn", "not_scanned"),
+    }
+    offers = ["spare", "vouched", "unwrapped", "twin", "Twin"]
+    turns = [turn_of("web", 24 * 40 + n, offers=["ancient"], calls=["ancient"]) for n in range(5)]
+    for hour in range(1, 6):
+        turn = Turn("web", hour)
+        turn.model(offers=offers, asks=[ask("unwrapped"), ask("twin", "c2"), ask("Twin", "c3")])
+        turn.tool(GAVE, "Twin", "c3")
+        turn.model(offers=offers)
+        turns.append(turn)
+    write(tmp_path / "traces", b"".join(turn.line() for turn in turns))
+    write(tmp_path / "audit" / "seeds" / "external_producers.csv", "lane\ntool:vouched\n")
+    audit = Audit(tmp_path, list(expected))
+
+    def found():
+        query = "select lane, concat_ws('/', status, reason), producer_status from lane_liveness"
+        return {lane: tuple(rest) for lane, *rest in audit.rows(query) if lane in expected}
+
+    assert found() == expected
+    for (model, result), names in OF_OFFERS.items():
+        changes = mutants(audit.sql_of(model), result)
+        for name in names:
+            with audit.changed(model, changes[name], "lane_liveness"):
+                assert found() != expected, name

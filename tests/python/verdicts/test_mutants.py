@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.mutants import mutants
+from support.mutants import OF_OFFERS, mutants
 from support.planted import planted_world
 from support.planted.answers import TOPICS, mistakes
 from support.planted.shapes import shapes_world
@@ -25,6 +25,10 @@ CASES = {
 
 # Mutants that no input can tell from the original, and why.
 EQUIVALENT = {
+    "lane": {
+        "swap cant_tell/uninstrumented, retired/withdrawn": "A withdrawn tool is so in every stack.",
+        "swap retired/withdrawn, receipt_only": "Traces have no receipts.",
+    },
     "producer": {"swap not_scanned, only_mentioned": "Only a scan can find a mention."},
     "turn": {
         "swap cant_tell/no_events, no_receipt_expected": "A turn with no events has a receipt.",
@@ -85,6 +89,7 @@ def test_each_mutant_fails_a_planted_case(replays, topic, record_property):
             made, alive = survivors(replay, topic, alive)
     record_property("mutants", len(made))
     assert len(made) >= 5
+    alive -= set().union(*OF_OFFERS.values())  # See traces/test_offers.py.
     assert alive == set(EQUIVALENT.get(topic, {}))
 
 
