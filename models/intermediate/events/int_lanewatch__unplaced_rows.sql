@@ -25,15 +25,17 @@ with turnless as (
     group by install_id, floor({{ lanewatch.epoch_seconds('first_at') }} / 600)
 ),
 
+offsets as (
+    {{ lanewatch.literal_rows({'hours': 'integer'}, [[-2], [-1], [0], [1], [2]]) }}
+),
+
 -- Matching on the hour first spares the engine a range join over the whole log.
 nearby_hours as (
     select
         turnless.*,
         floor({{ lanewatch.epoch_seconds('turnless.first_at') }} / 3600) + offsets.hours as hour
     from turnless
-    cross join (
-        {{ lanewatch.literal_rows({'hours': 'integer'}, [[-2], [-1], [0], [1], [2]]) }}
-    ) as offsets
+    cross join offsets
 )
 
 {% for edge in ['first_at', 'last_at'] %}

@@ -114,7 +114,8 @@ judged as (
             when paired.lacks_receipt and paired.expects_no_receipt then 'no_receipt_expected'
             when
                 paired.log_state = 'unfinished'
-                or (differences.claims_more and paired.loss_reason = 'later') then 'cant_tell/unfinished'
+                or (differences.claims_more and paired.loss_reason = 'later')
+                then 'cant_tell/unfinished'
             when
                 paired.log_state = 'no_start'
                 or (differences.claims_more and paired.loss_reason = 'pruned')

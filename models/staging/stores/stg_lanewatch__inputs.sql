@@ -3,7 +3,8 @@
 
 -- depends_on: {{ ref('lanewatch_state_format') }}
 
-{% set kinds = (lanewatch.role_mapping('events') or lanewatch.input_roles().events)['values'].kind %}
+{% set events = lanewatch.role_mapping('events') or lanewatch.input_roles().events %}
+{% set kinds = events['values'].kind %}
 
 with found as (
     {{ lanewatch.input_statuses() }}

@@ -148,8 +148,8 @@ def test_each_mutant_of_a_branch_about_offers_changes_a_verdict(tmp_path):
         return {lane: tuple(rest) for lane, *rest in audit.rows(query) if lane in expected}
 
     assert found() == expected
-    for (model, result), names in OF_OFFERS.items():
-        changes = mutants(audit.sql_of(model), result)
+    for (model, verdict), names in OF_OFFERS.items():
+        changes = mutants(audit.sql_of(model), verdict)
         for name in names:
             with audit.changed(model, changes[name], "lane_liveness"):
                 assert found() != expected, name

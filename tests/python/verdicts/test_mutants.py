@@ -26,7 +26,7 @@ CASES = {
 # Mutants that no input can tell from the original, and why.
 EQUIVALENT = {
     "lane": {
-        "swap cant_tell/uninstrumented, retired/withdrawn": "A withdrawn tool is so in every stack.",
+        "swap cant_tell/uninstrumented, retired/withdrawn": "A tool has one standing or the other.",
         "swap retired/withdrawn, receipt_only": "Traces have no receipts.",
     },
     "producer": {"swap not_scanned, only_mentioned": "Only a scan can find a mention."},

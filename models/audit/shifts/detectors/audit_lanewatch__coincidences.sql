@@ -40,9 +40,10 @@ candidates as (
             {% endfor %}
             kind || ' ' || tag as name
         from tags
-        window {{ tagged }} as (
-            partition by series, kind order by first_at, tag rows between {{ frame }}
-        )
+        window
+            {{ tagged }} as (
+                partition by series, kind order by first_at, tag rows between {{ frame }}
+            )
         {{ 'union all' if not loop.last }}
     {% endfor %}
 ),
