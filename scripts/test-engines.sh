@@ -44,6 +44,4 @@ if [ -n "$missing" ]; then
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends $missing
 fi
 
-# On tables this small, optimising its own code would take half of Spark's time.
-export JAVA_TOOL_OPTIONS="${JAVA_TOOL_OPTIONS:--XX:TieredStopAtLevel=1 -XX:+UseSerialGC}"
 exec "$python" -m pytest --verbose "$(dirname "$0")/../tests/engines" "$@"
