@@ -39,9 +39,9 @@ models:
       +full_refresh: false
     staging:
       stores:
-        # The long inputs are read through views. Spark's built-in metastore refuses one this long.
+        # The log is typed inside the models that sum it, which read only the days that they need.
         stg_lanewatch__events:
-          +materialized: &log_view "{{ {'duckdb': 'lanewatch_view', 'spark': 'ephemeral'}.get(target.type, 'view') }}"
+          +materialized: ephemeral
         stg_lanewatch__receipts:
           +materialized: &view "{{ 'lanewatch_view' if target.type == 'duckdb' else 'view' }}"
         stg_lanewatch__messages:
@@ -53,14 +53,16 @@ models:
     intermediate:
       events:
         int_lanewatch__attributed_events:
-          +materialized: *log_view
+          +materialized: ephemeral
+        by_day:
+          +materialized: lanewatch_by_day
       provenance:
         int_lanewatch__key_rows:
           +materialized: *view
     # A mart is any public model. These settings make one.
     marts: &mart
       +schema: lanewatch
-      +materialized: table
+      +materialized: "{{ 'lanewatch_mart' if target.type == 'duckdb' else 'table' }}"
       +access: public
       +contract:
         enforced: true

@@ -6,7 +6,7 @@ lanewatch_demo:
     local:
       type: duckdb
       path: state/working.duckdb
-      threads: 2
+      threads: 4  # dbt compiles in Python while DuckDB works, so this pays on two cores too
       config_options:
         autoinstall_known_extensions: false
         preserve_insertion_order: false

@@ -2,6 +2,14 @@
 
 {% macro default__prepare_engine() %}{% endmacro %}
 
+{% macro default__replace_rows(relation, condition, query) %}
+    {% call statement('main') %}
+        delete from {{ relation }} where {{ condition }};
+        insert into {{ relation }}
+        {{ query }}
+    {% endcall %}
+{% endmacro %}
+
 {% macro default__literal(text) %}
     {{ return("'" ~ text | replace("'", "''") ~ "'") }}
 {% endmacro %}

@@ -8,6 +8,11 @@
     {{ return(adapter.dispatch('prepare_engine', 'lanewatch')() | trim) }}
 {% endmacro %}
 
+{#- In a materialization: puts the rows of `query` in place of those that meet `condition`. -#}
+{% macro replace_rows(relation, condition, query) %}
+    {{ return(adapter.dispatch('replace_rows', 'lanewatch')(relation, condition, query)) }}
+{% endmacro %}
+
 {#- The relation with more columns, each computed once a row however often it is used. -#}
 {% macro with_columns(relation, expressions) %}
     {% set columns = [] %}

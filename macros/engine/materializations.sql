@@ -1,8 +1,8 @@
 {#-
-    Private models on DuckDB, in one statement each. dbt's own `table` and `view` build a copy,
-    rename twice and drop, which costs more than most of these queries. DuckDB replaces atomically.
+    Models on DuckDB, in one statement each. dbt's own `table` and `view` build a copy, rename twice
+    and drop, which costs more than most of these queries. DuckDB replaces atomically.
 -#}
-{% macro replace_relation(kind) %}
+{% macro replace_relation(kind, query) %}
     {% set relation = this.incorporate(type=kind) %}
     {% set existing = load_cached_relation(this) %}
     {% if existing and existing.type != kind %}
@@ -10,7 +10,7 @@
     {% endif %}
     {% call statement('main', auto_begin=false) %}
         create or replace {{ kind }} {{ relation }} as (
-            {{ compiled_code }}
+            {{ query }}
         )
     {% endcall %}
     {{ return({'relations': [relation]}) }}
@@ -18,10 +18,33 @@
 
 
 {% materialization lanewatch_table, adapter='duckdb' %}
-    {{ return(lanewatch.replace_relation('table')) }}
+    {{ return(lanewatch.replace_relation('table', compiled_code)) }}
 {% endmaterialization %}
 
 
 {% materialization lanewatch_view, adapter='duckdb' %}
-    {{ return(lanewatch.replace_relation('view')) }}
+    {{ return(lanewatch.replace_relation('view', compiled_code)) }}
 {% endmaterialization %}
+
+
+{#- A mart also meets its contract, and takes the hooks and comments that a parent project gives it. -#}
+{% materialization lanewatch_mart, adapter='duckdb' %}
+    {% do lanewatch.run_all_hooks(pre_hooks) %}
+    {% do get_assert_columns_equivalent(compiled_code) %}
+    {% set made = lanewatch.replace_relation('table', get_select_subquery(compiled_code)) %}
+    {% if config.get('persist_docs') %}
+        {% do persist_docs(made.relations[0], model) %}
+        {% do adapter.commit() %}
+    {% endif %}
+    {% do lanewatch.run_all_hooks(post_hooks) %}
+    {{ return(made) }}
+{% endmaterialization %}
+
+
+{#- dbt's `run_hooks` would open a transaction. -#}
+{% macro run_all_hooks(hooks) %}
+    {% for hook in hooks %}
+        {% set sql = render(hook.sql) | trim %}
+        {% do run_query(sql) if sql %}
+    {% endfor %}
+{% endmacro %}

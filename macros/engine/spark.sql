@@ -11,6 +11,19 @@
     {% endif %}
 {% endmacro %}
 
+{#- A Parquet table has no `delete`, so the rows that stay are copied. -#}
+{% macro spark__replace_rows(relation, condition, query) %}
+    {% set copy = make_intermediate_relation(relation) %}
+    {% do adapter.drop_relation(copy) %}
+    {% call statement('main') %}
+        {{ create_table_as(
+            false, copy, 'select * from ' ~ relation ~ ' where not ' ~ condition ~ ' union all (' ~ query ~ '\n)'
+        ) }}
+    {% endcall %}
+    {% do adapter.drop_relation(relation) %}
+    {% do adapter.rename_relation(copy, relation) %}
+{% endmacro %}
+
 {#- Spark replaces ${name} before it parses a statement, even inside a string. -#}
 {% macro spark__literal(text) %}
     {{ return(

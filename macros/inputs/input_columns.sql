@@ -87,6 +87,13 @@
 {% endmacro %}
 
 
+{#- The store's own column where that is a time, so that a filter on it prunes partitions. -#}
+{% macro stored_time_of(input, name) %}
+    {% set column = input.columns.get(name, {}) %}
+    {{ return(column.sql if column.get('type') in ('local', 'instant') else lanewatch.time_of(input, name)) }}
+{% endmacro %}
+
+
 {#- A time that is often absent. Some languages write that as year 1 or 1970, which is no time. -#}
 {% macro optional_time_of(input, name) %}
     {% if name not in input.columns %}

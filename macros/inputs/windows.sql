@@ -1,7 +1,7 @@
 {#- Events of the last days. The looser filter on the store's own column prunes partitions. -#}
 {% macro events_since(days) -%}
     occurred_at > {{ lanewatch.as_of(days=days) }} and occurred_at <= {{ lanewatch.as_of() }}
-    and partition_at > {{ lanewatch.as_of(days=days + 2) }}
+    and partition_at > {{ lanewatch.as_of(days=days + 1) }}
 {%- endmacro %}
 
 

@@ -23,7 +23,13 @@
 {% macro as_of(days=0, hours=0, minutes=0) %}
     {% set moment = lanewatch.to_datetime(lanewatch.setting('as_of') or run_started_at) %}
     {% set back = modules.datetime.timedelta(days=days, hours=hours, minutes=minutes) %}
-    {{ return("timestamp '" ~ (moment - back).isoformat(' ') ~ "'") }}
+    {{ return("timestamp '" ~ (moment - back).isoformat(' ') ~ "' " ~ lanewatch.clock_mark()) }}
+{% endmacro %}
+
+
+{#- It tells the clock's moments from other times in compiled SQL. -#}
+{% macro clock_mark() %}
+    {{ return('/* clock */') }}
 {% endmacro %}
 
 
@@ -36,4 +42,25 @@
 {#- What happened after this moment may still be in flight. -#}
 {% macro settled_at() %}
     {{ return(lanewatch.as_of(minutes=lanewatch.setting('turn_grace_minutes'))) }}
+{% endmacro %}
+
+
+{#- The retention of the mirror. A window that reached past it would miss rows that once were there. -#}
+{% macro mirror_days() %}
+    {% set days = lanewatch.setting('mirror_days') %}
+    {% set least = [
+        lanewatch.use_days(), lanewatch.setting('liveness_days'), lanewatch.setting('stack_days')
+    ] | max %}
+    {% if days and days < least %}
+        {% do lanewatch.refuse('mirror_days', 'is ' ~ days ~ ', but the windows reach back ' ~ least ~ ' days') %}
+    {% endif %}
+    {{ return(days) }}
+{% endmacro %}
+
+
+{#- How far back the sizes of lanes are needed: for `lane_usage`, and for the alarms' baseline. -#}
+{% macro use_days() %}
+    {{ return([
+        lanewatch.setting('usage_days'), lanewatch.setting('baseline_days') + lanewatch.setting('alert_days')
+    ] | max) }}
 {% endmacro %}

@@ -62,10 +62,12 @@
 {#- All that the Python loader needs to know, checked. -#}
 {% macro loader_settings() %}
     {% if not lanewatch.is_standalone() %}
-        {% if lanewatch.setting('stores') %}
-            {% do lanewatch.refuse('stores', 'is read only with lanewatch_mode: standalone') %}
-        {% endif %}
+        {% for name in ['stores', 'mirror_days'] if lanewatch.setting(name) %}
+            {% do lanewatch.refuse(name, 'is read only with lanewatch_mode: standalone') %}
+        {% endfor %}
         {{ return({}) }}
+    {% elif lanewatch.setting('late_days') is not none %}
+        {% do lanewatch.refuse('late_days', 'is only for a warehouse. The mirror knows which rows are new') %}
     {% endif %}
     {% if lanewatch.is_demo() and var('lanewatch_stores', none) is not none %}
         {% do lanewatch.refuse(
@@ -111,6 +113,7 @@
         'stores': stores,
         'inputs': inputs,
         'traces': lanewatch.trace_settings(),
+        'mirror_days': lanewatch.mirror_days(),
         'registries': registries,
         'preset': lanewatch.setting('preset'),
         'scan': lanewatch.setting('scan'),

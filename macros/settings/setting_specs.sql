@@ -24,6 +24,8 @@
         'stall_hours': {'takes': 'whole', 'range': [1, 100000], 'default': 24},
         'leak_percent': {'takes': 'number', 'range': [0, 100], 'default': 1},
         'failing_percent': {'takes': 'number', 'range': [0, 100], 'default': 20},
-        'memory_limit_mb': {'takes': 'whole', 'range': [200, 100000000], 'default': 1100},
+        'late_days': {'takes': 'whole', 'range': [0, 36500], 'default': none},
+        'mirror_days': {'takes': 'whole', 'range': [1, 36500], 'default': none},
+        'memory_limit_mb': {'takes': 'whole', 'range': [200, 100000000], 'default': 900},
     }) }}
 {% endmacro %}

@@ -23,6 +23,8 @@ sources:
           freshness:
             warn_after: {count: 2, period: day}
           loaded_at_query: "{{ lanewatch.newest_row_query('events') }}"
+      - name: event_changes
+        description: The days of the mirror that each load changed. A row with no day stands for all of them.
       - name: receipts
         description: Receipts, with their lanes reduced to names.
         config:

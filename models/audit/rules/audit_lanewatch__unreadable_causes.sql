@@ -18,7 +18,6 @@ causes as (
         ) as frequency_rank
     from {{ ref('stg_lanewatch__unreadable_values') }} as unreadable
     inner join health on unreadable.input = health.input
-    where coalesce(unreadable.dated_at > {{ lanewatch.window_start('alert') }}, true)
     group by
         unreadable.input, unreadable.column_name, unreadable.form, unreadable.is_garbled,
         nullif(unreadable.shape, '')

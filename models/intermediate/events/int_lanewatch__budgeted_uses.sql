@@ -2,32 +2,53 @@
 -- to the lane's budget.
 -- A use is a lane's rows in one turn. Rows that name no turn are summed by day, and not measured.
 
-{% set days = [
-    lanewatch.setting('usage_days'), lanewatch.setting('baseline_days') + lanewatch.setting('alert_days')
-] | max %}
+{% set merges = {
+    'first_at': 'min', 'version': 'max', 'model': 'max', 'is_unsized': 'bool_or',
+    'says_over_budget': 'bool_or', 'log_rows': 'sum', 'placed_chars': 'sum', 'nested_chars': 'sum',
+    'failed_rows': 'sum', 'evicted_rows': 'sum', 'evicted_tokens': 'sum',
+} %}
 
-with uses as (
+with overnight as (
     select
         install_id,
-        stack,
-        lane,
-        turn_id is not null as has_turn,
-        min(occurred_at) as first_at,
-        max(version) as version,
-        max(model) as model,
-        count(*) as log_rows,
-        bool_or(chars is null) as is_unsized,
-        {{ lanewatch.total('not is_nested', 'chars') }} as placed_chars,
-        {{ lanewatch.total('is_nested', 'chars') }} as nested_chars,
-        {{ lanewatch.total('is_failed') }} as failed_rows,
-        {{ lanewatch.total('is_evicted') }} as evicted_rows,
-        sum(evicted_tokens) as evicted_tokens,
-        bool_or(is_over_budget) as says_over_budget
-    from {{ ref('int_lanewatch__attributed_events') }}
-    where lane is not null and {{ lanewatch.events_since(days) }}
-    group by
-        install_id, turn_id, stack, lane,
-        case when turn_id is null then cast(occurred_at as date) end
+        turn_id
+    from {{ ref('int_lanewatch__turns') }}
+    where cast(first_at as date) <> cast(last_at as date)
+),
+
+-- Only the few turns that span midnight have uses in parts.
+uses as (
+    select
+        parts.install_id,
+        parts.stack,
+        parts.lane,
+        {% for column in merges %}
+            parts.{{ column }},
+        {% endfor %}
+        parts.turn_id is not null as has_turn
+    from {{ ref('int_lanewatch__lane_uses') }} as parts
+    left join overnight
+        on parts.install_id = overnight.install_id and parts.turn_id = overnight.turn_id
+    where overnight.turn_id is null
+
+    union all
+
+    select
+        parts.install_id,
+        parts.stack,
+        parts.lane,
+        {% for column, merge in merges.items() %}
+            {% if merge == 'sum' %}
+                cast(sum(parts.{{ column }}) as bigint) as {{ column }},
+            {% else %}
+                {{ merge }}(parts.{{ column }}) as {{ column }},
+            {% endif %}
+        {% endfor %}
+        true as has_turn
+    from {{ ref('int_lanewatch__lane_uses') }} as parts
+    inner join overnight
+        on parts.install_id = overnight.install_id and parts.turn_id = overnight.turn_id
+    group by parts.install_id, parts.turn_id, parts.stack, parts.lane
 ),
 
 lanes as (

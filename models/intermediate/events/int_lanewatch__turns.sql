@@ -23,45 +23,56 @@ logs as (
     group by install_id
 ),
 
+turns as (
+    select
+        parts.install_id,
+        parts.turn_id,
+        count(*) as part_count,
+        min(parts.source) as source,
+        min(parts.stack) as stack,
+        min(parts.first_at) as first_at,
+        max(parts.last_at) as last_at,
+        max(parts.version) as version,
+        max(parts.model) as model,
+        min(parts.first_seq) as first_seq,
+        min(parts.first_number) as first_number,
+        max(parts.last_number) as last_number,
+        bool_or(parts.has_start) as has_start,
+        bool_or(parts.has_end) as has_end,
+        coalesce(bool_or(entry_paths.writes_receipts), false) as expects_receipt,
+        bool_and(coalesce(not entry_paths.writes_receipts, false)) as expects_no_receipt,
+        bool_or(parts.has_unknown_lane) as has_unknown_lane,
+        bool_or(parts.has_undated_event) as has_undated_event,
+        bool_or(parts.is_gone) as is_gone,
+        bool_or(parts.is_unlogged) as is_unlogged,
+        max(parts.unlogged_chars) as unlogged_chars
+    from parts
+    left join entry_paths on parts.source = entry_paths.source
+    where parts.turn_id is not null and not parts.is_later
+    group by parts.install_id, parts.turn_id
+),
+
+-- A turn in several parts has the source and the stack of the one that opened it.
 ranked as (
     select
-        parts.*,
-        entry_paths.writes_receipts,
+        parts.install_id,
+        parts.turn_id,
+        parts.source,
+        parts.stack,
         row_number() over (
             partition by parts.install_id, parts.turn_id
             order by
                 parts.has_start desc, parts.first_at asc nulls last, parts.first_seq asc nulls last,
                 parts.first_number asc nulls last, parts.source asc, parts.stack asc nulls last
-        ) = 1 as is_opener
+        ) as place
     from parts
-    left join entry_paths on parts.source = entry_paths.source
-    where parts.turn_id is not null and not parts.is_later
+    inner join turns on parts.install_id = turns.install_id and parts.turn_id = turns.turn_id
+    where turns.part_count > 1 and not parts.is_later
 ),
 
-turns as (
-    select
-        install_id,
-        turn_id,
-        max(case when is_opener then source end) as source,
-        max(case when is_opener then stack end) as stack,
-        min(first_at) as first_at,
-        max(last_at) as last_at,
-        max(version) as version,
-        max(model) as model,
-        min(first_seq) as first_seq,
-        min(first_number) as first_number,
-        max(last_number) as last_number,
-        bool_or(has_start) as has_start,
-        bool_or(has_end) as has_end,
-        coalesce(bool_or(writes_receipts), false) as expects_receipt,
-        bool_and(coalesce(not writes_receipts, false)) as expects_no_receipt,
-        bool_or(has_unknown_lane) as has_unknown_lane,
-        bool_or(has_undated_event) as has_undated_event,
-        bool_or(is_gone) as is_gone,
-        bool_or(is_unlogged) as is_unlogged,
-        max(unlogged_chars) as unlogged_chars
-    from ranked
-    group by install_id, turn_id
+openers as (
+    select * from ranked
+    where place = 1
 ),
 
 with_later_lanes as (
@@ -74,13 +85,13 @@ with_later_lanes as (
 
 beside_garbled_rows as (
     select distinct
-        named.install_id,
-        named.turn_id
-    from parts as named
+        turns.install_id,
+        turns.turn_id
+    from turns
     inner join parts as garbled
         on
-            garbled.garbled_number between named.first_number - 1 and named.last_number + 1
-            and garbled.install_id in (named.install_id, '')
+            garbled.garbled_number between turns.first_number - 1 and turns.last_number + 1
+            and garbled.install_id in (turns.install_id, '')
     -- Only the loader finds garbled rows. A constant spares other engines this range join.
     where {{ lanewatch.is_standalone() }} and garbled.garbled_number is not null
 )
@@ -88,8 +99,8 @@ beside_garbled_rows as (
 select
     turns.install_id,
     turns.turn_id,
-    turns.source,
-    turns.stack,
+    coalesce(openers.source, turns.source) as source,
+    case when turns.part_count = 1 then turns.stack else openers.stack end as stack,
     turns.first_at,
     turns.last_at,
     turns.version,
@@ -120,6 +131,7 @@ select
 from turns
 cross join event_log
 inner join logs on turns.install_id = logs.install_id
+left join openers on turns.install_id = openers.install_id and turns.turn_id = openers.turn_id
 left join with_later_lanes
     on turns.install_id = with_later_lanes.install_id and turns.turn_id = with_later_lanes.turn_id
 left join beside_garbled_rows

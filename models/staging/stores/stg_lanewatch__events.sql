@@ -1,7 +1,8 @@
 -- One row per event of the log, typed. A value that cannot be read is NULL and flags its row.
 
+-- depends_on: {{ ref('stg_lanewatch__inputs') }}
+
 {% set input = lanewatch.input('events') %}
-{% set time_column = input.columns.get('at', {}) %}
 {% set kinds = dict(input.meanings.kind) %}
 {% set other_kinds = kinds.pop('other') %}
 {% set states = input.meanings.state %}
@@ -13,9 +14,7 @@ with typed as (
         {{ lanewatch.id_of(input, 'turn_id') }} as turn_id,
         {{ lanewatch.integer_of(input, 'seq') }} as seq,
         {{ lanewatch.time_of(input, 'at') }} as occurred_at,
-        {% if time_column.get('type') in ('local', 'instant') %}
-            {{ time_column.sql }} as stored_at,
-        {% endif %}
+        {{ lanewatch.stored_time_of(input, 'at') }} as partition_at,
         {{ lanewatch.raw_text(input, 'at') }} as time_text,
         {{ lanewatch.text_of(input, 'kind') }} as kind,
         {{ lanewatch.meaning_of(
@@ -71,13 +70,7 @@ select
     turn_id,
     seq,
     occurred_at,
-    {% if time_column.get('type') in ('local', 'instant') %}
-        -- The store's own column, untouched, so that a filter on it prunes partitions.
-        stored_at as partition_at,
-    {% else %}
-        -- A time in text prunes nothing, so this constant passes every such filter.
-        timestamp '9999-01-01 00:00:00' as partition_at,
-    {% endif %}
+    partition_at,
     kind,
     event_type,
     case when event_type = 'inject' then lane end as lane,

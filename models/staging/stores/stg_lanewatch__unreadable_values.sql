@@ -1,18 +1,19 @@
--- One row per row of an input that holds a value which cannot be read: the first such column, what
--- it should hold, and the value's shape. The value itself may be a user's text.
+-- One row per recent or undated row of an input with a value that cannot be read: the first such
+-- column, what it should hold, and the value's shape. The value itself may be a user's text.
 
 {{ config(materialized='ephemeral') }}
 
 {% set forms = lanewatch.column_forms() %}
+{% set days = lanewatch.setting('alert_days') %}
 
 with flagged as (
     {% for role, spec in lanewatch.input_roles().items() %}
         {% set input = lanewatch.input(role) %}
         {% set columns = lanewatch.checked_columns(role, input) %}
         {% set time = columns | select('in', forms.time) | first | default(none) %}
+        {% set stored_at = lanewatch.stored_time_of(input, time) %}
         select
             '{{ role }}' as input,
-            dated_at,
             column_name,
             case
                 {% for name in columns %}
@@ -34,15 +35,15 @@ with flagged as (
                     when {{ lanewatch.flag_of(input, 'meta_is_torn') }} then 'meta'
                 end as column_name
             from {{ input.relation }}
+            where {{ stored_at }} is null or {{ stored_at }} > {{ lanewatch.as_of(days=days + 1) }}
         ) as checked
-        where column_name is not null
+        where column_name is not null and coalesce(dated_at > {{ lanewatch.as_of(days=days) }}, true)
         {{ 'union all' if not loop.last }}
     {% endfor %}
 )
 
 select
     input,
-    dated_at,
     replace(column_name, 'meta_', 'meta.') as column_name,
     case
         {% for form, names in forms.items() %}

@@ -64,7 +64,7 @@ select
     '' as install_id,
     turn_id,
     occurred_at,
-    timestamp '9999-01-01 00:00:00' as partition_at,
+    occurred_at as partition_at,
     case when event_type = 'inject' then 'inject' else 'turn/' || event_type end as kind,
     event_type,
     lane,

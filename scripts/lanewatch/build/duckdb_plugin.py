@@ -1,7 +1,6 @@
 """The dbt-duckdb plugin that profiles.yml names. It owns the working file, and publishes."""
 
 import atexit
-import gc
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -27,11 +26,6 @@ _locks: dict[Path, FileLock] = {}  # Held until the process ends, however it end
 
 
 class Plugin(BasePlugin):  # type: ignore[misc]
-    def initialize(self, plugin_config: dict[str, Any]) -> None:
-        # By default Python searches dbt's long-lived heap for garbage for a tenth of the build.
-        gc.freeze()
-        gc.set_threshold(50_000, 10, 10)
-
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
         working = running_project().path(creds.path)
         creds.path = str(working)

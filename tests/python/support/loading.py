@@ -69,6 +69,7 @@ class Loader:
         self.con.execute("set TimeZone = 'UTC'; set threads = 1")
         self.messages = []
         self.times, self.names, self.journal = {}, [], None
+        self.mirror_days = None
 
     def load(self, **inputs):
         settings = {
@@ -79,6 +80,7 @@ class Loader:
             | self.times,
             "names": self.names,
             "journal": self.journal,
+            "mirror_days": self.mirror_days,
         }
         self.messages.clear()
         with open_workspace(self.con, settings, self.messages.append) as workspace:

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from lanewatch.inputs.load.twins import twins
 from lanewatch.inputs.load.workspace import Workspace
-from lanewatch.inputs.stores.base import FIRST, Selection, Store
+from lanewatch.inputs.stores.base import Selection, Store
 from lanewatch.inputs.stores.sql import identifier
 
 SAMPLE_ROWS = 1_000
@@ -57,10 +57,10 @@ class Continuity:
             """)
         return bool(agreeing == found.num_rows)
 
-    def gaps_are_empty(self) -> bool:
-        """Whether no row has appeared below the newest mirrored one. It could only be in a gap."""
+    def gaps_are_empty(self, start: int) -> bool:
+        """Whether no row has appeared from `start` to `newest`. It could only be in a gap."""
         positions = replace(self.selection, values={})
-        batches = chain.from_iterable(self.store.read(positions, *gap) for gap in self._gaps())
+        batches = chain.from_iterable(self.store.read(positions, *gap) for gap in self._gaps(start))
         found = pa.Table.from_batches(batches, positions.schema)
         with self.workspace.lend(_FOUND, found):
             return not found.num_rows or not self.workspace.run(
@@ -82,17 +82,16 @@ class Continuity:
         still_there = self.store.read_at(replace(self.selection, values={}), positions)
         return bool(sum(batch.num_rows for batch in still_there) == len(positions))
 
-    def _gaps(self) -> Iterator[tuple[int, int]]:
-        """Ranges that cover every position up to `newest` that the mirror lacks."""
+    def _gaps(self, first: int) -> Iterator[tuple[int, int]]:
+        """Ranges that cover every position from `first` to `newest` that the mirror lacks."""
         full_blocks = self.workspace.run(f"""
             select position >> {_BLOCK_BITS} as block
             from {self.mirror}
-            where position >= 0
+            where position >= {max(first, 0)}
             group by block
             having count(*) = {1 << _BLOCK_BITS}
             order by block
         """)
-        first = FIRST
         for (block,) in full_blocks:
             if first < block << _BLOCK_BITS:
                 yield first, (block << _BLOCK_BITS) - 1

@@ -87,7 +87,7 @@ class _Loader:
         found = resolve(store, role, config)
         selection = found.selection
         if selection and role == "events":
-            MirrorUpdate(self.workspace, store, selection).run()
+            MirrorUpdate(self.workspace, store, selection, self.settings["mirror_days"]).run()
         elif selection:
             batches = store.read(selection)
             rows = batches if selection.key else _numbered(batches)

@@ -11,13 +11,17 @@ from typing import Any
 
 from lanewatch.files.header import column_key
 from lanewatch.inputs.load.continuity import Continuity
+from lanewatch.inputs.load.retention import Retention
 from lanewatch.inputs.load.twins import IDENTITY, keep_computed, keep_unclaimed
 from lanewatch.inputs.load.workspace import Workspace
-from lanewatch.inputs.stores.base import LAST, Selection, Store
+from lanewatch.inputs.stores.base import FIRST, LAST, Selection, Store
 
 MIRROR = "event_mirror"
 STATE = "event_mirror_state"
 """A row for each scope: how its mirror was read, as JSON, and whether that mirror is in use."""
+
+CHANGES = "event_changes"
+"""The days that each change to the mirror touched. A row with no day stands for all of them."""
 
 _INCOMING = "event_mirror_incoming"
 
@@ -30,6 +34,9 @@ def ensure_mirror(workspace: Workspace) -> None:
             f"create table if not exists {workspace.name(STATE)}"
             " (scope varchar, reading varchar, is_current boolean)"
         )
+        workspace.run(
+            f"create table if not exists {workspace.name(CHANGES)} (change integer, day date)"
+        )
 
 
 @dataclass(frozen=True)
@@ -37,8 +44,16 @@ class MirrorUpdate:
     workspace: Workspace
     store: Store
     selection: Selection
+    keep_days: int | None = None
 
     def run(self) -> None:
+        self._read()
+        if retention := self._retention():
+            with self.workspace.transaction():
+                self._record(retention.expired)
+                self.workspace.run(f"delete from {retention.expired}")
+
+    def _read(self) -> None:
         workspace, state = self.workspace, self.workspace.name(STATE)
         scope, reading = self._scope(), self._reading()
         current = workspace.value(f"select scope from {state} where is_current") or scope
@@ -62,6 +77,7 @@ class MirrorUpdate:
                 workspace.drop(own)
                 workspace.rename(MIRROR, f"{MIRROR}_{current}")
             workspace.rename(_INCOMING, MIRROR)
+            self._record(None)
             workspace.run(f"delete from {state} where scope = ?", scope)
             workspace.run(f"update {state} set is_current = false")
             workspace.run(f"insert into {state} values (?, ?, true)", scope, json.dumps(reading))
@@ -69,6 +85,24 @@ class MirrorUpdate:
     @property
     def _incoming(self) -> str:
         return self.workspace.name(_INCOMING)
+
+    def _retention(self) -> Retention | None:
+        return Retention.of(self.workspace, self.workspace.name(MIRROR), self.keep_days)
+
+    def _record(self, rows: str | None) -> None:
+        """Note that the days of `rows` have changed, or with None that any may have."""
+        changes = self.workspace.name(CHANGES)
+        change = self.workspace.value(f"select coalesce(max(change), 0) + 1 from {changes}")
+        if rows is None:
+            self.workspace.run(
+                f"delete from {changes}; insert into {changes} values (?, null)", change
+            )
+        else:
+            self.workspace.run(
+                f"insert into {changes} select distinct ?, cast(at_utc as date)"
+                f" from (from {rows}) where at_utc is not null",
+                change,
+            )
 
     def _scope(self) -> str:
         """Which rows are read. The path has no part in it, so a store can move."""
@@ -81,6 +115,7 @@ class MirrorUpdate:
         return {
             "columns": dict(self.selection.values),
             "position": self.selection.position,
+            "keep_days": self.keep_days,
             **self.workspace.shaper.forms.fingerprints(),
         }
 
@@ -93,11 +128,17 @@ class MirrorUpdate:
         # The checks come second, so that they also catch ids that are reused during the read.
         self.workspace.fill(_INCOMING, "events", self.store.read(self.selection, newest + 1))
         store = Continuity(self.workspace, self.store, self.selection, mirror, newest)
-        if not (store.samples_agree() and store.gaps_are_empty() and store.are_new(self._incoming)):
+        retention = self._retention()
+        if not (
+            store.samples_agree()
+            and store.gaps_are_empty(retention.first_position if retention else FIRST)
+            and store.are_new(self._incoming)
+        ):
             self.workspace.progress("events: the store has changed, so all of it is read again")
             return False
         with self.workspace.transaction():
             self.workspace.run(f"insert into {mirror} by name select * from {self._incoming}")
+            self._record(self._incoming)
             self.workspace.drop(_INCOMING)
         return True
 

@@ -1,10 +1,11 @@
--- One row per turn, source, stack and word of lane bits: the one pass over the log by turn.
+-- One row per turn, day, source, stack and word of lane bits.
 -- Events that name no turn share a row for each ten minutes. One that is garbled, or that has a
 -- lane and no time either, has a row of its own, by its place in the store.
 
 with events as (
     select
         *,
+        cast(occurred_at as date) as day,
         case
             when turn_id is null and (is_garbled or (occurred_at is null and lane is not null))
                 then event_number
@@ -13,6 +14,7 @@ with events as (
             when turn_id is null then floor({{ lanewatch.epoch_seconds('occurred_at') }} / 600)
         end as turnless_period
     from {{ ref('int_lanewatch__attributed_events') }}
+    where {{ lanewatch.in_open_days() }}
 ),
 
 bits as (
@@ -22,6 +24,7 @@ bits as (
 select
     events.install_id,
     events.turn_id,
+    events.day,
     events.source,
     events.stack,
     coalesce(bits.word, 0) as word,
@@ -48,5 +51,5 @@ select
 from events
 left join bits on events.lane = bits.lane
 group by
-    events.install_id, events.turn_id, events.source, events.stack, coalesce(bits.word, 0),
-    events.garbled_number, events.turnless_period, events.is_later
+    events.install_id, events.turn_id, events.day, events.source, events.stack,
+    coalesce(bits.word, 0), events.garbled_number, events.turnless_period, events.is_later

@@ -1,0 +1,42 @@
+{#-
+    What the running model is made from. `recipe` covers its SQL, which holds the mapping and the
+    settings, and the small tables that it joins. `moments` are the clock's, as that SQL has them.
+-#}
+{% macro basis_of(sql) %}
+    {% set moment = "timestamp '([^']+)' " ~ modules.re.escape(lanewatch.clock_mark()) %}
+    {% set parts = [modules.re.sub(moment, '', sql)] %}
+    {% for name in lanewatch.joined_tables(model.depends_on.nodes) | unique | sort %}
+        {% set rows = run_query('select * from ' ~ lanewatch.own_relation(name)).rows %}
+        {% do parts.append(rows | map('list') | map('string') | sort) %}
+    {% endfor %}
+    {% set now = lanewatch.to_datetime(run_started_at) %}
+    {{ return({
+        'recipe': local_md5(parts | string),
+        'moments': modules.re.findall(moment, sql),
+        'read_at': [lanewatch.to_datetime(lanewatch.setting('as_of') or now), now] | min | string,
+        'change': (
+            run_query('select max(change) from ' ~ lanewatch.mirror_changes())[0][0] | int
+            if lanewatch.is_standalone() else none
+        ),
+    }) }}
+{% endmacro %}
+
+
+{#- The package's tables among some nodes, and among the parents of those that are ephemeral. -#}
+{% macro joined_tables(node_ids) %}
+    {% set names = [] %}
+    {% for id in node_ids if id.startswith('model.lanewatch.') %}
+        {% set node = graph.nodes[id] %}
+        {% if node.config.materialized == 'ephemeral' %}
+            {% do names.extend(lanewatch.joined_tables(node.depends_on.nodes)) %}
+        {% elif node.config.materialized.endswith('table') %}
+            {% do names.append(node.name) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(names) }}
+{% endmacro %}
+
+
+{% macro mirror_changes() %}
+    {{ return(graph.sources['source.lanewatch.lanewatch_raw.event_changes'].relation_name) }}
+{% endmacro %}

@@ -1,0 +1,53 @@
+-- The log in a few thousand rows: one per install, day, source, stack, kind, lane, version, model
+-- and window.
+
+{% set windows = ['liveness', 'stack', 'alert'] %}
+
+with events as (
+    select
+        *,
+        cast(occurred_at as date) as day,
+        coalesce(is_truncated, raw_chars > chars) as is_cut,
+        {% for name in windows %}
+            occurred_at > {{ lanewatch.window_start(name) }} as in_{{ name }},
+        {% endfor %}
+        case
+            when occurred_at is null then {{ lanewatch.is_ambiguous_date('time_text') }}
+        end as is_date_ambiguous
+    from {{ ref('int_lanewatch__attributed_events') }}
+    where {{ lanewatch.in_open_days() }}
+)
+
+select
+    install_id,
+    day,
+    source,
+    stack,
+    kind,
+    event_type,
+    lane,
+    unmapped_lane,
+    version,
+    model,
+    {% for name in windows %}
+        in_{{ name }},
+    {% endfor %}
+    count(*) as row_count,
+    {{ lanewatch.total('chars = 0') }} as empty_rows,
+    {{ lanewatch.total('is_failed') }} as failed_rows,
+    {{ lanewatch.total('not is_failed and coalesce(chars, items) is not null') }} as sized_rows,
+    {{ lanewatch.total('not is_failed and (chars = 0 or items = 0)') }} as contentless_rows,
+    -- NULL where no row says whether it was cut.
+    cast(sum(cast(is_cut as integer)) as bigint) as truncated_rows,
+    {{ lanewatch.total('is_cut and raw_chars > chars', 'raw_chars - chars') }} as lost_chars,
+    {{ lanewatch.total('is_lane_unknown') }} as unknown_lane_rows,
+    {{ lanewatch.total('has_bad_value or is_lane_unknown or day is null') }} as unreadable_rows,
+    {{ lanewatch.total('is_date_ambiguous') }} as ambiguous_rows,
+    min(occurred_at) as first_at,
+    max(occurred_at) as last_at,
+    max(event_number) as last_number,
+    is_later
+from events
+group by
+    install_id, day, source, stack, kind, event_type, lane, unmapped_lane, is_later,
+    version, model, in_liveness, in_stack, in_alert
