@@ -29,14 +29,24 @@ class Build:
         """What the graph would cost if every node were the median one, which does little work."""
         return median(self.node_seconds.values()) * len(self.node_seconds)
 
+    def seconds_in(self, *models: str) -> float:
+        return sum(self.node_seconds[f"model.lanewatch.{model}"] for model in models)
+
     def slowest(self, count: int) -> list[tuple[str, float]]:
         return sorted(self.node_seconds.items(), key=lambda node: -node[1])[:count]
 
 
-def run(command: list[str | Path], log: Path) -> tuple[float, int]:
-    """Run a command to its end, and return its wall time in seconds and its peak RSS in bytes."""
+def run(command: list[str | Path], log: Path, checkout: Path | None = None) -> tuple[float, int]:
+    """Run a command to its end, and return its wall time in seconds and its peak RSS in bytes.
+
+    With a `checkout`, the command uses that one's lanewatch.
+    """
+    env = {**os.environ, "PYTHONPATH": str(checkout / "scripts")} if checkout else None
     started = time.perf_counter()
-    with log.open("wb") as out, subprocess.Popen(command, stdout=out, stderr=out) as process:
+    with (
+        log.open("wb") as out,
+        subprocess.Popen(command, stdout=out, stderr=out, env=env) as process,
+    ):
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
@@ -45,14 +55,16 @@ def run(command: list[str | Path], log: Path) -> tuple[float, int]:
     return time.perf_counter() - started, usage.ru_maxrss * RSS_UNIT_BYTES
 
 
-def init(project: Path, install: Path) -> None:
-    run([TOOLS / "lanewatch", "init", project, "--vodou", install], project.parent / "init.log")
+def init(project: Path, install: Path, checkout: Path | None = None) -> None:
+    command: list[str | Path] = [TOOLS / "lanewatch", "init", project, "--vodou", install]
+    run(command, project.parent / "init.log", checkout)
 
 
-def build(project: Path, name: str, *options: str) -> Build:
+def build(project: Path, name: str, *options: str, checkout: Path | None = None) -> Build:
     seconds, peak_bytes = run(
         [TOOLS / "dbt", "build", "--project-dir", project, "--profiles-dir", project, *options],
         project.parent / f"{name}.log",
+        checkout,
     )
     report = json.loads((project / "target" / "run_results.json").read_bytes())
     nodes = report["results"]

@@ -6,9 +6,8 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 
-from benchmark.stages import FIRST_BUILD, NIGHTLY, Figure, Trial
+from benchmark.stages import FIRST_BUILD, FULL_SIZE, NIGHTLY, SMALL_SIZE, Figure, Trial
 
-FULL_SIZE = 10_000_000
 SLOWEST_NODES = 8
 
 
@@ -31,13 +30,13 @@ def _machine() -> str:
 
 
 def _figures(trials: Sequence[Trial]) -> str:
-    judged = next((trial for trial in trials if trial.events == FULL_SIZE), None)
-    header = ["", *(f"{trial.events:,} events" for trial in trials), f"Target at {FULL_SIZE:,}"]
+    header = ["", *(f"{trial.events:,} events" for trial in trials), "Target"]
+    by_size = {trial.events: trial.figures for trial in trials}
     rows = [
         [
             label,
             *(_amount(trial.figures[label].value, figure.unit) for trial in trials),
-            _target(figure, judged.figures[label].value if judged else None),
+            _target(figure, by_size.get(figure.limit_at, {}).get(label)),
         ]
         for label, figure in trials[0].figures.items()
     ]
@@ -45,11 +44,12 @@ def _figures(trials: Sequence[Trial]) -> str:
 
 
 def _growth(small: Trial, large: Trial) -> str:
-    data = large.events / small.events
+    is_judged = (small.events, large.events) == (SMALL_SIZE, FULL_SIZE)
     rows = []
-    for name in (FIRST_BUILD, NIGHTLY):
-        growth = Figure(name, large.builds[name].seconds / small.builds[name].seconds, "x", data)
-        rows.append([name, _amount(growth.value, growth.unit), _target(growth, growth.value)])
+    for name, limit in ((FIRST_BUILD, None), (NIGHTLY, 1.35)):
+        growth = Figure(name, large.builds[name].seconds / small.builds[name].seconds, "x", limit)
+        target = _target(growth, growth if is_judged else None)
+        rows.append([name, _amount(growth.value, growth.unit), target])
     return _table([f"From {small.events:,} to {large.events:,} events", "Time", "Target"], rows)
 
 
@@ -59,13 +59,13 @@ def _slowest_nodes(trial: Trial) -> Iterator[str]:
         yield _table([f"{name} at {trial.events:,} events: slowest nodes", "Time"], rows)
 
 
-def _target(figure: Figure, measured: float | None) -> str:
+def _target(figure: Figure, measured: Figure | None) -> str:
     if figure.limit is None:
         return ""
-    target = f"at most {_amount(figure.limit, figure.unit)}"
+    target = f"at most {_amount(figure.limit, figure.unit)} at {figure.limit_at:,}"
     if measured is None:
         return target
-    return f"{target}: {'met' if measured <= figure.limit else '**missed**'}"
+    return f"{target}: {'met' if measured.value <= figure.limit else '**missed**'}"
 
 
 def _amount(value: float, unit: str) -> str:

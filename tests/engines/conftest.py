@@ -1,4 +1,6 @@
-"""Each engine audits the planted store, then the demo with --full-refresh, in the same schemas."""
+"""Each engine audits the planted store, then the demo with --full-refresh, in the same schemas.
+
+Last, it sums the demo's log for one more night."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -9,10 +11,9 @@ import pytest
 
 from benchmark.engines.base import SCHEMA
 from support.probes import PROBES
-from support.warehouses import Audit, audit, demo_store, planted_store
+from support.warehouses import Audit, audit, demo_store, planted_store, sum_next_night
 
 ENGINES = {"DuckDB": "duck", "PostgreSQL": "postgres", "Spark": "spark"}
-EXPLAINED = ("budgeted_uses", "event_days", "turn_parts")
 TITLES = pytest.StashKey[list]()
 
 
@@ -23,7 +24,15 @@ class Run:
     project: Path
     audits: dict[str, Audit]
     answers: dict[str, list]  # by probe
-    plans: dict[str, str]  # by model, on the demo
+    plans: dict[str, str]  # by model, of a whole rebuild on the demo
+    nightly_plans: dict[str, str]
+    wrong_rows: dict[str, int]  # by model, after that night
+
+
+def ask(engine, *groups):
+    """The last column of each query, from one session, since Spark is slow to start."""
+    results = iter(engine.query([sql for group in groups for sql in group.values()]))
+    return [{key: [row[-1] for row in next(results)] for key in group} for group in groups]
 
 
 @pytest.fixture(scope="session")
@@ -50,18 +59,25 @@ def run_on(stores, tmp_path_factory, pytestconfig):
             "planted": audit(project, engine, "planted", stores["planted"]),
             "demo": audit(project, engine, "demo", stores["demo"], "--full-refresh"),
         }
-        compiled = project / "target/compiled/lanewatch/models/intermediate/events"
-        results = engine.query(
-            [f"select answer from {SCHEMA}.probe_{probe} order by n" for probe in PROBES]
-            + [
-                f"explain {'formatted' * (name == 'Spark')} "
-                + (compiled / f"int_lanewatch__{model}.sql").read_text()
-                for model in EXPLAINED
-            ]
+        sums = sum_next_night(project, engine)
+        explain = f"explain {'formatted' * (name == 'Spark')} "
+        answers, plans, nightly_plans, wrong_rows = ask(
+            engine,
+            {probe: f"select answer from {SCHEMA}.probe_{probe} order by n" for probe in PROBES},
+            {model: explain + sums.whole_sql(model) for model in sums.nodes},
+            {model: explain + sums.run_sql(model) for model in sums.nodes},
+            {model: sums.difference_sql(model) for model in sums.nodes},
         )
-        columns = [[row[-1] for row in rows] for rows in results]
-        plans = dict(zip(EXPLAINED, map("\n".join, columns[len(PROBES) :]), strict=True))
-        return Run(name, engine, project, audits, dict(zip(PROBES, columns, strict=False)), plans)
+        return Run(
+            name,
+            engine,
+            project,
+            audits,
+            answers,
+            {model: "\n".join(lines) for model, lines in plans.items()},
+            {model: "\n".join(lines) for model, lines in nightly_plans.items()},
+            {model: count for model, [count] in wrong_rows.items()},
+        )
 
     def once(name):
         if name not in outcomes:

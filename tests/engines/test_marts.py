@@ -19,9 +19,6 @@ OF_THE_LOADER = {
     "finding_history",
     "status_changes",
 }
-EPHEMERAL_ON_SPARK = dict.fromkeys(
-    ["stg_lanewatch__events", "int_lanewatch__attributed_events"], "success"
-)
 AS_IF_IN_PLACE = """
     update findings set message = replace(
         message,
@@ -48,8 +45,7 @@ def test_every_mart_equals_duckdbs(run_on, engine, store):
 @each_store
 def test_tests_and_summary_equal_duckdbs(run_on, engine, store):
     found, expected = (run_on(name).audits[store].build for name in (engine, "DuckDB"))
-    ephemeral = EPHEMERAL_ON_SPARK if engine == "Spark" else {}
-    assert found.results | ephemeral == expected.results
+    assert found.results == expected.results
     assert bool(found.nodes("fail")) == (store == "planted")
     assert not [name for name in found.nodes("fail") if "sound" in name or "guarantee" in name]
     assert summary(found) == summary(expected)
@@ -75,6 +71,10 @@ def test_history_survives_a_full_refresh(run):
     assert rows(second, builds)[0] == rows(first, builds)[0]
     assert rows(second, opened) == rows(first, opened) != []
     assert rows(second, "from finding_history where cleared_in_build = 2")
+
+
+def test_summing_one_more_night_equals_a_rebuild(run):
+    assert run.wrong_rows == {"event_sums": 0, "lane_uses": 0, "turn_parts": 0}
 
 
 def rows(marts, sql):

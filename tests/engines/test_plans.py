@@ -5,11 +5,22 @@ import re
 
 def test_postgres_prunes_the_weeks_before_the_window(run_on):
     run = run_on("PostgreSQL")
-    assert weeks(run.plans["budgeted_uses"]) < weeks(run.plans["event_days"])
+    assert weeks(run.plans["lane_uses"]) < weeks(run.plans["event_sums"])
+
+
+def test_a_nightly_on_postgres_reads_only_the_weeks_that_it_needs(run_on):
+    run = run_on("PostgreSQL")
+    assert weeks(run.nightly_plans["turn_parts"]) == {"events_20260824"}
+    assert weeks(run.nightly_plans["event_sums"]) < weeks(run.plans["event_sums"])
+
+
+def test_a_nightly_on_spark_pushes_its_days_into_the_scan(run_on):
+    for plan in run_on("Spark").nightly_plans.values():
+        assert re.search(r"PushedFilters: .*GreaterThanOrEqual\(at,", plan)
 
 
 def test_spark_pushes_the_window_into_the_scan(run_on):
-    assert re.search(r"PushedFilters: .*GreaterThan\(at,", run_on("Spark").plans["budgeted_uses"])
+    assert re.search(r"PushedFilters: .*GreaterThan\(at,", run_on("Spark").plans["lane_uses"])
 
 
 def test_spark_reads_the_log_once_a_model_and_never_gathers_it(run_on):

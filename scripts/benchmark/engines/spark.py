@@ -50,10 +50,14 @@ class Spark:
         statements = []
         for schema, folder in schemas.items():
             statements.append(f"create schema {schema}")
-            statements += [
-                f"create table {schema}.{file.stem} using parquet location '{file}'"
-                for file in sorted(folder.glob("*.parquet"))
-            ]
+            for file in sorted(folder.glob("*.parquet")):
+                # The log is copied, so that rows can be added to it.
+                rows = (
+                    f"as select * from parquet.`{file}`"
+                    if file.stem == "events"
+                    else f"location '{file}'"
+                )
+                statements.append(f"create table {schema}.{file.stem} using parquet {rows}")
         self.query(statements)
 
     def query(self, statements: Sequence[str]) -> list[Rows]:

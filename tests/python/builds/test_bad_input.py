@@ -27,6 +27,8 @@ def project(stores, tmp_path):
     [
         ({"alert_days": "a week"}, 'lanewatch_alert_days is "a week", but must be a whole number'),
         ({"as_of": "2026-02-30"}, 'lanewatch_as_of is "2026-02-30", but must be a real date'),
+        ({"mirror_days": 20}, "lanewatch_mirror_days is 20, but the windows reach back 35 days"),
+        ({"late_days": 2}, "lanewatch_late_days is only for a warehouse"),
         ({"livenes_days": 3}, "Did you mean lanewatch_liveness_days?"),
         ({"severity": {"no_evidence": "fatal"}}, "must be error, warn or info"),
         ({"inputs": {"events": {"tabel": "x"}}}, 'inputs.events has the unknown key "tabel"'),

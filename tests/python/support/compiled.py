@@ -32,7 +32,7 @@ def compiled_nodes(variables):
 def _compiled(variables):
     _, project = _blank_project()
     command = ["compile", "--select", "resource_type:model", "--vars", variables]
-    _dbt(project, *command, "--threads", 1, manifest=_parsed(project))
+    run_parsed(project, *command, "--threads", 1)
     return nodes_of(project)
 
 
@@ -47,6 +47,11 @@ def _blank_project():
     (project / PROJECT_FILE).write_text(yaml.safe_dump(config), encoding="utf-8")
     _dbt(project, "seed")
     return folder, project
+
+
+def run_parsed(project, *command):
+    """Run a dbt command on the project's last parse, whatever vars it is given."""
+    _dbt(project, *command, manifest=_parsed(project))
 
 
 def _parsed(project):

@@ -15,6 +15,7 @@ from support import probes
 from support.builds import BIN, CHECKOUT, Build, build, run
 from support.planted import plant, planted_world
 from support.planted.disk import settings_of
+from support.sums import Sums
 
 # Neither UTC nor the zone of any engine's session.
 ELSEWHERE = {"TZ": "Asia/Kathmandu"}
@@ -64,6 +65,7 @@ def demo_store(root):
         # Both are shorter than the log, so that there is something to prune.
         "usage_days": 14,
         "baseline_days": 7,
+        "late_days": 3,
         "inputs": inputs,
         "scan": {"trees": [str(CHECKOUT / "demo")]},
     }
@@ -95,6 +97,18 @@ def audit(project, engine, name, store, *arguments):
     assert fetched.returncode == 0, fetched.stdout
     published = project / "output" / "lanewatch.duckdb"
     return Audit(built, shutil.copyfile(published, project / f"{name}.duckdb"))
+
+
+def sum_next_night(project, engine):
+    """After the demo's audit, rows arrive up to two days late, and the clock moves on."""
+    late = "select * from demo.events as log where log.at > timestamp '2026-08-28 12:00:00'"
+    engine.query([f"insert into demo.events {late}"])
+    selection = ["--select", "config.materialized:lanewatch_by_day"]
+    built = build(
+        project, "run", *selection, variables={"as_of": "2026-08-31 14:00:00"}, env=ELSEWHERE
+    )
+    assert built.status == 0, built.output
+    return Sums(project)
 
 
 def differences(found, expected, but):

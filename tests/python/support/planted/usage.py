@@ -50,6 +50,16 @@ def plant(world):
         here.turn(f"{source} {at}", log=["u_split"], at=at, source=source)
         world.expect("usage", ("u_split", stack, at[:10]), figures)
 
+    # One use, in one turn, is over its budget only with the row from after midnight.
+    world.lane("u_overnight", budget=100)
+    late = {"lane": "u_overnight", "chars": 60}
+    rows = [late, late | {"at": "2026-08-29 00:00:01"}]
+    here.turn("overnight", log=rows, at="2026-08-28 23:59:59")
+    world.expect(
+        "usage", ("u_overnight", "web", "2026-08-28"), (1, 120, 120, 120, "chars", 0, 0, 1)
+    )
+    world.expect("usage", ("u_overnight", "web", "2026-08-29"), ABSENT)
+
     for derive, chars in [("unlogged", 250), ("match", ABSENT), ("overlogged", ABSENT)]:
         here.turn(derive, marks=["start"])
         here.event(turn_id=derive, kind="turn/end", meta={"derive": derive, "unlogged_chars": 250})
