@@ -24,7 +24,7 @@ class Sums:
         """The query as it ran, with the condition on days that it was given."""
         before, after = self.whole_sql(name).split(OPEN_DAYS)
         file = self.project / "target/run/lanewatch" / self.nodes[name]["original_file_path"]
-        ran = file.read_text()
+        ran = file.read_bytes().decode()
         return ran[ran.index(before) : ran.rindex(after) + len(after)]
 
     def narrowed(self):

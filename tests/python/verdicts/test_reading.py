@@ -62,8 +62,8 @@ def test_a_formula_stays_text_in_its_seed(marts):
 
 
 def test_a_size_may_separate_its_thousands(marts):
-    sizes = marts.rows("select chars from stg_lanewatch__events order by 1")
-    assert sizes == [(1_200,), (1_200_000,), (None,)]
+    sizes = marts.rows("select placed_chars, is_unsized from int_lanewatch__lane_uses order by 1")
+    assert sizes == [(0, True), (1_200, False), (1_200_000, False)]
 
 
 def test_an_unreadable_value_is_told_by_its_column_shape_and_fix(marts):
