@@ -61,7 +61,12 @@
     {%- for column in (adapter.get_columns_in_relation(relation) if execute and own_name else []) %}
         {%- set key = column.name | trim | lower | replace(' ', '_') %}
         {%- do cells.update({key: lanewatch.seed_cell(key, lanewatch.to_text(adapter.quote(column.name)))}) %}
-    {%- endfor -%}
+    {%- endfor %}
+    {%- if execute and own_name and not cells and flags.WHICH in ('build', 'run') and not load_relation(relation) %}
+        {%- do exceptions.raise_compiler_error(
+            'lanewatch: the seed ' ~ own_name ~ ' is not loaded. Run dbt seed first, or a whole dbt build.'
+        ) %}
+    {%- endif -%}
     select
         {%- for column in spec.columns + spec.get('extra', []) %}
         {{ cells.get(column, lanewatch.null_as('text')) }} as {{ column }}{{ ',' if not loop.last }}

@@ -37,7 +37,9 @@ with flagged as (
             from {{ input.relation }}
             where {{ stored_at }} is null or {{ stored_at }} > {{ lanewatch.as_of(days=days + 1) }}
         ) as checked
-        where column_name is not null and coalesce(dated_at > {{ lanewatch.as_of(days=days) }}, true)
+        where
+            column_name is not null
+            and coalesce(dated_at > {{ lanewatch.as_of(days=days) }}, true)
         {{ 'union all' if not loop.last }}
     {% endfor %}
 )

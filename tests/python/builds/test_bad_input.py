@@ -57,6 +57,12 @@ def test_a_seed_that_dbt_cannot_read_is_named(project):
     assert "lanewatch sync" in refused.output
 
 
+def test_a_seed_that_is_not_loaded_is_not_taken_for_an_empty_one(project):
+    refused = build(project, "run", "--select", "stg_lanewatch__provenance_cuts")
+    assert refused.nodes("error") == {"stg_lanewatch__provenance_cuts"}
+    assert "the seed provenance_cuts is not loaded. Run dbt seed" in refused.output
+
+
 def test_a_missing_store_and_a_broken_registry_fail_their_rules(stores, project, tmp_path):
     stores.core.unlink()
     write(tmp_path / "agent" / "lanes.toml", "[[lane]\nname = ")

@@ -32,7 +32,7 @@ class Nights:
         self.project, self.store = write_project(planted_world(), root), root / "store.db"
         self.rng, self.clock, self.settings = Random(0), NOW, {}
         self.write(3000, hours=24 * 45)
-        assert build(self.project, "build", "--select", "+int_lanewatch__turns").status == 0
+        assert build(self.project, "seed").status == 0
 
     def write(self, count, hours, lanes=("memory", "tools")):
         """Rows of the last hours. A turn is six hours long, and now and then one is undated."""
