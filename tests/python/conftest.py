@@ -2,12 +2,18 @@ import pytest
 
 from support.builds import Build, built_once, copy_checkout
 
+SHARED_BUILDS = ("test_demo.py", "test_planted.py")
 SLOW = ("builds", "commands", "verdicts")
 
 
 def pytest_collection_modifyitems(items):
-    """The slow folders come first, so that the workers end together."""
-    items.sort(key=lambda item: item.path.parent.name not in SLOW)
+    """Each worker first makes a shared build, so that neither waits for one later.
+
+    The slow folders come next, so that the workers end together.
+    """
+    items.sort(
+        key=lambda item: (item.path.name not in SHARED_BUILDS, item.path.parent.name not in SLOW)
+    )
 
 
 @pytest.fixture(scope="session")

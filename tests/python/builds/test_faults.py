@@ -46,43 +46,16 @@ def test_the_time_zone_of_the_machine_changes_nothing(first, tmp_path):
 def test_a_build_killed_at_any_stage_leaves_no_trace(first):
     clean, expected, stores = first
     contents = [store.read_bytes() for store in stores]
-    [(builds,)] = clean.rows(BUILDS)
     for stage in ("python table model", "int_lanewatch__turns ", "START test", "START test waiver"):
         with start(clean.project) as running:
             assert any(stage in line for line in running.stdout)
             running.kill()
         assert verdicts(clean) == expected
-
-    again = build(clean.project)
-    assert again.status == 0
-    assert verdicts(again) == expected
-    assert again.rows(BUILDS) == [(builds + 1,)]
     assert [store.read_bytes() for store in stores] == contents
-
-
-def test_the_second_of_two_builds_waits_or_says_why_not(first):
-    clean, expected, _ = first
-    [(builds,)] = clean.rows(BUILDS)
-    with start(clean.project) as one, start(clean.project) as two:
-        readers = [
-            threading.Thread(target=lambda p=p: setattr(p, "said", p.stdout.read()))
-            for p in (one, two)
-        ]
-        for reader in readers:
-            reader.start()
-        for reader in readers:
-            reader.join()
-    assert "Another build is using" in one.said + two.said
-    assert "Traceback" not in one.said + two.said
-    completed = [running for running in (one, two) if running.returncode == 0]
-    assert len(completed) == 2 or "Run this one when it has ended" in one.said + two.said
-    assert clean.rows(BUILDS) == [(builds + len(completed),)]
-    assert verdicts(clean) == expected
 
 
 def test_a_full_disk_or_an_unwritable_output_folder_loses_nothing(first):
     clean, expected, _ = first
-    [(builds,)] = clean.rows(BUILDS)
     limit = 5_000_000  # Room for dbt's own files, but not for the working database.
     with start(
         clean.project, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
@@ -102,9 +75,26 @@ def test_a_full_disk_or_an_unwritable_output_folder_loses_nothing(first):
     assert verdicts(clean) == expected
     shutil.rmtree(obstacle)
 
-    again = build(clean.project)
-    assert verdicts(again) == expected
-    assert again.rows(BUILDS) == [(builds + 1,)]
+
+def test_the_second_of_two_builds_waits_or_says_why_not(first):
+    """They follow the faults above, so they also show that a build makes those good."""
+    clean, expected, _ = first
+    with start(clean.project) as one, start(clean.project) as two:
+        readers = [
+            threading.Thread(target=lambda p=p: setattr(p, "said", p.stdout.read()))
+            for p in (one, two)
+        ]
+        for reader in readers:
+            reader.start()
+        for reader in readers:
+            reader.join()
+    assert "Another build is using" in one.said + two.said
+    assert "Traceback" not in one.said + two.said
+    completed = [running for running in (one, two) if running.returncode == 0]
+    assert completed
+    assert len(completed) == 2 or "Run this one when it has ended" in one.said + two.said
+    assert clean.rows(BUILDS) == [(1 + len(completed),)]
+    assert verdicts(clean) == expected
 
 
 def test_neither_a_notebook_nor_the_agent_disturbs_a_build(first):

@@ -54,14 +54,31 @@ def install(folder, requirement):
     return folder / "bin"
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_init_and_build_work_where_it_is_installed(origin, repository, tmp_path):
-    requirement = f"git+{repository.as_uri()}"
-    if origin == "wheel":
-        made = run([sys.executable, *PIP, "wheel", *ONLY_LANEWATCH, "-w", tmp_path, repository])
-        assert made.returncode == 0, made.stdout
-        (requirement,) = tmp_path.glob("*.whl")
-    bin_dir = install(tmp_path / "env", requirement)
+@pytest.fixture(scope="module")
+def from_wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    made = run([sys.executable, *PIP, "wheel", *ONLY_LANEWATCH, "-w", folder, repository])
+    assert made.returncode == 0, made.stdout
+    return install(folder / "env", *folder.glob("*.whl"))
+
+
+def installed_files(bin_dir):
+    (packages,) = bin_dir.parent.glob("lib/*/site-packages")
+    return {
+        file.relative_to(packages): file.read_bytes()
+        for file in packages.rglob("*")
+        if file.is_file() and file.suffix != ".pyc" and ".dist-info" not in str(file)
+    }
+
+
+def test_a_git_url_installs_what_the_wheel_does(repository, from_wheel, tmp_path):
+    from_git = install(tmp_path / "env", f"git+{repository.as_uri()}")
+    assert installed_files(from_git) == installed_files(from_wheel)
+    assert run([from_git / "lanewatch", "--help"], env={"PYTHONPATH": ""}).returncode == 0
+
+
+def test_init_and_build_work_where_it_is_installed(from_wheel, tmp_path):
+    bin_dir = from_wheel
     root, project = tmp_path / "Zoë's agent", tmp_path / "mes données" / "l'audit {{ 1 }}"
     demo_install(root)
     shutil.rmtree(root / "engine")  # As in a real install, which ships no Rust.
@@ -69,7 +86,7 @@ def test_init_and_build_work_where_it_is_installed(origin, repository, tmp_path)
 
     made = run([bin_dir / "lanewatch", "init", project, "--vodou", root], env=env)
     assert made.returncode == 0, made.stdout
-    assert (project / "dbt_packages" / "lanewatch").resolve().is_relative_to(tmp_path / "env")
+    assert (project / "dbt_packages" / "lanewatch").resolve().is_relative_to(bin_dir.parent)
     built = build(project, variables={"as_of": CLOCK}, env=env, bin_dir=bin_dir)
 
     assert built.status == 0, built.output

@@ -61,6 +61,7 @@ def mutants(sql, result):
     return found
 
 
+_MOMENT = r"timestamp '.*?'( /\* clock \*/)?"
 _CLAUSE_ENDS = ("group by", "having", "order by", "union", "union all", "window", ")")
 
 
@@ -93,7 +94,7 @@ def condition_mutants(sql):
         if word in ("where", "having"):
             for first, last, neutral in _terms(words, place + 1):
                 start, end = words[first][0], words[last][0]
-                term = re.sub(r"timestamp '.*?'", "TIME", " ".join(sql[start:end].split()))
+                term = re.sub(_MOMENT, "TIME", " ".join(sql[start:end].split()))
                 term = term.split(" --")[0]
                 while term in found:
                     term += " again"
