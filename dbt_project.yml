@@ -42,10 +42,8 @@ models:
         # The log is typed inside the models that sum it, which read only the days that they need.
         stg_lanewatch__events:
           +materialized: ephemeral
-        stg_lanewatch__receipts:
-          +materialized: &view "{{ 'lanewatch_view' if target.type == 'duckdb' else 'view' }}"
         stg_lanewatch__messages:
-          +materialized: *view
+          +materialized: &view "{{ 'lanewatch_view' if target.type == 'duckdb' else 'view' }}"
       traces:
         +materialized: *view
         stg_lanewatch__trace_turns:

@@ -26,6 +26,6 @@
         'failing_percent': {'takes': 'number', 'range': [0, 100], 'default': 20},
         'late_days': {'takes': 'whole', 'range': [0, 36500], 'default': none},
         'mirror_days': {'takes': 'whole', 'range': [1, 36500], 'default': none},
-        'memory_limit_mb': {'takes': 'whole', 'range': [200, 100000000], 'default': 900},
+        'memory_limit_mb': {'takes': 'whole', 'range': [200, 100000000], 'default': 750},
     }) }}
 {% endmacro %}
