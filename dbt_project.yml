@@ -26,7 +26,12 @@ models:
     +schema: lanewatch_staging
     +materialized: &table "{{ 'lanewatch_table' if target.type == 'duckdb' else 'table' }}"
     # PostgreSQL would compile the long parsing expressions, and plan new tables without statistics.
-    +pre-hook: "{% if target.type == 'postgres' %}set local jit = off{% endif %}"
+    # It also takes `install_id`, mostly one value, for a selective key, and would pair every row
+    # with every other in a loop or a merge. A hash join uses the whole key.
+    +pre-hook: >-
+      {% if target.type == 'postgres' %}
+      set local jit = off; set local enable_nestloop = off; set local enable_mergejoin = off
+      {% endif %}
     +post-hook: "{% if target.type == 'postgres' and model.config.materialized != 'view' %}analyze {{ this }}{% endif %}"
     ingest:
       +schema: lanewatch_raw
