@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from lanewatch.build.context import running_project, say
 from lanewatch.build.recovery import damaged_state, is_damage
 from lanewatch.errors import LanewatchError
-from lanewatch.inputs.load.upgrade import compact, needs_compacting
+from lanewatch.inputs.load.compaction import compact, needs_compacting
 from lanewatch.inputs.stores.sql import identifier
 from lanewatch.marts.publish import publishing
 

@@ -3,7 +3,7 @@
 import duckdb
 import pytest
 
-from lanewatch.inputs.load.upgrade import compact, needs_compacting
+from lanewatch.inputs.load.compaction import compact, needs_compacting
 from support.loading import Loader, write_store
 
 FORMAT_1 = """

@@ -43,7 +43,7 @@ def load_stores(
     """
     paths = {name: project.path(store["path"]) for name, store in settings["stores"].items()}
     loader = _Loader(workspace, settings, paths)
-    upgrade(workspace, settings.get("journal"))
+    upgrade(workspace, settings)
     ensure_mirror(workspace)
     loader.finish({role: loader.load(role) for role in macro_value("input_roles")})
     return {

@@ -1,35 +1,32 @@
 """Bring a state of format 1 to format 2.
 
 Format 1 kept names and states as the store had them, so a user's text can be in the mirrors and in
-the journal. Each step can be repeated, and the last one marks the state as upgraded.
+the journal.
 """
 
 import json
-from pathlib import Path
+from collections.abc import Mapping
+from typing import Any
 
-import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lanewatch.inputs.load.mirror import MIRROR, STATE
 from lanewatch.inputs.load.workspace import Workspace
-from lanewatch.inputs.stores.sql import identifier, literal
 from lanewatch.inputs.stores.text import GARBLED
 
 _UPGRADED = f"{MIRROR}_upgraded"
-_TO_COMPACT = "lanewatch_to_compact"
 # The rules whose subject is a file or a declaration, and so never came from a store.
 _OWN_SUBJECTS = "^(registry|launcher|entrypoint|waiver|invalid|scan|stack|process)_"
 
 
-def upgrade(workspace: Workspace, journal: str | None) -> None:
+def migrate(workspace: Workspace, settings: Mapping[str, Any]) -> None:
     if "mapping" not in workspace.columns(STATE):
         return
-    workspace.progress("Upgrading the state to format 2")
     state, forms = workspace.name(STATE), workspace.shaper.forms
     others = workspace.run(f"select scope from {state} where not is_current")
     mirrors = [MIRROR, *(f"{MIRROR}_{scope}" for (scope,) in others)]
-    if journal:
+    if journal := settings.get("journal"):
         texts = _texts(workspace, mirrors, journal)
         with workspace.transaction():
             _clear_journal(workspace, journal, texts)
@@ -43,37 +40,9 @@ def upgrade(workspace: Workspace, journal: str | None) -> None:
         with workspace.transaction():
             workspace.rename(_UPGRADED, mirror)
     with workspace.transaction():
-        workspace.run(f"create table if not exists {workspace.name(_TO_COMPACT)} (reason varchar)")
         workspace.drop("stores")
         workspace.run(f"alter table {state} rename mapping to reading")
         workspace.run(f"update {state} set reading = ?", json.dumps(forms.fingerprints()))
-
-
-def needs_compacting(con: duckdb.DuckDBPyConnection) -> bool:
-    return bool(_markers(con))
-
-
-def compact(working: Path, con: duckdb.DuckDBPyConnection) -> None:
-    """Write the file anew, since what was cleared is still in its free blocks. `con` is spent."""
-    fresh = working.with_suffix(".fresh")
-    for leftover in (fresh, Path(f"{fresh}.wal")):
-        leftover.unlink(missing_ok=True)
-    schemas = _markers(con)
-    (database,) = con.execute("select current_database()").fetchall()[0]
-    con.execute(f"checkpoint; attach {literal(str(fresh))} as fresh (type duckdb)")
-    con.execute(f"copy from database {identifier(database)} to fresh")
-    for schema in schemas:
-        con.execute(f"drop table fresh.{identifier(schema)}.{_TO_COMPACT}")
-    con.execute("detach fresh")
-    con.close()
-    fresh.replace(working)
-
-
-def _markers(con: duckdb.DuckDBPyConnection) -> list[str]:
-    found = con.execute(
-        "select schema_name from duckdb_tables() where table_name = ?", [_TO_COMPACT]
-    )
-    return [schema for (schema,) in found.fetchall()]
 
 
 def _texts(workspace: Workspace, mirrors: list[str], journal: str) -> list[str]:
