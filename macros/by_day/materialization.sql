@@ -32,6 +32,8 @@
             {{ create_table_as(false, relation, compiled_code) }}
         {% endcall %}
     {% else %}
+        {#- The days follow from a hash of this very SQL, so it cannot hold them as it compiles.
+            A join to a table of days would prune no partition. -#}
         {% do lanewatch.replace_rows(
             relation,
             lanewatch.in_spans('day', spans),

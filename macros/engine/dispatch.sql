@@ -109,6 +109,21 @@
     {{ return(adapter.dispatch('json_scalar', 'lanewatch')(json, key) | trim) }}
 {% endmacro %}
 
+{#- The column `slices`, from each name and the SQL of its text. A NULL is left out. -#}
+{% macro slices_from(values) %}
+    {% set pairs = [] %}
+    {% for name, text in values.items() %}
+        {% do pairs.extend([lanewatch.literal(name), text]) %}
+    {% endfor %}
+    {% set object = pairs and adapter.dispatch('json_of_pairs', 'lanewatch')(pairs | join(', ')) | trim %}
+    {{ return('nullif(' ~ object ~ ", '{}')" if pairs else lanewatch.null_as('text')) }}
+{% endmacro %}
+
+{#- The value of one slice in such a column. -#}
+{% macro slice_value(slices, name) %}
+    {{ return(adapter.dispatch('slice_value', 'lanewatch')(slices, name) | trim) }}
+{% endmacro %}
+
 {#- An array of names or of objects, as JSON text that holds a name or a null for each element. -#}
 {% macro json_names_only(json) %}
     {{ return(adapter.dispatch('json_names_only', 'lanewatch')(json) | trim) }}

@@ -47,6 +47,14 @@
     json_extract_string(json_value({{ json }}, '$.{{ key }}'), '$')
 {% endmacro %}
 
+{% macro duckdb__json_of_pairs(pairs) %}
+    cast(json_merge_patch('{}', json_object({{ pairs }})) as text)
+{% endmacro %}
+
+{% macro duckdb__slice_value(slices, name) %}
+    json_extract_string({{ slices }}, {{ lanewatch.literal('/' ~ name | replace('~', '~0') | replace('/', '~1')) }})
+{% endmacro %}
+
 {% macro duckdb__json_names_only(json) %}
     case when json_type({{ json }}) = 'ARRAY' then cast(to_json(
         list_transform(json_extract({{ json }}, '$[*]'), lambda element: case

@@ -105,6 +105,14 @@
     end
 {% endmacro %}
 
+{% macro postgres__json_of_pairs(pairs) %}
+    (cast(json_strip_nulls(json_build_object({{ pairs }})) as text) collate "C")
+{% endmacro %}
+
+{% macro postgres__slice_value(slices, name) %}
+    ((cast({{ slices }} as json) ->> {{ lanewatch.literal(name) }}) collate "C")
+{% endmacro %}
+
 {% macro postgres__json_names_only(json) %}
     case when jsonb_typeof({{ json }}) = 'array' then cast(to_jsonb(array(
         select case

@@ -115,6 +115,14 @@
     case when left(to_json({{ value }}), 1) not in ('{', '[') then cast({{ value }} as string) end
 {% endmacro %}
 
+{% macro spark__json_of_pairs(pairs) %}
+    to_json(map_filter(map({{ pairs }}), (slice_name, slice_text) -> slice_text is not null))
+{% endmacro %}
+
+{% macro spark__slice_value(slices, name) %}
+    try_element_at(from_json({{ slices }}, 'map<string, string>'), {{ lanewatch.literal(name) }})
+{% endmacro %}
+
 {% macro spark__json_names_only(json) %}
     to_json(transform({{ lanewatch.spark_json_part(json, '$', 'array<variant>') }}, element -> case
         {%- for path in ['$', '$.lane', '$.name'] %}

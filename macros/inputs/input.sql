@@ -39,7 +39,7 @@
         {% endfor %}
         {% do flags.update({'is_gone': 'is_gone', 'meta_is_torn': 'meta_is_torn'}) %}
     {% endif %}
-    {{ return({'relation': lanewatch.loaded_table(role), 'columns': columns, 'flags': flags}) }}
+    {{ return({'relation': lanewatch.loaded_table(role), 'columns': columns, 'flags': flags, 'slices': 'slices'}) }}
 {% endmacro %}
 
 

@@ -38,6 +38,7 @@
             'present': columns | list,
             'columns': columns,
         }) %}
+        {% do lanewatch.slice_in_place(found, mapping.slices, real_columns) %}
         {% do lanewatch.parse_in_place(found) %}
     {% endif %}
     {{ return(found) }}

@@ -4,7 +4,7 @@
 -#}
 {% macro column_forms() %}
     {{ return({
-        'id': ['install_id', 'id', 'turn_id', 'save_id'],
+        'id': ['install_id', 'id', 'turn_id', 'save_id', 'conversation_id'],
         'time': ['at', 'saved_at', 'processed_at', 'deleted_at', 'created_at', 'updated_at', 'invalid_at'],
         'name': ['lane', 'kind', 'source', 'stack', 'meta_stack', 'version', 'model', 'content_hash'],
         'names': ['lanes'],
@@ -12,7 +12,7 @@
         'marker': {'meta_slot': 'none', 'meta_derive': 'unlogged'},
         'number': [
             'seq', 'chars', 'raw_chars', 'items', 'meta_items', 'meta_evicted_tok', 'meta_unlogged_chars',
-            'last_id', 'facts_written', 'span_end',
+            'last_id', 'facts_written', 'span_end', 'tokens', 'size',
         ],
         'flag': ['truncated', 'is_readable', 'is_placeholder', 'archived'],
     }) }}

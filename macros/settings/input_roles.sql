@@ -5,7 +5,7 @@
     tables, columns: the names that are recognised without a mapping. An empty list means that the
     column has to be mapped by hand. values: what each value means; a trailing * matches any rest.
     extra: columns that only add detail. They are never reported as missing, and of several
-    recognised names the first in the list is taken.
+    recognised names the first in the list is taken. is_sliced: whether the role carries slices.
 -#}
 {% macro input_roles() %}
     {% set version = ['app_version', 'agent_version', 'service_version', 'version', 'release'] %}
@@ -14,7 +14,8 @@
         'events': {
             'tables': ['turn_events', 'events', 'prompt_parts'],
             'required': ['lane', 'at'],
-            'extra': ['version', 'model', 'items', 'raw_chars', 'truncated'],
+            'extra': ['version', 'model', 'items', 'raw_chars', 'truncated', 'conversation_id', 'tokens'],
+            'is_sliced': true,
             'columns': {
                 'install_id': [],
                 'id': ['id'],
@@ -33,6 +34,8 @@
                 'items': ['item_count', 'items_count', 'num_items', 'n_items', 'items'],
                 'raw_chars': ['raw_chars', 'original_chars'],
                 'truncated': ['truncated', 'is_truncated', 'was_truncated'],
+                'conversation_id': ['conversation_id', 'session_id', 'thread_id'],
+                'tokens': ['tokens', 'token_count', 'num_tokens', 'n_tokens'],
             },
             'values': {
                 'kind': {
@@ -63,7 +66,8 @@
         'saves': {
             'tables': ['saved_items', 'saves'],
             'required': ['id', 'saved_at'],
-            'extra': ['version', 'model', 'content_hash'],
+            'extra': ['version', 'model', 'content_hash', 'size'],
+            'is_sliced': true,
             'columns': {
                 'install_id': [],
                 'id': ['id'],
@@ -74,6 +78,7 @@
                 'version': version,
                 'model': model,
                 'content_hash': ['content_hash', 'content_sha256', 'sha256', 'checksum', 'hash'],
+                'size': ['size', 'chunk_count', 'message_count'],
             },
             'values': {},
         },
@@ -125,6 +130,8 @@
         'memories': {
             'tables': ['derived_chunks', 'memory_chunks', 'memories'],
             'required': ['created_at'],
+            'extra': ['kind'],
+            'is_sliced': true,
             'columns': {
                 'install_id': [],
                 'created_at': ['created_at'],
@@ -132,6 +139,7 @@
                 'scope': ['scope'],
                 'archived': ['archived'],
                 'invalid_at': ['invalid_at'],
+                'kind': ['kind', 'memory_type', 'fact_type', 'type'],
             },
             'values': {'scope': {'from_save': ['*']}},
         },

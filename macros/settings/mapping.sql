@@ -16,6 +16,7 @@
     {% set name = 'inputs.' ~ role %}
     {% set places = ['table', 'query'] + ([] if lanewatch.is_standalone() else ['source', 'ref']) %}
     {% set options = ['store', 'where', 'columns', 'values'] + (['latest_attempt'] if role == 'extractions' else []) %}
+    {% do options.append('slices') if roles[role].get('is_sliced') %}
     {% do lanewatch.require_keys(name, written, options + places) %}
     {% if written.get('latest_attempt', false) is not boolean %}
         {% do lanewatch.refuse(name ~ '.latest_attempt', 'must be true or false') %}
@@ -35,13 +36,23 @@
 
     {% set columns = written.get('columns') or {} %}
     {% do lanewatch.require_keys(name ~ '.columns', columns, roles[role].columns | list) %}
-    {% for column, how in columns.items() if not (how is none or how is string) %}
-        {% if how is not mapping or how.get('sql') is not string %}
-            {% do lanewatch.refuse(
-                name ~ '.columns.' ~ column, 'must be a column name in quotes, or {sql: ..., needs: [...]}'
-            ) %}
+    {% for part in ['columns', 'slices'] if written.get(part) %}
+        {% if written[part] is not mapping %}
+            {% do lanewatch.refuse(name ~ '.' ~ part, 'must be a mapping of names to columns') %}
         {% endif %}
+        {% for column, how in written[part].items() if not (how is none or how is string) %}
+            {% if how is not mapping or how.get('sql') is not string %}
+                {% do lanewatch.refuse(
+                    [name, part, column] | join('.'), 'must be a column name in quotes, or {sql: ..., needs: [...]}'
+                ) %}
+            {% endif %}
+        {% endfor %}
     {% endfor %}
+
+    {% set asked = lanewatch.setting('slices') if roles[role].get('is_sliced') else [] %}
+    {% set slices = dict(zip(asked, asked)) %}
+    {% do slices.update(preset.get('slices', {})) %}
+    {% do slices.update(written.get('slices') or {}) %}
 
     {% set values = {} %}
     {% set written_values = written.get('values') or {} %}
@@ -54,7 +65,7 @@
         }) %}
     {% endfor %}
 
-    {% do mapping.update({'columns': dict(preset.get('columns', {}), **columns), 'values': values}) %}
+    {% do mapping.update({'columns': dict(preset.get('columns', {}), **columns), 'values': values, 'slices': slices}) %}
     {{ return(mapping) }}
 {% endmacro %}
 

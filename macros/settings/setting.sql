@@ -54,6 +54,9 @@
         {{ return('a mapping of names to values') }}
     {% elif spec.takes == 'names' and (value is string or value is not iterable) %}
         {{ return('a list of seed names, or a mapping from them to your own') }}
+    {% elif spec.takes == 'columns'
+        and (value is string or value is mapping or value is not sequence or value | select('string') | select | list != value) %}
+        {{ return('a list of column names, such as [workspace]') }}
     {% elif spec.takes == 'zone' and value not in modules.pytz.all_timezones %}
         {{ return('an IANA time zone, such as Europe/Paris') }}
     {% elif spec.takes == 'time_format' and not lanewatch.is_standalone() %}

@@ -6,6 +6,7 @@
         'preset_schema': {'takes': 'name', 'default': none},
         'stores': {'takes': 'mapping', 'default': {}},
         'inputs': {'takes': 'mapping', 'default': {}},
+        'slices': {'takes': 'columns', 'default': []},
         'traces': {'takes': 'mapping', 'default': {}},
         'registries': {'takes': 'mapping', 'default': {}},
         'scan': {'takes': 'mapping', 'default': {}},

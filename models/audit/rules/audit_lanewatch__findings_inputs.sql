@@ -65,6 +65,26 @@ explained as (
         on health.input = causes.input
 ),
 
+asked_slices as (
+    {{ lanewatch.literal_rows(
+        {'slice_name': 'text'}, lanewatch.setting('slices') | batch(1) | list
+    ) }}
+),
+
+-- A store that is not there may be the one that has the column.
+absent_slices as (
+    select asked_slices.slice_name
+    from asked_slices
+    cross join inputs
+    group by asked_slices.slice_name
+    having not bool_or(
+        inputs.status = 'store_missing'
+        or {{ lanewatch.lists_column(
+            "'" ~ lanewatch.slice_form().prefix ~ "' || asked_slices.slice_name"
+        ) }}
+    )
+),
+
 unmapped_kinds as (
     select
         {{ lanewatch.sorted_names('kind') }} as kinds,
@@ -91,6 +111,14 @@ from (
     from health
 ) as stores
 where not has_rows
+
+union all
+
+select {{ lanewatch.finding(
+    'no_evidence', 'slice {slice_name}',
+    'No input has {slice_name}, which lanewatch_slices names, so nothing is sliced by it.'
+) }}
+from absent_slices
 
 union all
 

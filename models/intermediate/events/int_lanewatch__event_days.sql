@@ -24,6 +24,7 @@ select
     unmapped_lane,
     version,
     model,
+    slices,
     is_later,
     {% for name in windows %}
         coalesce(in_{{ name }}, last_number > before_{{ name }}, true) as in_{{ name }},
@@ -38,6 +39,7 @@ select
     unknown_lane_rows,
     unreadable_rows,
     ambiguous_rows,
+    tokens,
     first_at,
     last_at
 from edges

@@ -34,6 +34,8 @@ turns as (
         max(parts.last_at) as last_at,
         max(parts.version) as version,
         max(parts.model) as model,
+        max(parts.conversation_id) as conversation_id,
+        {{ lanewatch.merged_slices('parts.slices') }} as slices,
         min(parts.first_seq) as first_seq,
         min(parts.first_number) as first_number,
         max(parts.last_number) as last_number,
@@ -105,6 +107,8 @@ select
     turns.last_at,
     turns.version,
     turns.model,
+    turns.conversation_id,
+    turns.slices,
     case
         when not logs.marks_turns or not event_log.maps_turn_ends
             then case

@@ -12,6 +12,7 @@ with typed as (
         {{ lanewatch.install_of(input) }} as install_id,
         {{ lanewatch.integer_of(input, 'id') }} as event_number,
         {{ lanewatch.id_of(input, 'turn_id') }} as turn_id,
+        {{ lanewatch.id_of(input, 'conversation_id') }} as conversation_id,
         {{ lanewatch.integer_of(input, 'seq') }} as seq,
         {{ lanewatch.time_of(input, 'at') }} as occurred_at,
         {{ lanewatch.stored_time_of(input, 'at') }} as partition_at,
@@ -43,6 +44,8 @@ with typed as (
             {{ lanewatch.integer_of(input, 'meta_items') }}
         ) as items,
         {{ lanewatch.integer_of(input, 'raw_chars') }} as raw_chars,
+        {{ lanewatch.integer_of(input, 'tokens') }} as tokens,
+        {{ lanewatch.slices_of(input) }} as slices,
         {{ lanewatch.parse_flag(lanewatch.raw_text(input, 'truncated')) }} as is_truncated,
         {{ lanewatch.flag_of(input, 'meta_is_torn') }} as is_meta_torn,
         {{ lanewatch.flag_of(input, 'is_garbled') }}
@@ -68,6 +71,7 @@ select
     install_id,
     event_number,
     turn_id,
+    conversation_id,
     seq,
     occurred_at,
     partition_at,
@@ -84,9 +88,11 @@ select
     case when chars >= 0 then chars end as chars,
     case when raw_chars >= 0 then raw_chars end as raw_chars,
     case when items >= 0 then items end as items,
+    case when tokens >= 0 then tokens end as tokens,
     is_truncated,
     version,
     model,
+    slices,
     state is not null and {{ lanewatch.is_one_of('state', states.failed) }} as is_failed,
     state is not null and {{ lanewatch.is_one_of('state', states.over_budget) }} as is_over_budget,
     coalesce(evicted_tokens > 0 or {{ lanewatch.is_one_of('state', states.evicted) }}, false)

@@ -19,6 +19,8 @@ typed as (
             lanewatch.raw_text(input, 'save_id'), lanewatch.spellings()['null']
         ) }} as is_null_spelled,
         {{ lanewatch.text_of(input, 'scope') }} as scope,
+        {{ lanewatch.text_of(input, 'kind') }} as kind,
+        {{ lanewatch.slices_of(input) }} as slices,
         {{ lanewatch.parse_flag(lanewatch.raw_text(input, 'archived')) }} as is_archived,
         {{ lanewatch.is_written(input, 'archived') }} as has_archived,
         {{ lanewatch.optional_time_of(input, 'invalid_at') }} as invalid_at,
@@ -44,6 +46,8 @@ select
     install_id,
     created_at,
     case when not is_null_spelled then save_id end as save_id,
+    kind,
+    slices,
     standing,
     coalesce({{ lanewatch.is_one_of('scope', input.meanings.scope.from_save) }}, false)
     or not (select found.has_scopes from found) as should_have_key,

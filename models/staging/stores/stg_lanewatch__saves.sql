@@ -22,6 +22,8 @@ typed as (
         {{ lanewatch.text_of(input, 'version') }} as version,
         {{ lanewatch.text_of(input, 'model') }} as model,
         {{ lanewatch.text_of(input, 'content_hash') }} as content_hash,
+        {{ lanewatch.integer_of(input, 'size') }} as size,
+        {{ lanewatch.slices_of(input) }} as slices,
         {{ lanewatch.flag_of(input, 'is_garbled') }}
         or {{ lanewatch.is_garbled(input, 'source') }} as is_garbled
     from {{ input.relation }}
@@ -35,6 +37,8 @@ select
     version,
     model,
     content_hash,
+    case when size >= 0 then size end as size,
+    slices,
     coalesce(deleted_at <= {{ lanewatch.as_of() }}, deleted_flag, false) as is_deleted,
     has_deleted_at and deleted_at is null and deleted_flag is null as may_be_deleted,
     case

@@ -45,6 +45,12 @@ def add_options(parser: argparse._ActionsContainer) -> None:
         action="append",
         help=f"{FORMS}; an empty name leaves it out; repeatable",
     )
+    add(
+        "--by",
+        metavar="COLUMN",
+        action="append",
+        help="a column or trace attribute to slice the alarms by, such as a customer; repeatable",
+    )
     add("--time-zone", metavar="ZONE", default="UTC", help="of times that name none (default: UTC)")
     add("--date-order", choices=("dmy", "mdy"), help="how to read dates such as 03/04/2026")
     add("--stack-variable", metavar="NAME", help="the variable in which launchers name their stack")
@@ -59,6 +65,7 @@ def request_from(args: argparse.Namespace) -> Request:
         registries={kind: path for kind in _REGISTRIES if (path := getattr(args, kind))},
         trees=args.source or [],
         maps=args.map or [],
+        slices=list(dict.fromkeys(args.by or [])),
         time_zone=args.time_zone,
         date_order=args.date_order,
         stack_variable=args.stack_variable,

@@ -79,6 +79,8 @@ def test_every_relation_exists_when_nothing_is_configured(loader):
             del expected["meta"]
             expected |= {f"meta_{key}": "VARCHAR" for key in macro_value("meta_keys")}
             expected |= {"meta_is_torn": "BOOLEAN", "position": "BIGINT", "is_gone": "BOOLEAN"}
+        if role in ("events", "saves", "memories"):
+            expected["slices"] = "VARCHAR"
         assert dict(row[:2] for row in loader.rows(f"describe raw.{role}")) == expected
         assert loader.rows(f"from raw.{role}") == []
         assert status(loader, role)[0] == "not_configured"

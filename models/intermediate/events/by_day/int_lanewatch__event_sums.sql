@@ -1,5 +1,5 @@
--- The log in a few thousand rows: one per install, day, source, stack, kind, lane, version, model
--- and window.
+-- The log in a few thousand rows: one per install, day, source, stack, kind, lane, version, model,
+-- slices and window.
 
 {% set windows = ['liveness', 'stack', 'alert'] %}
 
@@ -29,6 +29,7 @@ select
     unmapped_lane,
     version,
     model,
+    slices,
     {% for name in windows %}
         in_{{ name }},
     {% endfor %}
@@ -43,6 +44,7 @@ select
     {{ lanewatch.total('is_lane_unknown') }} as unknown_lane_rows,
     {{ lanewatch.total('has_bad_value or is_lane_unknown or day is null') }} as unreadable_rows,
     {{ lanewatch.total('is_date_ambiguous') }} as ambiguous_rows,
+    cast(sum(tokens) as bigint) as tokens,
     min(occurred_at) as first_at,
     max(occurred_at) as last_at,
     max(event_number) as last_number,
@@ -50,4 +52,4 @@ select
 from events
 group by
     install_id, day, source, stack, kind, event_type, lane, unmapped_lane, is_later,
-    version, model, in_liveness, in_stack, in_alert
+    version, model, slices, in_liveness, in_stack, in_alert

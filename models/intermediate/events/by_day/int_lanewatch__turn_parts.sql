@@ -1,6 +1,6 @@
 -- One row per turn, day, source, stack and word of lane bits.
--- Events that name no turn share a row for each ten minutes. One that is garbled, or that has a
--- lane and no time either, has a row of its own, by its place in the store.
+-- Events that name no turn share a row for each ten minutes and slices. One that is garbled, or that
+-- has a lane and no time either, has a row of its own, by its place in the store.
 
 with events as (
     select
@@ -12,7 +12,8 @@ with events as (
         end as garbled_number,
         case
             when turn_id is null then floor({{ lanewatch.epoch_seconds('occurred_at') }} / 600)
-        end as turnless_period
+        end as turnless_period,
+        case when turn_id is null then slices end as turnless_slices
     from {{ ref('int_lanewatch__attributed_events') }}
     where {{ lanewatch.in_open_days() }}
 ),
@@ -38,6 +39,8 @@ select
     max(events.occurred_at) as last_at,
     max(events.version) as version,
     max(events.model) as model,
+    max(events.conversation_id) as conversation_id,
+    {{ lanewatch.merged_slices('events.slices') }} as slices,
     min(events.seq) as first_seq,
     min(events.event_number) as first_number,
     max(events.event_number) as last_number,
@@ -52,4 +55,5 @@ from events
 left join bits on events.lane = bits.lane
 group by
     events.install_id, events.turn_id, events.day, events.source, events.stack,
-    coalesce(bits.word, 0), events.garbled_number, events.turnless_period, events.is_later
+    coalesce(bits.word, 0), events.garbled_number, events.turnless_period, events.turnless_slices,
+    events.is_later

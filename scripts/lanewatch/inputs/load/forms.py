@@ -167,6 +167,8 @@ def _garbled(rows: pa.Table, which: pa.ChunkedArray) -> pa.Table:
     for index, (name, values) in enumerate(zip(rows.column_names, rows.columns, strict=True)):
         if name == "is_garbled":
             rows = rows.set_column(index, name, pc.or_(values, which))
+        elif name == "slices":
+            rows = rows.set_column(index, name, pc.if_else(which, None, values))
         elif name in _FORM_OF:
             is_lost = pc.and_(which, pc.is_valid(values))
             rows = rows.set_column(index, name, pc.if_else(is_lost, GARBLED, values))

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from lanewatch.errors import LanewatchError
-from lanewatch.inputs.load.shapes import IS_SHORT
+from lanewatch.inputs.load.shapes import IS_SHORT, SLICE
 from lanewatch.inputs.roles import is_extra, named, recognised
 from lanewatch.inputs.stores.base import Selection, Source, Store, matching
 from lanewatch.inputs.stores.faults import MissingTableError
@@ -65,6 +65,9 @@ def resolve(store: Store, role: str, config: Mapping[str, Any]) -> Input:
             values[column] = sql
         elif is_expected or column in definition["required"]:
             missing.append(column)
+    for name, choice in (config.get("slices") or {}).items():
+        if sql := _chosen_value(store, source, choice, f"{role}.slices.{name}"):
+            values[SLICE + name] = sql
     present = list(values)
     if any(column in missing for column in definition["required"]):
         return Input(Status.COLUMN_MISSING, source.table, present, missing)
@@ -77,9 +80,8 @@ def resolve(store: Store, role: str, config: Mapping[str, Any]) -> Input:
         del values["id"]
     if is_short := store.short_rows(source):
         values[IS_SHORT] = is_short
-    selection = Selection(
-        source, values, config.get("where"), key, macro_value("column_forms")["id"]
-    )
+    ids = [*macro_value("column_forms")["id"], *(name for name in values if name.startswith(SLICE))]
+    selection = Selection(source, values, config.get("where"), key, ids)
     return Input(Status.LOADED, source.table, present, missing, selection)
 
 
@@ -101,15 +103,18 @@ def _find_value(
     store: Store, source: Source, role: str, column: str, mapped: Mapping[str, Any]
 ) -> str | None:
     """The SQL for a column that is mapped to a name, an expression or null, or is left out."""
-    choice = mapped.get(column)
+    setting = f"{role}.columns.{column}"
+    if column in mapped:
+        return _chosen_value(store, source, mapped[column], setting)
+    name = _only(store, recognised(source.columns, role, column), setting)
+    return None if name is None else identifier(name)
+
+
+def _chosen_value(store: Store, source: Source, choice: Any, setting: str) -> str | None:
     if isinstance(choice, Mapping):
         is_possible = all(named(source.columns, name) for name in choice.get("needs") or [])
         return enclosed(choice["sql"]) if is_possible else None
-    if column not in mapped:
-        found = recognised(source.columns, role, column)
-    else:
-        found = named(source.columns, choice) if choice else []
-    name = _only(store, found, f"{role}.columns.{column}")
+    name = _only(store, named(source.columns, choice) if choice else [], setting)
     return None if name is None else identifier(name)
 
 

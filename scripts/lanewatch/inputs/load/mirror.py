@@ -30,6 +30,7 @@ def ensure_mirror(workspace: Workspace) -> None:
     with workspace.transaction():
         if not workspace.columns(MIRROR):
             workspace.create(MIRROR, "events")
+        workspace.widen(MIRROR, "events")
         workspace.run(
             f"create table if not exists {workspace.name(STATE)}"
             " (scope varchar, reading varchar, is_current boolean)"

@@ -16,6 +16,9 @@ from lanewatch.project.package import macro_value
 IS_SHORT = "is_short"
 """A value that is read along with a CSV file's: whether the line has too few cells."""
 
+SLICE: str = macro_value("slice_form")["prefix"]
+"""What stands before a slice's name, among the values that are read."""
+
 MAX_JSON_BYTES = 1_000_000
 MAX_JSON_DEPTH = 200
 
@@ -57,19 +60,35 @@ def _raw_rows(role: str, present: Collection[str], batch: str) -> str:
         identifier(name) if name in present else f"null::varchar as {identifier(name)}"
         for name in names
     )
+    if macro_value("input_roles")[role].get("is_sliced"):
+        filled += f", {_slices([name for name in present if name.startswith(SLICE)])} as slices"
     checks = [
         f"{identifier(name)} is not distinct from {_GARBLED}"
         for name in present
-        if not is_extra(role, name)
+        if not (is_extra(role, name) or name.startswith(SLICE))
     ]
     rows = (
         f"(select {filled}, {' or '.join(checks) or 'false'} as is_garbled, position from {batch})"
     )
     if role == "events":
-        return _events(rows, [name for name in names if name not in ("id", "meta")])
+        return _events(rows, [name for name in [*names, "slices"] if name not in ("id", "meta")])
     if role == "receipts":
         return _receipts(rows)
     return f"select * exclude (position) from {rows}"
+
+
+def _slices(columns: list[str]) -> str:
+    form = macro_value("slice_form")
+    pairs = []
+    for column in sorted(columns):
+        text = f"trim({identifier(column)}, ' ')"
+        pairs.append(f"""{literal(column.removeprefix(SLICE))}, case
+            when length({text}) <= {form["max_length"]}
+                and regexp_matches({text}, {literal(form["pattern"])}) then {text}
+            when {text} <> '' then {literal(form["otherwise"])}
+        end""")
+    values = f"json_merge_patch('{{}}', json_object({', '.join(pairs)}))" if pairs else "null"
+    return f"nullif({values}::varchar, '{{}}')"
 
 
 def _events(rows: str, plain: list[str]) -> str:

@@ -87,6 +87,13 @@ class Workspace:
         with self.lend(_CHUNK, self.shaper.empty(role)):
             self.run(f"create or replace table {self.name(table)} as from {_CHUNK}")
 
+    def widen(self, table: str, role: str) -> None:
+        """Give a raw table of an earlier format the text columns that `role` has gained."""
+        present = self.columns(table)
+        for column in self.shaper.empty(role).column_names:
+            if column not in present:
+                self.run(f"alter table {self.name(table)} add {identifier(column)} varchar")
+
     def drop(self, table: str) -> None:
         self.run(f"drop table if exists {self.name(table)}")
 

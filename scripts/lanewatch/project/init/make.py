@@ -16,6 +16,7 @@ from lanewatch.project.init.preset_plan import install_seeds, plan_install, plan
 from lanewatch.project.init.recognise import place_stores, recognise
 from lanewatch.project.init.render import project_files
 from lanewatch.project.init.request import NO_PRESET, Plan, Request
+from lanewatch.project.init.slices import check_slices
 from lanewatch.project.init.stack_variable import find_stack_variable
 from lanewatch.project.init.summary import summarise
 from lanewatch.project.presets import preset_names, read_preset
@@ -39,6 +40,7 @@ def make_project(request: Request) -> str:
 
 def _plan(request: Request) -> Plan:
     plan = _plan_stores(request)
+    plan.notes += check_slices(plan, request.slices)
     if plan.preset:
         plan.seeds |= plan.preset.seeds
     for kind, path in plan.registries.items():

@@ -19,6 +19,7 @@ class Request:
     registries: dict[str, Path] = field(default_factory=dict)
     trees: list[Path] = field(default_factory=list)
     maps: list[str] = field(default_factory=list)
+    slices: list[str] = field(default_factory=list)
     time_zone: str = "UTC"
     date_order: str | None = None
     stack_variable: str | None = None
