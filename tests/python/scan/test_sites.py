@@ -215,6 +215,7 @@ MENTIONED = {
         emit({ lane: names['memory'] })
         emit({ lane: translate('memory') })
         emit({ lane: 'memory' + a })
+        emit({ lane: `memory${a}` })
         emit({ plane: 'memory' })
         emit({ [lane]: 'memory' })
         labels[lane] = 'memory'
@@ -295,7 +296,6 @@ PROSE = {
         // emit({ lane: 'memory' })
         /* lane: 'memory' */
         log("set lane: 'memory' to see it")
-        emit({ lane: `memory${a}` })
     """,
     "jsx": "<p>lane: 'memory'</p>",
     "py": """
@@ -354,7 +354,7 @@ def test_an_argument_or_a_result_is_a_producer_only_if_declared(tmp_path, ending
 
 @cases(MENTIONED)
 def test_any_other_literal_is_a_mention(tmp_path, ending, code):
-    assert sites(tmp_path, ending, code) == [("memory", "mention")]
+    assert sites(tmp_path, ending, code, lanes=["memory"]) == [("memory", "mention")]
     assert sites(tmp_path, ending, code, lanes=[]) == []
 
 
@@ -375,7 +375,7 @@ def test_a_declared_name_may_be_any_text_and_cannot_be_ignored(tmp_path):
 
 
 def test_a_line_has_one_row_for_each_lane_and_the_producer_wins(tmp_path):
-    rows = scanned(tmp_path, {"src/a.tsx": "\nlane = a === 'skill' ? 'skill' : b['memory']"})
+    rows = scanned(tmp_path, {"src/a.tsx": "\nlane = a === 'skill' ? 'skill' : lanes['memory']"})
     site = {"path": "src/a.tsx", "line": "2", "language": "typescript"}
     assert rows["scan_sites"] == [
         {"lane": "memory", **site, "kind": "mention"},

@@ -112,3 +112,5 @@ def _sites(
     is_member = any(definition.owner and not definition.is_key for _, definition in found)
     if is_member and not texts and _is_constant(reference):
         yield from finder.produced_by_member(reference.name, use)
+    if not texts and not _is_constant(reference):
+        yield from finder.computed(use)

@@ -96,6 +96,7 @@ class Reader:
                     facts.references.append((found.value, found))
                 else:
                     facts.sites += self.finder.produced(found.value, found)
+                    facts.sites += self.finder.computed(found)
         if has_launch:
             facts.launch = shapes.first_launch(syntax)
         if (facts.launch or is_listed) and self._variable in text:

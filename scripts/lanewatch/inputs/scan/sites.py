@@ -37,8 +37,7 @@ class SiteFinder:
     def __init__(self, lanes: Collection[str], options: Options) -> None:
         self._declared = Declared(lanes)
         self._options = options
-        names = "|".join(map(re.escape, sorted(self._declared.by_literal))) or "(?!)"
-        self._quoted = re.compile(rf"""["'`]({names})(?=\\?["'`])""")
+        self._quoted = re.compile(rf"""["'`]({self._declared.quotable()})(?=\\?["'`])""")
 
     def could_match(self, text: str, language: Language) -> bool:
         """A cheap test that spares most files the parser."""
@@ -65,6 +64,11 @@ class SiteFinder:
             lanes = {name} if is_new or name in self._declared.lanes else set()
         return [Site(lane, found.line, "producer") for lane in lanes]
 
+    def computed(self, found: Written) -> list[Site]:
+        """A name that is made as the code runs may be that of any lane that it could spell."""
+        lanes = self._declared.spelled_by(found.made_from) if found.made_from else set()
+        return [Site(lane, found.line, "mention") for lane in lanes]
+
     def produced_by_member(self, member: str, found: Written) -> list[Site]:
         """An enum member with no text of its own stands for the lane that it is named after."""
         return [Site(lane, found.line, "producer") for lane in self._declared.named_like(member)]
@@ -72,8 +76,8 @@ class SiteFinder:
     def mentions(self, syntax: Syntax) -> Iterator[Site]:
         for literal in syntax.nodes(syntax.grammar.literals):
             value = unquote(literal)
-            if value in self._declared.by_literal and not _is_prose(literal, syntax):
-                for lane in self._declared.by_literal[value]:
+            if (lanes := self._declared.mentioned_by(value)) and not _is_prose(literal, syntax):
+                for lane in lanes:
                     yield Site(lane, line_of(literal), "mention")
             elif _DATA.match(value) and not _is_prose(literal, syntax):
                 yield from self.in_text(value, line_of(literal))
@@ -92,7 +96,7 @@ class SiteFinder:
                 start = text.rfind("\n", counted, match.start()) + 1
             counted = match.start()
             if not _COMMENT_LINE.match(text, start):
-                for lane in self._declared.by_literal[match[1]]:
+                for lane in self._declared.mentioned_by(match[1]):
                     yield Site(lane, line, "mention")
 
     def _patterns(self, text: str, language: Language) -> list[Pattern]:
