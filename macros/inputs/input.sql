@@ -75,7 +75,8 @@
 {%- endmacro %}
 
 
-{#- For `dbt source freshness`: the newest row of an input, as the last build saw it. -#}
+{#- For `dbt source freshness`: an input's newest row, as the last build saw it. One that is not configured cannot be late. -#}
 {% macro newest_row_query(role) -%}
-    select max(newest_at) from {{ lanewatch.own_relation('source_health') }} where input = '{{ role }}'
+    select max(case when status = 'not_configured' then {{ lanewatch.instant_to_utc('now()') }} else newest_at end)
+    from {{ lanewatch.own_relation('source_health') }} where input = '{{ role }}'
 {%- endmacro %}

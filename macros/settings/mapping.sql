@@ -15,12 +15,12 @@
 
     {% set name = 'inputs.' ~ role %}
     {% set places = ['table', 'query'] + ([] if lanewatch.is_standalone() else ['source', 'ref']) %}
-    {% set options = ['store', 'where', 'columns', 'values'] + (['latest_attempt'] if role == 'extractions' else []) %}
+    {% set options = ['store', 'where', 'columns', 'values', 'optional'] + (['latest_attempt'] if role == 'extractions' else []) %}
     {% do options.append('slices') if roles[role].get('is_sliced') %}
     {% do lanewatch.require_keys(name, written, options + places) %}
-    {% if written.get('latest_attempt', false) is not boolean %}
-        {% do lanewatch.refuse(name ~ '.latest_attempt', 'must be true or false') %}
-    {% endif %}
+    {% for flag in ['latest_attempt', 'optional'] if written.get(flag, false) is not boolean %}
+        {% do lanewatch.refuse(name ~ '.' ~ flag, 'must be true or false') %}
+    {% endfor %}
     {% set chosen = places | select('in', written) | list %}
     {% if chosen | length > 1 or not (chosen or preset) %}
         {% do lanewatch.refuse(name, 'must have exactly one of: ' ~ places | join(', ')) %}

@@ -5,7 +5,7 @@ import yaml
 
 from benchmark.engines import postgres
 from benchmark.engines.base import SCHEMA
-from lanewatch.project.init import package_link
+from lanewatch.project import package_link
 from lanewatch.project.package import package_dir
 from support.builds import build
 from support.memory_stores import OUTCOMES, truth, unpack, wrong_outcomes

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from benchmark.engines.base import Engine
-from lanewatch.project.init import package_link
+from lanewatch.project import package_link
 from lanewatch.project.package import macro_value, package_dir
 
 

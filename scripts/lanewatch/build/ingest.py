@@ -1,6 +1,7 @@
 """The body of the `lanewatch_load` model: stores, registries and source become raw tables."""
 
 import json
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -29,7 +30,8 @@ def ingest(con: duckdb.DuckDBPyConnection, facts: Sequence[tuple[str, str]]) -> 
     project = running_project()
     problems = []
     try:
-        _ingest(con, project, facts)
+        if facts:  # `dbt build --empty` gives none.
+            _ingest(con, project, facts)
     except LanewatchError as error:
         problems.append(str(error))
     except duckdb.OutOfMemoryException:
@@ -83,10 +85,12 @@ def _registry_rows(project: Project, registries: Mapping[str, str | None]) -> It
     for kind, path in registries.items():
         if not path:
             continue
+        file = project.path(str(path))
         try:
-            seeds = read_registry(kind, project.path(str(path)))
+            seeds = read_registry(kind, file)
         except LanewatchError as error:
-            yield {"path": str(path), "problem": str(error)}
+            state = None if os.path.exists(file) else "missing"  # noqa: PTH110 - it never raises
+            yield {"path": str(path), "seed": state, "problem": str(error)}
             continue
         for seed, rows in seeds.items():
             yield {"path": path, "seed": seed}

@@ -48,8 +48,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _project(args: argparse.Namespace) -> Project:
-    from lanewatch.project.init.make import make_project
-    from lanewatch.project.init.options import given_options, require_same_options
+    from lanewatch.init.make import make_project
+    from lanewatch.init.options import given_options, require_same_options
 
     folder = args.folder and args.folder.expanduser()
     request = replace(init.request_from(args), folder=folder or DEFAULT_FOLDER)

@@ -4,8 +4,8 @@ import argparse
 import shlex
 from pathlib import Path
 
-from lanewatch.project.init.choices import FORMS
-from lanewatch.project.init.request import Request
+from lanewatch.init.choices import FORMS
+from lanewatch.init.request import Request
 
 _REGISTRIES = ("lanes", "stacks", "processes")
 
@@ -73,7 +73,7 @@ def request_from(args: argparse.Namespace) -> Request:
 
 
 def run(args: argparse.Namespace) -> int:
-    from lanewatch.project.init.make import make_project
+    from lanewatch.init.make import make_project
 
     print(make_project(request_from(args)))
     print(f"\nNext:\n  lanewatch audit {shlex.quote(str(args.folder))}")

@@ -1,1 +1,1 @@
-"""A user's dbt project: making one, reading its vars, and keeping its seeds in step."""
+"""A user's dbt project: reading its vars and registries, and keeping its seeds in step."""

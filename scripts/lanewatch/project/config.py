@@ -58,13 +58,8 @@ class Project:
 
     @cached_property
     def config(self) -> dict[str, Any]:
-        import yaml
-
         file = self.root / PROJECT_FILE
-        try:
-            config = yaml.safe_load(file.read_bytes())
-        except (yaml.YAMLError, OSError) as error:
-            raise LanewatchError(f"{file} cannot be read: {error}\nMend that and retry.") from error
+        config = _read_yaml(file)
         if not isinstance(config, dict):
             raise LanewatchError(f"{file} holds no project. Restore it, or run `lanewatch init`.")
         return config
@@ -73,6 +68,9 @@ class Project:
     def vars(self) -> dict[str, Any]:
         """The vars as the package sees them: those scoped to it win over the global ones."""
         written = self.config.get("vars") or {}
+        if not written and (file := self.root / "vars.yml").is_file():  # dbt 1.12 reads it.
+            content = _read_yaml(file)
+            written = (isinstance(content, dict) and content.get("vars")) or {}
         demo = macro_value("demo_settings") if self.is_checkout else {}
         defaults = {VAR_PREFIX + name: value for name, value in demo.items()}
         return {**defaults, **written, **(written.get("lanewatch") or {})}
@@ -151,3 +149,12 @@ class Project:
 
     def _refusal(self, name: str, problem: str) -> LanewatchError:
         return LanewatchError(f"{self.root / PROJECT_FILE}: {VAR_PREFIX}{name} {problem}")
+
+
+def _read_yaml(file: Path) -> Any:
+    import yaml
+
+    try:
+        return yaml.safe_load(file.read_bytes())
+    except (yaml.YAMLError, OSError) as error:
+        raise LanewatchError(f"{file} cannot be read: {error}\nMend that and retry.") from error

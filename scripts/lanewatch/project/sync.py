@@ -9,8 +9,8 @@ from lanewatch.errors import LanewatchError
 from lanewatch.files.atomic import write_files
 from lanewatch.files.seed_form import form_fault, mended
 from lanewatch.files.seeds import SeedRow, read_seed, render_seed
+from lanewatch.project import package_link
 from lanewatch.project.config import Project
-from lanewatch.project.init import package_link
 from lanewatch.project.package import macro_value
 from lanewatch.project.registry import read_registry
 

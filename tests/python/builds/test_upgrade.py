@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lanewatch.project.init import package_link
+from lanewatch.project import package_link
 from support.builds import build
 from support.installs import execute
 

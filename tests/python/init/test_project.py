@@ -6,7 +6,7 @@ import pytest
 
 from lanewatch.errors import LanewatchError
 from lanewatch.files.seeds import read_seed
-from lanewatch.project.init import package_link
+from lanewatch.project import package_link
 from lanewatch.project.sync import check_seeds, sync
 from support.projects import init, snapshot, sqlite_store, write
 

@@ -4,8 +4,8 @@ import pytest
 import yaml
 
 from lanewatch.errors import LanewatchError
+from lanewatch.project import package_link
 from lanewatch.project.config import Project
-from lanewatch.project.init import package_link
 from lanewatch.project.package import package_dir
 from lanewatch.project.sync import check_package, check_seeds, sync
 from support.projects import snapshot, write

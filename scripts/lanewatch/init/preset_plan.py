@@ -8,9 +8,9 @@ from typing import Any
 
 from lanewatch.errors import LanewatchError
 from lanewatch.files.seeds import SeedRow
+from lanewatch.init.request import Input, Plan, Request
 from lanewatch.inputs.load.mapping import Status, choose_variant, resolve
 from lanewatch.inputs.stores import Store, open_store
-from lanewatch.project.init.request import Input, Plan, Request
 from lanewatch.project.package import macro_value
 from lanewatch.project.presets import Preset
 from lanewatch.project.registry import KINDS

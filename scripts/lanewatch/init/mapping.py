@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from lanewatch.errors import LanewatchError
+from lanewatch.init.catalog import Table
+from lanewatch.init.choices import Choice
+from lanewatch.init.request import Input
 from lanewatch.inputs.roles import named, recognised
 from lanewatch.inputs.stores.base import matching
-from lanewatch.project.init.catalog import Table
-from lanewatch.project.init.choices import Choice
-from lanewatch.project.init.request import Input
 from lanewatch.project.package import macro_value
 from lanewatch.project.presets import preset_names, read_preset
 

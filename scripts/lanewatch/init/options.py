@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from lanewatch.errors import LanewatchError
+from lanewatch.init.request import Request
 from lanewatch.project.config import PROJECT_FILE
-from lanewatch.project.init.request import Request
 
 OPTIONS_FILE = ".init-options.json"
 

@@ -6,19 +6,19 @@ from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from lanewatch.errors import LanewatchError
-from lanewatch.project.init import folder
-from lanewatch.project.init.catalog import list_tables, name_stores
-from lanewatch.project.init.choices import parse_choices
-from lanewatch.project.init.join import try_join
-from lanewatch.project.init.mapping import map_inputs
-from lanewatch.project.init.options import options_file
-from lanewatch.project.init.preset_plan import install_seeds, plan_install, plan_stores
-from lanewatch.project.init.recognise import place_stores, recognise
-from lanewatch.project.init.render import project_files
-from lanewatch.project.init.request import NO_PRESET, Plan, Request
-from lanewatch.project.init.slices import check_slices
-from lanewatch.project.init.stack_variable import find_stack_variable
-from lanewatch.project.init.summary import summarise
+from lanewatch.init import folder
+from lanewatch.init.catalog import list_tables, name_stores
+from lanewatch.init.choices import parse_choices
+from lanewatch.init.join import try_join
+from lanewatch.init.mapping import map_inputs
+from lanewatch.init.options import options_file
+from lanewatch.init.preset_plan import install_seeds, plan_install, plan_stores
+from lanewatch.init.recognise import place_stores, recognise
+from lanewatch.init.render import project_files
+from lanewatch.init.request import NO_PRESET, Plan, Request
+from lanewatch.init.slices import check_slices
+from lanewatch.init.stack_variable import find_stack_variable
+from lanewatch.init.summary import summarise
 from lanewatch.project.presets import preset_names, read_preset
 from lanewatch.project.registry import read_registry
 

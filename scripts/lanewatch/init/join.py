@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from lanewatch.init.request import Plan
 from lanewatch.inputs.load.mapping import resolve
 from lanewatch.inputs.stores import open_store
-from lanewatch.project.init.request import Plan
 
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 

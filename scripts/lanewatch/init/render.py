@@ -11,7 +11,7 @@ import jinja2
 import yaml
 
 from lanewatch.files.seeds import render_seed
-from lanewatch.project.init.request import Plan, Request
+from lanewatch.init.request import Plan, Request
 from lanewatch.project.package import macro_value, package_dir
 
 _TEMPLATES = Path(__file__).with_name("templates")

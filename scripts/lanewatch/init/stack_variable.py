@@ -3,11 +3,11 @@
 import re
 from contextlib import suppress
 
+from lanewatch.init.request import Plan
 from lanewatch.inputs.scan.options import DEFAULT_STACK_VARIABLE, Options
 from lanewatch.inputs.scan.reader import Reader
 from lanewatch.inputs.scan.run import held_entrypoints
 from lanewatch.inputs.scan.walk import name_trees
-from lanewatch.project.init.request import Plan
 
 _CANDIDATE = re.compile(rb"\b(?:[A-Z_]\w*)?STACK\w*")
 _HEAD_BYTES = 1_000_000

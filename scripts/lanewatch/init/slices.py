@@ -4,10 +4,10 @@ import re
 import shlex
 
 from lanewatch.errors import LanewatchError
+from lanewatch.init.request import Plan
 from lanewatch.inputs.load.mapping import resolve
 from lanewatch.inputs.stores import open_store
 from lanewatch.inputs.stores.sql import identifier
-from lanewatch.project.init.request import Plan
 from lanewatch.project.package import macro_value
 
 _GROUPS = re.compile(

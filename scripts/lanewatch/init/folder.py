@@ -7,8 +7,8 @@ from pathlib import Path
 
 from lanewatch.errors import LanewatchError
 from lanewatch.files.atomic import write_files
-from lanewatch.project.init import package_link
-from lanewatch.project.init.request import Plan
+from lanewatch.init.request import Plan
+from lanewatch.project import package_link
 
 _MADE_LATER = {"dbt_packages", "logs", "macros", "models", "output", "state", "target", "tests"}
 _HARMLESS = {".git", ".DS_Store"}

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from lanewatch.project.init.join import Join
-from lanewatch.project.init.request import Input, Plan
+from lanewatch.init.join import Join
+from lanewatch.init.request import Input, Plan
 from lanewatch.project.package import macro_value
 from lanewatch.project.registry import KINDS
 
