@@ -8,6 +8,7 @@
             'from': 'lanes',
             'required': ['lane'],
             'columns': ['lane', 'emits', 'budget', 'trust', 'priority', 'injector'],
+            'extra': ['owner'],
         },
         'processes': {
             'from': 'processes',

@@ -1,5 +1,5 @@
 -- The recent uses of each lane, by install, stack, day, version and model, and by whether they kept
--- to the lane's budget.
+-- to the lane's budget. A use that did not has a row of its own, which names its turn.
 -- A use is a lane's rows in one turn. Rows that name no turn are summed by day, and not measured.
 
 {% set merges = {
@@ -25,6 +25,7 @@ uses as (
         {% for column in merges %}
             parts.{{ column }},
         {% endfor %}
+        parts.turn_id,
         parts.turn_id is not null as has_turn
     from {{ ref('int_lanewatch__lane_uses') }} as parts
     left join overnight
@@ -44,6 +45,7 @@ uses as (
                 {{ merge }}(parts.{{ column }}) as {{ column }},
             {% endif %}
         {% endfor %}
+        parts.turn_id,
         true as has_turn
     from {{ ref('int_lanewatch__lane_uses') }} as parts
     inner join overnight
@@ -95,6 +97,7 @@ select
     in_usage,
     in_alert,
     is_over_budget,
+    case when is_over_budget then turn_id end as turn_id,
     {{ lanewatch.total('has_turn') }} as turns,
     bool_or(is_unsized) as is_unsized,
     {% for amount in [
@@ -109,4 +112,4 @@ select
 from measured
 group by
     install_id, lane, stack, day, version, model, unit, chars_per_unit, budget_limit,
-    in_usage, in_alert, is_over_budget
+    in_usage, in_alert, is_over_budget, case when is_over_budget then turn_id end

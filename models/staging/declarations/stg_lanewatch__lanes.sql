@@ -20,6 +20,7 @@ merged as (
         min(budget) as budget,
         min(trust) as trust,
         min(injector) as injector,
+        min(owner) as owner,
         count(*) as declarations
     from declared
     where lane is not null
@@ -33,6 +34,7 @@ merged as (
         {{ lanewatch.null_as('text') }} as budget,
         {{ lanewatch.null_as('text') }} as trust,
         {{ lanewatch.null_as('text') }} as injector,
+        {{ lanewatch.null_as('text') }} as owner,
         0 as declarations
     from traced
     where not exists (select 1 from declared)
@@ -44,6 +46,7 @@ select
     merged.budget,
     merged.trust,
     merged.injector,
+    merged.owner,
     merged.declarations,
     -- A budget such as `uncapped` sets no limit, and nor does one in an unknown unit.
     case

@@ -11,7 +11,7 @@ import pyarrow as pa
 from lanewatch.build.context import running_project, say, warn
 from lanewatch.build.recovery import damaged_state, is_damage, recover_history
 from lanewatch.errors import LanewatchError
-from lanewatch.files.seeds import seed_columns
+from lanewatch.files.seeds import columns_for, seed_columns
 from lanewatch.inputs.load import load_stores, open_workspace
 from lanewatch.inputs.load.names import staged_cell
 from lanewatch.inputs.scan import scan_project, with_preset
@@ -95,9 +95,7 @@ def _registry_rows(project: Project, registries: Mapping[str, str | None]) -> It
         for seed, rows in seeds.items():
             yield {"path": path, "seed": seed}
             for row in rows:
-                cells = [
-                    staged_cell(column, row.get(column) or "") for column in seed_columns(seed)
-                ]
+                cells = [staged_cell(c, row.get(c) or "") for c in columns_for(seed, [])]
                 yield {"path": path, "seed": seed, "content": "|".join([*cells, ""])}
 
 

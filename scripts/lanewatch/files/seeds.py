@@ -33,6 +33,12 @@ def seed_columns(name: str) -> list[str]:
     return [*seed["columns"], *seed.get("extra", [])]
 
 
+def columns_for(name: str, rows: Sequence[SeedRow]) -> list[str]:
+    """The seed's usual columns, and each further one that some row fills."""
+    usual = macro_value("seed_columns")[name]["columns"]
+    return [c for c in seed_columns(name) if c in usual or any(row.get(c) for row in rows)]
+
+
 def read_table(path: Path, name: str) -> tuple[list[str], list[SeedRow]]:
     """The columns that the file has, by their matched names, and its rows as they are written."""
     seed = macro_value("seed_columns")[name]

@@ -10,7 +10,7 @@ from typing import Any
 import jinja2
 import yaml
 
-from lanewatch.files.seeds import render_seed
+from lanewatch.files.seeds import columns_for, render_seed
 from lanewatch.init.request import Plan, Request
 from lanewatch.project.package import macro_value, package_dir
 
@@ -23,6 +23,7 @@ def project_files(plan: Plan, request: Request) -> dict[str, bytes]:
         for name, seed in macro_value("seed_columns").items()
         if seed["from"] != "scan"
     }
+    rows = {name: plan.seeds.get(name, []) for name in seeds}
     package = package_dir()
     profile = (package / "profiles.yml").read_bytes()
     return {
@@ -31,7 +32,7 @@ def project_files(plan: Plan, request: Request) -> dict[str, bytes]:
         "README.md": (_TEMPLATES / "README.md").read_bytes(),
         ".gitignore": (_TEMPLATES / "gitignore").read_bytes(),
         **{f"notebooks/{f.name}": _unrun(f) for f in package.glob("notebooks/*.ipynb")},
-        **{f"seeds/{n}.csv": render_seed(seeds[n], plan.seeds.get(n, [])) for n in seeds},
+        **{f"seeds/{n}.csv": render_seed(columns_for(n, rows[n]), rows[n]) for n in seeds},
     }
 
 

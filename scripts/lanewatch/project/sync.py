@@ -8,7 +8,7 @@ from pathlib import Path
 from lanewatch.errors import LanewatchError
 from lanewatch.files.atomic import write_files
 from lanewatch.files.seed_form import form_fault, mended
-from lanewatch.files.seeds import SeedRow, read_seed, render_seed
+from lanewatch.files.seeds import SeedRow, columns_for, read_seed, render_seed
 from lanewatch.project import package_link
 from lanewatch.project.config import Project
 from lanewatch.project.package import macro_value
@@ -82,7 +82,7 @@ def _seed_changes(project: Project) -> Iterator[_Change]:
         registry = registries.get(seed["from"])
         if registry and registry.resolve() != path.resolve():
             if not _holds(path, name, declared[name]):
-                content = render_seed(seed["columns"], declared[name])
+                content = render_seed(columns_for(name, declared[name]), declared[name])
                 yield _Change(path, f"to match {_shown(project, registry)}", content)
         elif path.exists():
             yield from _mend(path, name)

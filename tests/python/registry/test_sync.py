@@ -164,3 +164,14 @@ def test_a_consumer_keeps_its_own_packages(tmp_path):
 
 def test_the_checkout_is_in_sync_with_the_demo():
     assert sync(Project(package_dir()), check=True) == 0
+
+
+def test_the_seed_has_an_owner_only_if_the_registry_names_one(tmp_path):
+    project = make(tmp_path, registries={"lanes": "lanes.toml"})
+    for registry, written in [
+        ('[lanes.a]\n[lanes.b]\nowner = "search"\n', ["a,log,,,,,", "b,log,,,,,search"]),
+        ("[lanes.a]\n", ["a,log,,,,"]),
+    ]:
+        write(tmp_path / "lanes.toml", registry)
+        assert [sync(project, check) for check in (True, False, True)] == [1, 0, 0]
+        assert (project.seeds / "lanes.csv").read_text().splitlines()[1:] == written

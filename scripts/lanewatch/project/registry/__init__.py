@@ -32,7 +32,13 @@ def read_registry(kind: str, path: Path) -> dict[str, list[SeedRow]]:
                 seeds[name].append(row)
     except RegistryError as error:
         raise LanewatchError(f"{path} cannot be read as a registry of {kind}: {error}") from error
-    return seeds
+    return {name: _with_equal_columns(rows) for name, rows in seeds.items()}
+
+
+def _with_equal_columns(rows: list[SeedRow]) -> list[SeedRow]:
+    """A seed has an optional column only if some entry fills it."""
+    blank: SeedRow = dict.fromkeys(column for row in rows for column in row)
+    return [blank | row for row in rows]
 
 
 def _parse(kind: Kind, path: Path) -> Node:

@@ -24,7 +24,7 @@ def _kind(plural: str, singular: str, fields: str) -> tuple[str, Kind]:
 
 KINDS = dict(
     [
-        _kind("lanes", "lane", "emits budget trust priority injector"),
+        _kind("lanes", "lane", "emits budget trust priority injector owner"),
         _kind("stacks", "stack", "processes optional lanes_on lanes_off exec_world entrypoints"),
         _kind("processes", "process", "kind port port_env optional"),
     ]

@@ -22,7 +22,8 @@ def _lane(entry: Entry) -> Rows:
         "priority": _text(entry, "priority"),
         "injector": _text(entry, "injector"),
     }
-    yield "lanes", row
+    owner = _text(entry, "owner")
+    yield "lanes", row | ({"owner": owner} if owner else {})
 
 
 def _process(entry: Entry) -> Rows:
