@@ -3,10 +3,13 @@
 That is the only moment at which a seed in UTF-16 can get a message instead of a traceback.
 """
 
+from pathlib import Path
+
 from dbt.flags import get_flags
 from dbt.plugins.manager import dbtPlugin
 
 from lanewatch.build.context import running_project
+from lanewatch.files.private import close, close_project, write_privately
 
 
 class LanewatchPreflight(dbtPlugin):  # type: ignore[misc]
@@ -15,6 +18,10 @@ class LanewatchPreflight(dbtPlugin):  # type: ignore[misc]
 
         project = running_project()
         if uses_lanewatch(project):
+            if project.setting("mode") == "standalone":
+                write_privately()
+                close_project(project.root)
+                close(Path(getattr(get_flags(), "LOG_PATH", "logs"), "dbt.log"))
             check_project(project, getattr(get_flags(), "VARS", None) or {})
 
 

@@ -76,7 +76,7 @@
     characters, line separators and direction overrides are spelled as their escapes.
 -#}
 {% macro say(lines) %}
-    {% for line in lines %}
+    {% for line in lanewatch.masked_lines(lines) %}
         {% set pieces = modules.re.split('([\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069])', line) %}
         {% set spelled = [] %}
         {% for piece in pieces %}

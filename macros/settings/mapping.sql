@@ -66,6 +66,9 @@
     {% endfor %}
 
     {% do mapping.update({'columns': dict(preset.get('columns', {}), **columns), 'values': values, 'slices': slices}) %}
+    {#- A preset knows what its program writes in each column, so its names need no more evidence. -#}
+    {% set is_rewritten = 'query' in written or columns.keys() | select('in', lanewatch.name_form().recognised) | list %}
+    {% do mapping.update({'is_preset': true}) if preset and not is_rewritten %}
     {{ return(mapping) }}
 {% endmacro %}
 

@@ -20,6 +20,7 @@
             '^(/home/|/users/|~/|[a-z]:[^ ]users[^ ])',
             '[.](pdf|docx?|xlsx?|pptx?|odt|rtf|eml|png|jpe?g|gif|heic|webp|mp[34]|m4a|wav|zip)$',
         ],
+        'recognised': ['source', 'stack', 'meta_stack', 'kind', 'version', 'model'],
         'seed_columns': ['lane', 'stack', 'source', 'process', 'subject', 'exported_stack'],
     }) }}
 {% endmacro %}

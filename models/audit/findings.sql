@@ -1,7 +1,7 @@
 -- One row per rule and subject. Waivers are applied here, once, and a waived row stays visible.
 
 {% set covers %}
-    waivers.rule = found.rule and found.subject like waivers.subject_pattern escape '!'
+    waivers.rule = found.rule and {{ lanewatch.waiver_covers('found.subject', 'waivers.subject_pattern') }}
 {% endset %}
 
 with violations as (

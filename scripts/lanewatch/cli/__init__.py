@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from lanewatch.errors import LanewatchError
+from lanewatch.files.private import write_privately
 
 COMMANDS = (
     "audit", "findings", "explain", "report", "waive", "init", "sync", "scan", "fetch", "stacks",
@@ -20,6 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    write_privately()
     args = _parser().parse_args(argv)
     try:
         status: int = args.run(args)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import duckdb
 
 from lanewatch.marts.connection import damaged, open_published
+from lanewatch.marts.masking import mask_marts
 from lanewatch.present.words import moment
 
 Row = dict[str, Any]
@@ -75,9 +76,11 @@ class Marts:
 
 
 @contextmanager
-def read_marts(file: Path) -> Iterator[Marts]:
+def read_marts(file: Path, *, is_masked: bool = True) -> Iterator[Marts]:
     with open_published(file) as con:
         try:
+            if is_masked:
+                mask_marts(con)
             yield Marts(con)
         except (
             duckdb.BinderException,

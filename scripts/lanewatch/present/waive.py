@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from lanewatch.errors import LanewatchError
 from lanewatch.files.seeds import SeedRow
+from lanewatch.marts.masking import masked
 from lanewatch.present.marts import Row, read_marts
 from lanewatch.present.words import counted, listed, plain
 from lanewatch.project.config import Project
@@ -25,9 +26,10 @@ def waive_one(
     yield _add(project, [_waiver(rule, subject, reason, _expiry(until, clock))])
     if findings is None:
         return
-    subjects = [finding["subject"] for finding in findings if finding["rule"] == rule]
-    pattern = ".*".join(map(re.escape, subject.split("*")))
-    if covered := [name for name in subjects if re.fullmatch(pattern, name, re.DOTALL)]:
+    written = [finding["subject"] for finding in findings if finding["rule"] == rule]
+    subjects = list(map(masked, written))
+    covers = re.compile(".*".join(map(re.escape, subject.split("*"))), re.DOTALL).fullmatch
+    if covered := [masked(name) for name in written if covers(name) or covers(masked(name))]:
         yield plain(f"It covers {counted(len(covered), 'finding')}: {listed(covered)}.")
     else:
         others = f" The subjects of {rule} are: {listed(subjects)}." if subjects else ""
@@ -39,7 +41,7 @@ def waive_all(project: Project, reason: str, until: date | None) -> Iterator[str
     expiry = _expiry(until, clock)
     unwaived = [finding for finding in findings if not finding["is_waived"]]
     waivers = [
-        _waiver(row["rule"], row["subject"], reason, expiry)
+        _waiver(row["rule"], masked(row["subject"]), reason, expiry)
         | ({"is_exact": "true"} if "*" in row["subject"] else {})
         for row in unwaived
         if row["rule"] != "no_evidence"
@@ -50,7 +52,7 @@ def waive_all(project: Project, reason: str, until: date | None) -> Iterator[str
 
 
 def _last_build(project: Project) -> tuple[list[Row], date]:
-    with read_marts(project.published) as marts:
+    with read_marts(project.published, is_masked=False) as marts:
         return marts.rows("from findings order by rule, subject"), marts.build["as_of"].date()
 
 

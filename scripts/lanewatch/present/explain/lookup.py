@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from lanewatch.errors import LanewatchError
+from lanewatch.marts.masking import masked
 from lanewatch.present.marts import Marts, Row
 from lanewatch.present.words import inert, listed, plain
 
@@ -42,8 +43,8 @@ def find(marts: Marts, kind: str, typed: str, install: str | None) -> list[Row]:
 
 
 def _spellings(typed: str) -> list[str]:
-    """As typed, and as staging writes an id: trimmed, and 2 for 2.0."""
-    return list(dict.fromkeys([typed, re.sub(r"^(-?\d+)\.0+$", r"\1", typed.strip())]))
+    """As typed, and as an id is shown: trimmed, masked, and 2 for 2.0."""
+    return list(dict.fromkeys([typed, re.sub(r"^(-?\d+)\.0+$", r"\1", masked(typed.strip()))]))
 
 
 def _of_install(rows: list[Row], install: str | None, name: str) -> list[Row]:

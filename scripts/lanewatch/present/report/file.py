@@ -10,5 +10,5 @@ from lanewatch.project.config import Project
 
 def write_report(marts: Marts, project: Project) -> Path:
     report = project.published.with_name("report.html")
-    write_files({report: render_report(marts).encode()})
+    write_files({report: render_report(marts).encode()}, keeps_modes=False)
     return report
