@@ -33,7 +33,7 @@ unit_tests:
         - {turn_id: not in the log, status: cant_tell, reason: no_events}
 
   - name: a_result_is_dropped_only_if_the_later_prompts_can_be_read
-    model: lane_calls
+    model: int_lanewatch__deliveries
     given:
       - input: ref('stg_lanewatch__trace_calls')
         format: csv

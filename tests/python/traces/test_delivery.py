@@ -14,6 +14,7 @@ OTHER = "Invoices are sent quarterly by registered mail to the finance office."
 LEFT_OUT, UNCLEAR = "dropped/left_out", "cant_tell/unclear_match"
 OFF, CUT = "cant_tell/content_off", "cant_tell/attributes_dropped"
 NO_LATER, TORN = "cant_tell/no_later_model_call", "cant_tell/incomplete_trace"
+MODEL = "int_lanewatch__deliveries"
 CASES = {}
 
 
@@ -372,8 +373,8 @@ def test_a_count_that_cannot_be_known_is_null(audit):
 
 def test_dropping_or_swapping_a_branch_fails_a_case(audit):
     survivors = set()
-    for name, sql in mutants(audit.sql_of("lane_calls"), "partly").items():
-        with audit.changed("lane_calls", sql, "lane_calls"):
+    for name, sql in mutants(audit.sql_of(MODEL), "partly").items():
+        with audit.changed(MODEL, sql, "lane_calls"):
             found = audit.deliveries()
         if all(found[key] == verdicts for key, verdicts in EXPECTED.items()):
             survivors.add(name)
