@@ -15,7 +15,7 @@
     {% endset %}
     {% set session_columns = {
         'saved_at': 'started_at', 'source': 'platform_source', 'model': 'observed_model',
-        'version': 'schema_version', 'processed_at': none,
+        'version': 'schema_version', 'processed_at': none, 'state': none,
     } %}
 
     {#- The key had another name in older stores. -#}
@@ -24,20 +24,37 @@
         {% set query %}
             select
                 memories.created_at,
+                memories.kind,
                 sessions.id as save_id
             from (
-                select {{ key }}, created_at from {{ prefix }}observations
+                select {{ key }}, created_at, 'observation' as kind from {{ prefix }}observations
                 union all
-                select {{ key }}, created_at from {{ prefix }}session_summaries
+                select {{ key }}, created_at, 'summary' from {{ prefix }}session_summaries
             ) as memories
             left join {{ prefix }}sdk_sessions as sessions on memories.{{ key }} = sessions.{{ key }}
         {% endset %}
         {% do memories.append({
             'store': 'claude_mem',
             'query': query,
+            'columns': {'kind': 'kind'},
             'needs': ['sdk_sessions.' ~ key, 'observations.' ~ key, 'session_summaries.' ~ key],
         }) %}
     {% endfor %}
+
+    {% set queue = {
+        'store': 'claude_mem',
+        'table': 'pending_messages',
+        'needs': ['session_db_id', 'status'],
+        'where': "status in ('pending', 'processing', 'failed')",
+        'columns': {'save_id': 'session_db_id', 'state': 'status', 'created_at': 'created_at_epoch'},
+        'values': {'state': {'waiting': ['pending', 'processing']}},
+    } %}
+    {#- Schema 33 is the first after the queue moved into the worker's memory. What it left is never read. -#}
+    {% set queue_in_use = dict(
+        queue,
+        needs=queue.needs + ['schema_versions.version'],
+        where=queue.where ~ ' and (select max(version) from ' ~ prefix ~ 'schema_versions) < 33'
+    ) %}
 
     {{ return({
         'title': 'claude-mem',
@@ -58,18 +75,8 @@
                 },
                 {'store': 'claude_mem', 'table': 'sdk_sessions', 'columns': session_columns},
             ],
-            'extractions': [
-                {
-                    'store': 'claude_mem',
-                    'table': 'pending_messages',
-                    'needs': ['session_db_id', 'status'],
-                    'where': "status in ('pending', 'processing', 'failed')",
-                    'columns': {'save_id': 'session_db_id', 'state': 'status', 'created_at': 'created_at_epoch'},
-                    'values': {'state': {'waiting': ['pending', 'processing']}},
-                },
-                none,
-            ],
-            'memories': memories + [{'store': 'claude_mem', 'table': 'observations', 'columns': {'save_id': none}}],
+            'extractions': [queue_in_use, queue, none],
+            'memories': memories + [{'store': 'claude_mem', 'table': 'observations', 'columns': {'save_id': none, 'kind': none}}],
         },
         'shows': [
             'Which sessions were kept, and how many observations and summaries each gave.',

@@ -6,7 +6,10 @@
     {% set is_postgres = engine == 'postgres' %}
     {% set cast = 'cast' if is_postgres else 'try_cast' %}
 
-    {#- The last retain of each document. One that names no document stands for itself. -#}
+    {#-
+        The last retain of each document. One that names no document stands for itself. A file is
+        converted first, and gets a retain of its own only once that has succeeded.
+    -#}
     {% set last_attempts %}
         operations as (
             select
@@ -17,7 +20,9 @@
                 {{ cast }}(updated_at as timestamptz) as updated_at,
                 {{ cast }}(result_metadata as {{ 'jsonb' if is_postgres else 'json' }}) as result
             from {{ prefix }}async_operations
-            where operation_type = 'retain' and status <> 'cancelled'
+            where
+                status <> 'cancelled'
+                and (operation_type = 'retain' or (operation_type = 'file_convert_retain' and status <> 'completed'))
         ),
 
         named as (
@@ -114,22 +119,27 @@
         where state is not null
     {% endset %}
 
-    {#- These types are drawn from other memories, and so have no document. -#}
-    {% set is_extracted %}
-        fact_type not in ('observation', 'opinion', 'mental_model')
-    {% endset %}
+    {#- These types are drawn from other memories, and so count for no document. -#}
+    {% set is_drawn = "fact_type in ('observation', 'opinion', 'mental_model')" %}
     {% set memories %}
-        select bank_id, document_id, created_at, null as invalid_at
+        select bank_id, document_id, fact_type, created_at, null as invalid_at
         from {{ prefix }}memory_units
-        where {{ is_extracted }}
         union all
-        select bank_id, document_id, created_at, invalidated_at
+        select bank_id, document_id, fact_type, created_at, invalidated_at
         from {{ prefix }}invalidated_memory_units
-        where {{ is_extracted }}
     {% endset %}
 
     {% set in_bank = {'install_id': 'bank_id'} %}
-    {% set of_document = {'install_id': 'bank_id', 'save_id': 'document_id'} %}
+    {% set units = {
+        'store': 'hindsight',
+        'columns': dict(
+            in_bank,
+            save_id={'sql': 'case when not ' ~ is_drawn ~ ' then document_id end', 'needs': ['document_id']},
+            scope={'sql': "case when " ~ is_drawn ~ " then 'drawn' else 'extracted' end"},
+            kind={'sql': "case when fact_type = 'observation' then fact_type when not " ~ is_drawn ~ " then 'fact' end"}
+        ),
+        'values': {'scope': {'from_save': ['extracted']}},
+    } %}
     {% set operations = ['async_operations.result_metadata', 'async_operations.updated_at', 'documents.updated_at'] %}
 
     {{ return({
@@ -152,13 +162,8 @@
                 none,
             ],
             'memories': [
-                {
-                    'store': 'hindsight',
-                    'query': memories,
-                    'needs': ['invalidated_memory_units.invalidated_at'],
-                    'columns': of_document,
-                },
-                {'store': 'hindsight', 'table': 'memory_units', 'where': is_extracted, 'columns': of_document},
+                dict(units, query=memories, needs=['invalidated_memory_units.invalidated_at']),
+                dict(units, table='memory_units'),
             ],
         },
         'shows': [

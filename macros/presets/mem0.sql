@@ -11,11 +11,6 @@
         group by session_scope
     {% endset %}
 
-    {#- Only a memory that was stored verbatim has a role, and such a call writes no messages. -#}
-    {% set origin %}
-        case when coalesce(role, '') = '' then 'extracted' else 'verbatim' end
-    {% endset %}
-
     {#- A payload's scope, spelled as mem0 does. An export has a column only for the ids that are in use. -#}
     {% set payloads = [] %}
     {% for ids in [
@@ -33,18 +28,32 @@
                 {%- endfor %}
             )
         {% endset %}
-        {% do payloads.append({
-            'store': 'payloads',
-            'table': 'payloads',
-            'needs': ids,
-            'columns': {
-                'save_id': {'sql': scope, 'needs': ids},
-                'scope': {'sql': origin, 'needs': ['role']},
-                'archived': none,
-                'invalid_at': none,
-            },
-            'values': {'scope': {'from_save': ['extracted']}},
-        }) %}
+        {#-
+            Two kinds of call write a memory and no messages: a verbatim one, whose memory has a role,
+            and a procedural one, which needs an agent_id. Such a memory need not lead to a save.
+        -#}
+        {% for signs in [['role'], []] %}
+            {% set signs = signs + (['agent_id'] if 'agent_id' in ids else []) %}
+            {% set origin %}
+                case
+                    {%- for sign in signs %} when cast({{ sign }} as varchar) <> '' then 'direct' {%- endfor %}
+                    else 'extracted'
+                end
+            {% endset %}
+            {% do payloads.append({
+                'store': 'payloads',
+                'table': 'payloads',
+                'needs': ids + signs,
+                'columns': {
+                    'save_id': {'sql': scope, 'needs': ids},
+                    'scope': {'sql': origin, 'needs': signs} if signs else none,
+                    'kind': none,
+                    'archived': none,
+                    'invalid_at': none,
+                },
+                'values': {'scope': {'from_save': ['extracted']}},
+            }) %}
+        {% endfor %}
     {% endfor %}
 
     {{ return({

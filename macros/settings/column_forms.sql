@@ -8,7 +8,7 @@
         'time': ['at', 'saved_at', 'processed_at', 'deleted_at', 'created_at', 'updated_at', 'invalid_at'],
         'name': ['lane', 'kind', 'source', 'stack', 'meta_stack', 'version', 'model', 'content_hash'],
         'names': ['lanes'],
-        'meaning': ['state', 'meta_state', 'role', 'scope'],
+        'meaning': ['state', 'meta_state', 'role', 'scope', 'error'],
         'marker': {'meta_slot': 'none', 'meta_derive': 'unlogged'},
         'number': [
             'seq', 'chars', 'raw_chars', 'items', 'meta_items', 'meta_evicted_tok', 'meta_unlogged_chars',

@@ -10,6 +10,8 @@
 {% macro input_roles() %}
     {% set version = ['app_version', 'agent_version', 'service_version', 'version', 'release'] %}
     {% set model = ['model', 'model_name', 'model_id', 'llm_model'] %}
+    {% set error = ['error', 'last_error', 'error_message', 'processing_error', 'extraction_error'] %}
+    {% set errors = {'none': ['0', 'false', 'none', 'null', 'ok', '{}', '[]'], 'failed': ['*']} %}
     {{ return({
         'events': {
             'tables': ['turn_events', 'events', 'prompt_parts'],
@@ -66,7 +68,7 @@
         'saves': {
             'tables': ['saved_items', 'saves'],
             'required': ['id', 'saved_at'],
-            'extra': ['version', 'model', 'content_hash', 'size'],
+            'extra': ['version', 'model', 'content_hash', 'size', 'state', 'error'],
             'is_sliced': true,
             'columns': {
                 'install_id': [],
@@ -79,8 +81,16 @@
                 'model': model,
                 'content_hash': ['content_hash', 'content_sha256', 'sha256', 'checksum', 'hash'],
                 'size': ['size', 'chunk_count', 'message_count'],
+                'state': ['extraction_status', 'processing_status', 'state', 'status'],
+                'error': error,
             },
-            'values': {},
+            'values': {
+                'state': {
+                    'done': ['done', 'ok', 'complete*', 'processed', 'succe*', 'extracted', 'indexed'],
+                    'failed': ['fail*', 'err*', 'timeout*', 'timed*'],
+                },
+                'error': errors,
+            },
         },
         'watermark': {
             'tables': ['watermark'],
@@ -106,7 +116,7 @@
         'extractions': {
             'tables': ['extraction_queue', 'extractions'],
             'required': ['save_id', 'state'],
-            'extra': ['version', 'model'],
+            'extra': ['version', 'model', 'error'],
             'columns': {
                 'install_id': [],
                 'save_id': ['save_id', 'conversation_id'],
@@ -117,8 +127,10 @@
                 'updated_at': ['updated_at'],
                 'version': version,
                 'model': model,
+                'error': error,
             },
             'values': {
+                'error': errors,
                 'state': {
                     'done': ['done'],
                     'failed': ['failed*'],

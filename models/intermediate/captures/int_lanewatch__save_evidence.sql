@@ -14,7 +14,10 @@ with saves as (
         bool_or(processing <> 'untracked') as is_tracked,
         bool_or(processing = 'waiting') as is_unprocessed,
         bool_or(processing = 'unknown') as is_processing_unknown,
-        bool_and(processing = 'done') as is_processed
+        bool_and(processing = 'done') as is_processed,
+        bool_or(progress = 'failed') as is_marked_failed,
+        bool_or(progress = 'unknown') as has_odd_state,
+        bool_or(has_error) as has_error
     from {{ ref('stg_lanewatch__saves') }}
     where save_id is not null and not is_deleted
     group by install_id, save_id
@@ -29,6 +32,7 @@ extractions as (
         install_id,
         save_id,
         bool_or(progress = 'failed') as has_failed,
+        bool_or(has_error and progress = 'done') as has_error,
         bool_or(progress = 'waiting') as is_queued,
         bool_or(progress = 'deferred') as is_deferred,
         bool_and(progress = 'done') as is_done,
@@ -62,6 +66,26 @@ watermarks as (
         max(last_scanned) as last_scanned
     from {{ ref('stg_lanewatch__watermarks') }}
     group by install_id
+),
+
+-- A save's own state is about its reading only if some save is done or has failed.
+read_states as (
+    select distinct install_id from {{ ref('stg_lanewatch__saves') }}
+    where progress in ('done', 'failed')
+),
+
+-- The queue knows more than the save's own row. An error may be left over from an earlier attempt.
+failures as (
+    select
+        saves.install_id,
+        saves.save_id
+    from saves
+    left join extractions
+        on saves.install_id = extractions.install_id and saves.save_id = extractions.save_id
+    left join memories on saves.install_id = memories.install_id and saves.save_id = memories.save_id
+    where
+        coalesce(extractions.has_failed, saves.is_marked_failed)
+        or (coalesce(extractions.has_error, saves.has_error) and memories.save_id is null)
 ),
 
 queues as (
@@ -108,18 +132,21 @@ select
     coalesce(extractions.model, saves.model) as model,
     coalesce(memories.live_count, 0) as live_count,
     coalesce(memories.retired_count, 0) as retired_count,
-    coalesce(saves.may_be_deleted or memories.has_unknown or extractions.is_unreadable, false)
-        as has_unreadable_value,
+    coalesce(
+        saves.may_be_deleted or memories.has_unknown or extractions.is_unreadable
+        or (saves.has_odd_state and read_states.install_id is not null and extractions.save_id is null),
+        false
+    ) as has_unreadable_value,
     coalesce(memories.live_count, 0) = 0
     and coalesce(saves.saved_at >= kept_contents.first_kept_at, false) as is_repeat,
     greatest(saves.processed_at, extractions.changed_at) as read_at,
     saves.is_processing_unknown,
     saves.is_tracked or queues.install_id is not null or watermarks.last_scanned is not null
-        as has_read_marker,
+    or failures.save_id is not null as has_read_marker,
     absent_inputs.is_any_absent
     or (watermarks.install_id is not null and watermarks.last_scanned is null)
         as is_read_record_partial,
-    coalesce(extractions.has_failed, false) as has_failed,
+    failures.save_id is not null as has_failed,
     coalesce(
         saves.is_unprocessed or extractions.is_queued or extractions.is_deferred
         or memories.has_later or messages.last_readable_number > watermarks.last_scanned,
@@ -159,6 +186,8 @@ left join extractions
     on saves.install_id = extractions.install_id and saves.save_id = extractions.save_id
 left join memories on saves.install_id = memories.install_id and saves.save_id = memories.save_id
 left join watermarks on saves.install_id = watermarks.install_id
+left join failures on saves.install_id = failures.install_id and saves.save_id = failures.save_id
+left join read_states on saves.install_id = read_states.install_id
 left join queues on saves.install_id = queues.install_id
 left join message_logs on saves.install_id = message_logs.install_id
 left join kept_contents

@@ -1,5 +1,4 @@
--- One row per entry of the extractor's queue. A save can have several. With `latest_attempt`, an
--- entry is left out once a later one covers the same save and span.
+-- One row per entry of the extractor's queue that still speaks for its save. A save can have several.
 
 {% set input = lanewatch.input('extractions') %}
 
@@ -15,6 +14,7 @@ with typed as (
         {{ lanewatch.time_of(input, 'updated_at') }} as updated_at,
         {{ lanewatch.text_of(input, 'version') }} as version,
         {{ lanewatch.text_of(input, 'model') }} as model,
+        {{ lanewatch.text_of(input, 'error') }} as error,
         {{ lanewatch.flag_of(input, 'is_garbled') }} as is_garbled
     from {{ input.relation }}
 ),
@@ -23,6 +23,9 @@ classified as (
     select
         *,
         coalesce(updated_at, created_at) as changed_at,
+        coalesce(created_at, updated_at) as began_at,
+        error is not null and not {{ lanewatch.is_one_of('error', input.meanings.error['none']) }}
+            as has_error,
         {{ lanewatch.meaning_of('state', input.meanings.state, 'unknown') }} as meaning
     from typed
 ),
@@ -36,7 +39,7 @@ standing as (
                 rank() over (
                     partition by install_id, save_id, span_end
                     order by
-                        coalesce(coalesce(created_at, updated_at) > {{ lanewatch.as_of() }}, false) asc,
+                        coalesce(began_at > {{ lanewatch.as_of() }}, false) asc,
                         changed_at desc nulls last,
                         created_at desc nulls last
                 ) as age
@@ -44,7 +47,20 @@ standing as (
         ) as attempts
         where age = 1 or changed_at is null or save_id is null
     {% else %}
-        select * from classified
+        -- A retry begins once the attempt before it is over, which tells it from another part of
+        -- the same save. One that is done has made that attempt good.
+        select * from (
+            select
+                *,
+                max(case
+                    when meaning = 'done' and not has_error and changed_at <= {{ lanewatch.as_of() }}
+                        then began_at
+                end) over (partition by install_id, save_id, span_end) as retried_at
+            from classified
+        ) as attempts
+        where
+            (meaning = 'done' and not has_error) or save_id is null
+            or not coalesce(retried_at >= changed_at and retried_at > began_at, false)
     {% endif %}
 )
 
@@ -53,6 +69,7 @@ select
     save_id,
     -- Work that ended after the clock had not ended at it, and its memories are left out.
     case when changed_at > {{ lanewatch.as_of() }} then 'waiting' else meaning end as progress,
+    has_error,
     facts_written,
     span_end,
     changed_at,

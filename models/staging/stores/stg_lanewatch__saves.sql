@@ -24,6 +24,8 @@ typed as (
         {{ lanewatch.text_of(input, 'content_hash') }} as content_hash,
         {{ lanewatch.integer_of(input, 'size') }} as size,
         {{ lanewatch.slices_of(input) }} as slices,
+        {{ lanewatch.text_of(input, 'state') }} as state,
+        {{ lanewatch.text_of(input, 'error') }} as error,
         {{ lanewatch.flag_of(input, 'is_garbled') }}
         or {{ lanewatch.is_garbled(input, 'source') }} as is_garbled
     from {{ input.relation }}
@@ -48,6 +50,12 @@ select
         else 'waiting'
     end as processing,
     processed_at,
+    case
+        when state is not null
+            then {{ lanewatch.meaning_of('state', input.meanings.state, 'unknown') }}
+    end as progress,
+    error is not null and not {{ lanewatch.is_one_of('error', input.meanings.error['none']) }}
+        as has_error,
     is_garbled or save_id is null or saved_at is null
     or (has_processed_at and processed_at is null)
     or (has_deleted_at and deleted_at is null and deleted_flag is null) as is_unreadable,

@@ -41,6 +41,18 @@ def test_an_old_claude_mem_has_another_key_and_a_queue(tmp_path):
     assert queue == [("4", "failed"), ("24", "processing")]
 
 
+@pytest.mark.parametrize(("schema", "rows"), [(32, [("4",)]), (33, [])])
+def test_a_claude_mem_queue_counts_only_while_something_drains_it(tmp_path, schema, rows):
+    [store] = unpack("claude-mem", tmp_path)
+    edit(
+        store,
+        f"""delete from schema_versions where version > {schema}; drop table pending_messages;
+        create table pending_messages as select 4 as session_db_id, 'pending' as status""",
+    )
+    assert read("claude-mem", store, "extractions", "save_id") == rows
+    assert {*read("claude-mem", store, "memories", "kind")} == {("observation",), ("summary",)}
+
+
 def test_a_claude_mem_with_an_unknown_key_cannot_tell(tmp_path, audit):
     [store] = unpack("claude-mem", tmp_path)
     edit(
@@ -68,6 +80,15 @@ def test_a_payload_is_keyed_by_its_scope(tmp_path, scopes):
     lines = (json.dumps(ids | {"created_at": "2026-11-03"}) for ids in scopes.values())
     file = write(tmp_path / "payloads.jsonl", "\n".join(lines))
     assert read("mem0", file, "memories", "save_id", store="payloads") == [(s,) for s in scopes]
+
+
+@pytest.mark.parametrize("role", [{}, {"role": None}])
+def test_a_memory_of_an_agent_may_be_procedural_and_have_no_save(tmp_path, role):
+    payloads = [{"agent_id": "planner"}, {"user_id": "ada"}]
+    lines = (json.dumps(ids | role | {"created_at": "2026-11-03"}) for ids in payloads)
+    file = write(tmp_path / "payloads.jsonl", "\n".join(lines))
+    origins = read("mem0", file, "memories", "save_id", "scope", store="payloads")
+    assert origins == [("agent_id=planner", "direct"), ("user_id=ada", "extracted")]
 
 
 def test_a_mem0_without_messages_has_no_saves(tmp_path):
@@ -120,9 +141,25 @@ def test_an_old_hindsight_proves_no_read(tmp_path):
         update memory_units set fact_type = 'observation' where document_id = 'chat-01'""",
     )
     assert {*read("hindsight", store, "extractions", "state")} == {("failed",), ("pending",)}
-    keys = {*read("hindsight", store, "memories", "save_id")}
-    assert ("chat-02",) in keys
-    assert ("chat-01",) not in keys
+    units = {*read("hindsight", store, "memories", "save_id", "kind")}
+    assert {("chat-02", "fact"), (None, "observation")} <= units
+    assert "chat-01" not in dict(units)
+
+
+def test_a_hindsight_file_that_is_not_converted_is_a_save(tmp_path):
+    [store] = unpack("hindsight", tmp_path)
+    before = {*read("hindsight", store, "extractions", "save_id", "state")}
+    edit(
+        store,
+        """insert into async_operations by name select
+            status as operation_id, 'ada' as bank_id, 'file_convert_retain' as operation_type,
+            status, '2026-11-03' as created_at, '2026-11-03' as updated_at,
+            json_object('document_id', status) as result_metadata
+        from unnest(['failed', 'pending', 'completed']) as t(status)""",
+    )
+    added = {*read("hindsight", store, "extractions", "save_id", "state")} - before
+    assert added == {("failed", "failed"), ("pending", "pending")}
+    assert ("failed",) in read("hindsight", store, "saves", "id")
 
 
 def hermes_rows(store):
@@ -176,6 +213,10 @@ CALLS = json.dumps([batch("a", "remove"), batch("b", "add", "remove", "replace")
         ([reply({"success": False}), reply(APPLIED | {"message": "Entry added."})], "done", 1),
         ([reply({"success": True, "staged": True})], None, 0),
         ([reply({"error": "Memory is not available.", "success": False})], None, 0),
+        ([reply(APPLIED | {"message": "Entry removed."})], "done", 0),
+        ([reply(APPLIED | {"message": "Entry patched."})], None, 0),
+        ([reply(APPLIED | {"message": "Entry already exists (no duplicate added)."})], None, 0),
+        ([(*ANSWER[:4], json.dumps([batch("a", "remove", "patch")])), reply(APPLIED)], None, 0),
         ([ANSWER, PROMPT] * 8, "done", 0),
         ([ANSWER, PROMPT] * 9, None, 0),
     ],
@@ -194,3 +235,45 @@ def test_a_hermes_session(tmp_path, messages, state, entries):
     )
     assert dict(read("hermes", store, "extractions", "save_id", "state")).get("s09") == state
     assert read("hermes", store, "memories", "save_id").count(("s09",)) == entries
+
+
+def test_a_hermes_branch_does_not_own_the_writes_that_it_copied(tmp_path):
+    [store] = unpack("hermes", tmp_path)
+    edit(
+        store,
+        """delete from messages where session_id = 's09';
+        insert into messages (session_id, role, content, tool_call_id, tool_name, timestamp)
+        select 's09', role, content, tool_call_id, tool_name, timestamp from messages
+        where session_id = 's08' order by id""",
+    )
+    assert ("s09",) in read("hermes", store, "memories", "save_id")
+    edit(store, "update sessions set parent_session_id = 's08' where id = 's09'")
+    writers = {*read("hermes", store, "memories", "save_id")}
+    assert ("s08",) in writers
+    assert ("s09",) not in writers
+
+
+PLUGIN_BLOCK = "char(10) || '# Mem0 Memory' || char(10) || 'Active. Mode: OSS.'"
+
+
+@pytest.mark.parametrize(
+    ("config", "script", "read_to_the_end"),
+    [
+        ("model: stub", "", {"s03", "s09"}),
+        ("memory: {provider: '', nudge_interval: 2}", "", {"s03", "s09"}),
+        ("memory: {nudge_interval: 0}", "", {"s03", "s09"}),
+        ("memory: {nudge_interval: 1}", "", set()),
+        ("memory: {provider: honcho}", "", set()),
+        ("memory: {", "", set()),
+        ("", f"update sessions set system_prompt = system_prompt || {PLUGIN_BLOCK}", set()),
+        ("", "update messages set tool_name = 'mem0_search' where session_id = 's07'", {"s03"}),
+        ("", "update sessions set api_call_count = 1 + (id = 's03')", {"s09"}),
+    ],
+)
+def test_hermes_may_write_and_leave_no_row(tmp_path, config, script, read_to_the_end):
+    [store] = unpack("hermes", tmp_path)
+    write(store.with_name("config.yaml"), config)
+    edit(store, script)
+    states = dict(read("hermes", store, "extractions", "save_id", "state"))
+    assert states.keys() & {"s03", "s09"} == read_to_the_end
+    assert states["s08"] == "done"

@@ -7,6 +7,7 @@ from typing import Any
 
 from lanewatch.errors import LanewatchError
 from lanewatch.inputs.load.shapes import IS_SHORT, SLICE
+from lanewatch.inputs.load.store_settings import with_settings
 from lanewatch.inputs.roles import is_extra, named, recognised
 from lanewatch.inputs.stores.base import Selection, Source, Store, matching
 from lanewatch.inputs.stores.faults import MissingTableError
@@ -88,7 +89,7 @@ def resolve(store: Store, role: str, config: Mapping[str, Any]) -> Input:
 def _find_source(store: Store, role: str, config: Mapping[str, Any]) -> Source | None:
     try:
         if config.get("query"):
-            return store.query(config["query"])
+            return store.query(with_settings(config["query"], store.path, config.get("settings")))
         if config.get("table"):
             found = named(store.tables(), config["table"])
         else:

@@ -6,7 +6,16 @@ BEFORE, LATER, UNDATED = ago(20, seconds=1), ago(seconds=-1), "2026-13-01 00:00:
 
 
 def plant(world):
-    for part in (_outcomes, _watermark, _messages, _sources, _no_key, _leaks, _no_markers):
+    for part in (
+        _outcomes,
+        _attempts,
+        _watermark,
+        _messages,
+        _sources,
+        _no_key,
+        _leaks,
+        _no_markers,
+    ):
         part(world)
 
 
@@ -76,6 +85,37 @@ def _outcomes(world):
         "before the cut": (None, "can't tell"),
     }.items():
         here.expect("save_label", name, label)
+
+
+def _attempts(world):
+    here = world.install("attempts").key_born_at_the_cut().scanned()
+    failed, nothing = "not_read_yet/extraction_failed", "nothing/read_no_facts"
+    for name, verdict, first, then, span in [
+        ("made good", nothing, "failed", "done", None),
+        ("taken up again", nothing, "extracting", "done", None),
+        ("broke later", failed, "done", "failed", None),
+        ("still tried", failed, "failed", "pending", None),
+        ("another part", failed, "failed", "done", SCANNED),
+    ]:
+        here.save(name, verdict, at=ago(1), queue=[first])
+        here.extraction(name, then, span_end=span)
+    here.save("made good after the clock", failed, queue=["failed"])
+    here.extraction("made good after the clock", "done", at=LATER)
+    for name, verdict, error, live in [
+        ("done with an error", failed, "the model timed out", 0),
+        ("done with none", nothing, "None", 0),
+        ("an error left over", "kept", "the model timed out", 1),
+    ]:
+        here.save(name, verdict, queue=[], live=live)
+        here.extraction(name, "done", live, error=error)
+    here.save("marked failed", failed, queue=[], state="FAILED: 429")
+    here.save("with an error", failed, queue=[], state="ok", error="no reply")
+    here.save("marked oddly", "cant_tell/unreadable_value", queue=[], state="throttled")
+    here.save("marked done", "cant_tell/no_read_record", queue=[], state="ok")
+    here.save("the queue knows better", nothing, state="failed", error="no reply")
+
+    here = world.install("states of something else").key_born_at_the_cut().scanned()
+    here.save("pinned", "cant_tell/no_read_record", queue=[], state="pinned")
 
 
 def _watermark(world):

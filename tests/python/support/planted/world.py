@@ -8,10 +8,10 @@ NOW = datetime(2026, 8, 30, 12)
 COLUMNS = {
     "events": "id turn_id seq at kind lane source chars meta",
     "receipts": "id turn_id at lanes",
-    "saves": "id saved_at source deleted_at content_hash",
+    "saves": "id saved_at source deleted_at content_hash state error",
     "memories": "created_at save_id scope archived invalid_at",
     "messages": "id save_id role",
-    "extractions": "save_id state facts_written span_end updated_at",
+    "extractions": "save_id state facts_written span_end updated_at error",
     "watermark": "last_id",
 }
 SCANNED = 1000  # the usual watermark
