@@ -50,9 +50,10 @@ models:
         stg_lanewatch__messages:
           +materialized: &view "{{ 'lanewatch_view' if target.type == 'duckdb' else 'view' }}"
       traces:
-        +materialized: *view
-        stg_lanewatch__trace_turns:
-          +materialized: *table
+        stg_lanewatch__trace_files: &ephemeral
+          +materialized: ephemeral
+        stg_lanewatch__trace_matches: *ephemeral
+        stg_lanewatch__trace_model_calls: *ephemeral
     intermediate:
       events:
         int_lanewatch__attributed_events:

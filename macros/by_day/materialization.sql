@@ -58,6 +58,6 @@
 {#- Traces are put together anew in each build, and a warehouse has no order of arrival. -#}
 {% macro keeps_days() %}
     {{ return(
-        not lanewatch.trace_settings() if lanewatch.is_standalone() else lanewatch.setting('late_days') is not none
+        not lanewatch.has_traces() and (lanewatch.is_standalone() or lanewatch.setting('late_days') is not none)
     ) }}
 {% endmacro %}

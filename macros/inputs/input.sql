@@ -12,6 +12,25 @@
 {% endmacro %}
 
 
+{#- The name of a role's store, as a column. A warehouse has no stores. -#}
+{% macro store_of(role) %}
+    {% set mapping = lanewatch.is_standalone() and lanewatch.role_mapping(role) %}
+    {% set name = mapping and lanewatch.store_name(mapping) %}
+    {{ return(lanewatch.literal(name) if name else lanewatch.null_as('text')) }}
+{% endmacro %}
+
+
+{#- The roles that a build reads. Those of traces count only where they are mapped. -#}
+{% macro roles_in_use() %}
+    {% set roles, mapped = {}, lanewatch.setting('inputs') %}
+    {% set preset = lanewatch.preset_part('inputs') %}
+    {% for role, spec in lanewatch.input_roles().items() if 'forms' not in spec or mapped.get(role) or role in preset %}
+        {% do roles.update({role: spec}) %}
+    {% endfor %}
+    {{ return(roles) }}
+{% endmacro %}
+
+
 {#- A table that the loader wrote. The ref puts the load before whatever reads it. -#}
 {% macro loaded_table(name) %}
     {% do ref('lanewatch_load') %}
@@ -51,9 +70,10 @@
     } %}
     {%- if lanewatch.is_standalone() -%}
     select {{ types | join(', ') }} from {{ lanewatch.loaded_table('inputs') }}
+    where input in ('traces', '{{ lanewatch.roles_in_use() | join("', '") }}')
     {%- else %}
         {%- set rows = [] %}
-        {%- for role, spec in lanewatch.input_roles().items() %}
+        {%- for role, spec in lanewatch.roles_in_use().items() %}
             {%- set found = lanewatch.input(role) %}
             {%- set present = found.get('present', []) %}
             {%- set missing = [] %}

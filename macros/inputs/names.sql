@@ -13,8 +13,8 @@
 
 
 {#- A query for the names that pass whatever their form. -#}
-{% macro declared_names(lanes=none) -%}
-    select lane as name from {{ lanes or ref('stg_lanewatch__lanes') }}
+{% macro declared_names() -%}
+    select lane as name from {{ ref('stg_lanewatch__declared_lanes') }}
     union all select stack from {{ ref('stg_lanewatch__stacks') }}
     union all select source from {{ ref('stg_lanewatch__entry_paths') }}
     union all select stack from {{ ref('stg_lanewatch__entry_paths') }} where stack is not null

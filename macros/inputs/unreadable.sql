@@ -32,3 +32,30 @@
         {{ lanewatch.is_garbled(input, name) }}
     {%- endif %}
 {%- endmacro %}
+
+
+{#- For `source_health`: the rows of a mapped role, each with whether it can be read. -#}
+{% macro health_of(role) -%}
+    {%- set input = lanewatch.input(role) %}
+    {%- set required = lanewatch.input_roles()[role].required %}
+    {%- set columns = lanewatch.checked_columns(role, input) %}
+    {%- set time = columns | select('in', lanewatch.column_forms().time) | first | default(none) %}
+    {%- set dated_at = lanewatch.time_of(input, time) -%}
+    select
+        '{{ role }}' as input,
+        1 as row_count,
+        case
+            {%- for name in columns %}
+            when {{ lanewatch.is_unreadable(input, name, name in required) }} then 1
+            {%- endfor %}
+            {%- for name in required if name in columns %}
+            when not {{ lanewatch.is_written(input, name) }} then 1
+            {%- endfor %}
+            when true then 0
+        end as unreadable_rows,
+        0 as ambiguous_rows,
+        {{ dated_at }} as newest_at,
+        coalesce({{ dated_at }} > {{ lanewatch.window_start('alert') }}, true) as is_recent
+    from {{ input.relation }}
+    where coalesce({{ dated_at }} <= {{ lanewatch.as_of() }}, true)
+{%- endmacro %}

@@ -3,7 +3,7 @@
     column's form, so that text in the wrong place is left behind. Ids are copied as they are written.
 -#}
 {% macro column_forms() %}
-    {{ return({
+    {% set forms = {
         'id': ['install_id', 'id', 'turn_id', 'save_id', 'conversation_id'],
         'time': ['at', 'saved_at', 'processed_at', 'deleted_at', 'created_at', 'updated_at', 'invalid_at'],
         'name': ['lane', 'kind', 'source', 'stack', 'meta_stack', 'version', 'model', 'content_hash'],
@@ -15,5 +15,11 @@
             'last_id', 'facts_written', 'span_end', 'tokens', 'size',
         ],
         'flag': ['truncated', 'is_readable', 'is_placeholder', 'archived'],
-    }) }}
+    } %}
+    {% for spec in lanewatch.trace_roles().values() %}
+        {% for name, form in spec.forms.items() if name not in forms[form] %}
+            {% do forms[form].append(name) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(forms) }}
 {% endmacro %}

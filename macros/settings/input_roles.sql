@@ -6,13 +6,14 @@
     column has to be mapped by hand. values: what each value means; a trailing * matches any rest.
     extra: columns that only add detail. They are never reported as missing, and of several
     recognised names the first in the list is taken. is_sliced: whether the role carries slices.
+    The roles of traces come last, from `trace_roles`.
 -#}
 {% macro input_roles() %}
     {% set version = ['app_version', 'agent_version', 'service_version', 'version', 'release'] %}
     {% set model = ['model', 'model_name', 'model_id', 'llm_model'] %}
     {% set error = ['error', 'last_error', 'error_message', 'processing_error', 'extraction_error'] %}
     {% set errors = {'none': ['0', 'false', 'none', 'null', 'ok', '{}', '[]'], 'failed': ['*']} %}
-    {{ return({
+    {% set roles = {
         'events': {
             'tables': ['turn_events', 'events', 'prompt_parts'],
             'required': ['lane', 'at'],
@@ -155,5 +156,6 @@
             },
             'values': {'scope': {'from_save': ['*']}},
         },
-    }) }}
+    } %}
+    {{ return(dict(roles, **lanewatch.trace_input_roles())) }}
 {% endmacro %}

@@ -73,6 +73,21 @@
 {% endmacro %}
 
 
+{#- The store that a mapping reads. A project's only store needs no naming. -#}
+{% macro store_name(mapping) %}
+    {% set stores = lanewatch.setting('stores') %}
+    {{ return(mapping.get('store') or (stores | first if stores | length == 1 else none)) }}
+{% endmacro %}
+
+
+{% macro require_store(name, store) %}
+    {% set stores = lanewatch.setting('stores') | list %}
+    {% if store not in stores %}
+        {% do lanewatch.refuse(name, 'is "' ~ store ~ '", but lanewatch_stores has: ' ~ (stores | join(', ') or 'none')) %}
+    {% endif %}
+{% endmacro %}
+
+
 {#- All that the Python loader needs to know, checked. -#}
 {% macro loader_settings() %}
     {% if not lanewatch.is_standalone() %}
@@ -103,13 +118,8 @@
     {% for role in lanewatch.input_roles() %}
         {% set mapping = lanewatch.role_mapping(role) %}
         {% if mapping %}
-            {% set store = mapping.get('store') or (stores | first if stores | length == 1 else none) %}
-            {% if store not in stores | list %}
-                {% do lanewatch.refuse(
-                    'inputs.' ~ role ~ '.store',
-                    'is "' ~ store ~ '", but lanewatch_stores has: ' ~ (stores | join(', ') or 'none')
-                ) %}
-            {% endif %}
+            {% set store = lanewatch.store_name(mapping) %}
+            {% do lanewatch.require_store('inputs.' ~ role ~ '.store', store) %}
             {% set fallbacks = [] %}
             {% for variant in lanewatch.preset_variants(role)[1:] %}
                 {% do fallbacks.append(lanewatch.mapping_over(role, variant or {})) %}
@@ -126,7 +136,7 @@
         'raw_schema': graph.sources['source.lanewatch.lanewatch_raw.events'].schema if execute else none,
         'stores': stores,
         'inputs': inputs,
-        'traces': lanewatch.trace_settings(),
+        'traces': dict(lanewatch.trace_settings(), slices=lanewatch.slice_names()),
         'mirror_days': lanewatch.mirror_days(),
         'registries': registries,
         'preset': lanewatch.setting('preset'),

@@ -79,3 +79,13 @@
         {% do lanewatch.refuse(name, 'has the unknown key "' ~ key ~ '". It takes: ' ~ allowed | join(', ')) %}
     {% endfor %}
 {% endmacro %}
+
+
+{#- A part of a var that is one name or a list of them, as a list. -#}
+{% macro as_names(value, name, problem) %}
+    {% set listed = [value] if value is string else value %}
+    {% if listed is not sequence or listed is mapping or listed | reject('string') | list %}
+        {% do lanewatch.refuse(name, problem) %}
+    {% endif %}
+    {{ return(listed) }}
+{% endmacro %}

@@ -49,16 +49,18 @@ sources:
           freshness:
             warn_after: {count: 7, period: day}
           loaded_at_query: "{{ lanewatch.newest_row_query('memories') }}"
-      - name: trace_turns
-        description: The turns in the traces.
-      - name: trace_calls
-        description: Calls of tools, retrievers and memories, with counts of what reached a model.
-      - name: trace_offers
-        description: The tools that each turn offered.
-      - name: trace_lanes
-        description: The lane of each name in the traces.
-      - name: trace_files
-        description: Each file or database of traces, and what could not be read of it.
+      - {name: trace_turns, description: The turns of a mapped table of traces.}
+      - {name: trace_model_calls, description: Its calls of models.}
+      - {name: trace_calls, description: "Its calls of tools, retrievers and memories."}
+      - {name: trace_offers, description: The tools that each of its turns offered.}
+      - {name: trace_matches, description: How much of each result its later prompts hold.}
+      - {name: measured_trace_turns, description: "The same role, measured from spans. It outlives them."}
+      - {name: measured_trace_model_calls, description: "The same role, measured from spans."}
+      - {name: measured_trace_calls, description: "The same role, measured from spans."}
+      - {name: measured_trace_offers, description: "The same role, measured from spans."}
+      - {name: measured_trace_matches, description: "The same role, measured from spans."}
+      - name: trace_bookmarks
+        description: Each file or database of spans, how far it was read, and what could not be.
       - name: inputs
         description: What was found for each role.
       - name: registry_rows

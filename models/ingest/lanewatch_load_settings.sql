@@ -4,12 +4,6 @@
 
 -- depends_on: {{ ref('lanewatch_state_format') }}
 
--- Straight from the seed, since stg_lanewatch__lanes also has the lanes that the load finds.
-with declared_lanes as (
-    select distinct lane from ({{ lanewatch.seed_rows('lanes') }}) as seeded
-    where lane is not null
-)
-
 select
     'settings' as fact,
     {{ lanewatch.literal(tojson(lanewatch.loader_settings())) }} as content
@@ -25,14 +19,14 @@ union all
 select
     'lane' as fact,
     lane as content
-from declared_lanes
+from {{ ref('stg_lanewatch__declared_lanes') }}
 
 union all
 
 select
     'name' as fact,
     name as content
-from ({{ lanewatch.declared_names('declared_lanes') }}) as declared
+from ({{ lanewatch.declared_names() }}) as declared
 
 union all
 

@@ -39,7 +39,8 @@ configured as (
     union
     select 'stores' as setup from inputs
     union
-    select 'traces' as setup from {{ ref('stg_lanewatch__trace_files') }}
+    select 'traces' as setup from inputs
+    where input = 'trace_turns'
     union
     select 'source' as setup from {{ ref('stg_lanewatch__scan_files') }}
     where file_count > 0

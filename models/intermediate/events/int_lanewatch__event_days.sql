@@ -15,6 +15,7 @@ with edges as (
 
 select
     install_id,
+    is_traced,
     day,
     source,
     stack,

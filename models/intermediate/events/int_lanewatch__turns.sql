@@ -17,7 +17,7 @@ logs as (
     select
         install_id,
         min(first_at) as oldest_at,
-        bool_or(event_type in ('start', 'end')) as marks_turns
+        bool_or(event_type in ('start', 'end') and not is_traced) as marks_turns
     from {{ ref('int_lanewatch__event_days') }}
     where not is_later
     group by install_id
@@ -45,6 +45,7 @@ turns as (
         bool_and(coalesce(not entry_paths.writes_receipts, false)) as expects_no_receipt,
         bool_or(parts.has_unknown_lane) as has_unknown_lane,
         bool_or(parts.has_undated_event) as has_undated_event,
+        bool_or(parts.is_traced) as is_traced,
         bool_or(parts.is_gone) as is_gone,
         bool_or(parts.is_unlogged) as is_unlogged,
         max(parts.unlogged_chars) as unlogged_chars
@@ -110,6 +111,7 @@ select
     turns.conversation_id,
     turns.slices,
     case
+        when turns.is_traced then case when turns.has_end then 'whole' else 'unfinished' end
         when not logs.marks_turns or not event_log.maps_turn_ends
             then case
                 when turns.last_at is null then 'unreadable'

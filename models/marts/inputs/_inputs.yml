@@ -5,7 +5,7 @@ models:
     columns:
       - name: input
         data_type: string
-        description: The role, such as events or saves.
+        description: The role, such as events or saves, or `traces` for the stores of spans.
       - name: status
         data_type: string
         description: ok, empty, missing or not_configured.
@@ -30,6 +30,9 @@ models:
       - name: location
         data_type: string
         description: The store or schema that it is read from.
+      - name: store
+        data_type: string
+        description: That store's name in lanewatch_stores. NULL in a warehouse.
 
   - name: event_kinds
     description: >

@@ -63,12 +63,48 @@ with batches as (
         {{ lanewatch.null_as('timestamp') }} as newest_at,
         true as is_recent
     from {{ ref('stg_lanewatch__watermarks') }}
+
+    union all
+
+    select
+        'traces' as input,
+        1 as row_count,
+        0 as unreadable_rows,
+        0 as ambiguous_rows,
+        ended_at as newest_at,
+        true as is_recent
+    from {{ ref('stg_lanewatch__trace_turns') }}
+    where
+        coalesce(ended_at <= {{ lanewatch.as_of() }}, true)
+        and store in (
+            select inputs.store from {{ ref('stg_lanewatch__inputs') }} as inputs
+            where inputs.input = 'traces'
+        )
+
+    {% for role, spec in lanewatch.roles_in_use().items() if 'forms' in spec %}
+        union all
+
+        {{ lanewatch.health_of(role) }}
+    {% endfor %}
+),
+
+-- Of several stores of spans, one that is missing speaks for all.
+inputs as (
+    select
+        input,
+        max(status) as status,
+        {{ lanewatch.sorted_names('store') }} as store,
+        {{ lanewatch.sorted_names('location') }} as location,
+        max(missing_columns) as missing_columns
+    from {{ ref('stg_lanewatch__inputs') }}
+    group by input
 ),
 
 totals as (
     select
         inputs.input,
         inputs.status as found,
+        inputs.store,
         inputs.location,
         inputs.missing_columns,
         {{ lanewatch.total('true', 'batches.row_count') }} as row_count,
@@ -77,9 +113,9 @@ totals as (
             as recent_unreadable_rows,
         {{ lanewatch.total('true', 'batches.ambiguous_rows') }} as ambiguous_dates,
         max(batches.newest_at) as newest_at
-    from {{ ref('stg_lanewatch__inputs') }} as inputs
+    from inputs
     left join batches on inputs.input = batches.input
-    group by inputs.input, inputs.status, inputs.location, inputs.missing_columns
+    group by inputs.input, inputs.status, inputs.store, inputs.location, inputs.missing_columns
 )
 
 select
@@ -96,5 +132,6 @@ select
     case when found = 'loaded' then recent_unreadable_rows end as recent_unreadable_rows,
     case when found = 'loaded' then ambiguous_dates end as ambiguous_dates,
     nullif(missing_columns, '') as missing_columns,
-    location
+    location,
+    store
 from totals

@@ -26,8 +26,10 @@ inputs as (
     select
         bool_or(input = 'events' and status = 'loaded') as has_log,
         bool_or(input = 'receipts' and status <> 'not_configured') as expects_receipts,
-        bool_or(input in ('events', 'receipts') and status not in ('loaded', 'not_configured'))
-            as is_any_absent
+        bool_or(
+            (input in ('events', 'receipts') or input like 'trace%')
+            and status not in ('loaded', 'not_configured')
+        ) as is_any_absent
     from {{ ref('stg_lanewatch__inputs') }}
 ),
 

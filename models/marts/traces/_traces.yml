@@ -43,6 +43,9 @@ models:
       - name: label
         data_type: string
         description: The verdict in plain words, from the vocabulary.
+      - name: store
+        data_type: string
+        description: The entry of lanewatch_stores that it was read from. NULL in a warehouse.
 
   - name: lane_delivery
     description: >

@@ -18,6 +18,7 @@ select
     call_id,
     version,
     model,
-    {{ lanewatch.label_of('delivery', 'verdict') }} as label
+    {{ lanewatch.label_of('delivery', 'verdict') }} as label,
+    store
 from deliveries
 where called_at > {{ lanewatch.window_start('liveness') }}

@@ -6,7 +6,12 @@ with declared as (
 ),
 
 traced as (
-    {{ lanewatch.trace_rows('trace_lanes', {'lane': 'text'}) }}
+    select lane from {{ ref('stg_lanewatch__trace_calls') }}
+    union
+    select lane from {{ ref('stg_lanewatch__trace_offers') }}
+    union
+    select system_lane as lane from {{ ref('stg_lanewatch__trace_turns') }}
+    where has_system
 ),
 
 units as (
@@ -28,7 +33,7 @@ merged as (
 
     union all
 
-    select distinct
+    select
         lane,
         'log' as emits,
         {{ lanewatch.null_as('text') }} as budget,

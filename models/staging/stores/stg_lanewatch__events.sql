@@ -1,6 +1,7 @@
--- One row per event of the log, typed. A value that cannot be read is NULL and flags its row.
+-- One row per event of the log or the traces. A value that cannot be read is NULL and flags its row.
 
 -- depends_on: {{ ref('stg_lanewatch__inputs') }}
+-- depends_on: {{ ref('stg_lanewatch__trace_events') }}
 
 {% set input = lanewatch.input('events') %}
 {% set kinds = dict(input.meanings.kind) %}
@@ -108,11 +109,50 @@ select
         as is_lane_unknown,
     is_garbled or is_meta_torn or has_bad_name or (coalesce(chars, -1) < 0 and has_chars)
         as has_bad_value,
-    time_text
+    time_text,
+    {{ lanewatch.store_of('events') }} as store,
+    false as is_traced
 from classified
 
-{% if lanewatch.is_standalone() %}
-    union all by name
+{% if lanewatch.has_traces() %}
+    union all
 
-    select * from {{ ref('stg_lanewatch__trace_events') }}
+    select
+        '' as install_id,
+        null as event_number,
+        turn_id,
+        conversation_id,
+        null as seq,
+        occurred_at,
+        occurred_at as partition_at,
+        case when event_type = 'inject' then 'inject' else 'turn/' || event_type end as kind,
+        event_type,
+        lane,
+        null as unmapped_lane,
+        stack as source,
+        stack as recorded_stack,
+        chars,
+        null as raw_chars,
+        items,
+        null as tokens,
+        null as is_truncated,
+        version,
+        model,
+        slices,
+        is_failed,
+        false as is_over_budget,
+        false as is_evicted,
+        null as evicted_tokens,
+        is_nested,
+        false as is_unlogged,
+        null as unlogged_chars,
+        false as is_gone,
+        false as is_garbled,
+        false as is_state_unknown,
+        false as is_lane_unknown,
+        false as has_bad_value,
+        null as time_text,
+        store,
+        true as is_traced
+    from {{ ref('stg_lanewatch__trace_events') }}
 {% endif %}

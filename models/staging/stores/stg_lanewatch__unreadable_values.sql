@@ -7,7 +7,7 @@
 {% set days = lanewatch.setting('alert_days') %}
 
 with flagged as (
-    {% for role, spec in lanewatch.input_roles().items() %}
+    {% for role, spec in lanewatch.roles_in_use().items() %}
         {% set input = lanewatch.input(role) %}
         {% set columns = lanewatch.checked_columns(role, input) %}
         {% set time = columns | select('in', forms.time) | first | default(none) %}

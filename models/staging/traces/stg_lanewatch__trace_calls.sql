@@ -1,13 +1,36 @@
--- One row per call of a tool, a retriever or a memory, with what the loader counted of its result
--- in the model inputs after it.
+-- One row per call of a tool, a retriever or a memory, with what was counted of its result in the
+-- model inputs after it. A call that was measured twice keeps the row in which more was found.
 
-{{ lanewatch.trace_rows('trace_calls', {
-    'turn_id': 'text', 'call_id': 'text', 'stack': 'text', 'lane': 'text', 'version': 'text',
-    'model': 'text', 'called_at': 'timestamp', 'is_tool': 'boolean', 'is_failed': 'boolean',
-    'is_nested': 'boolean', 'chars': 'bigint', 'items_fetched': 'bigint', 'items_whole': 'bigint',
-    'items_in_part': 'bigint', 'items_unclear': 'bigint', 'items_without_text': 'bigint',
-    'items_faint': 'bigint', 'other_system_chars': 'bigint',
-    'is_result_hidden': 'boolean', 'is_result_cut': 'boolean', 'is_blanked': 'boolean',
-    'has_no_later_input': 'boolean', 'has_hidden_input': 'boolean', 'has_cut_input': 'boolean',
-    'has_missing_spans': 'boolean',
-}) }}
+{% set counts = lanewatch.trace_roles().trace_calls.forms
+    | reject('in', ['lane', 'has_missing_spans']) %}
+
+with calls as (
+    {{ lanewatch.distinct_trace_rows('trace_calls', best=['items_whole desc']) }}
+),
+
+turns as (
+    select * from {{ ref('stg_lanewatch__trace_turns') }}
+),
+
+divided as (
+    select distinct trace_id from turns
+    where is_divided
+)
+
+select
+    {% for name in counts %}
+        calls.{{ name }},
+    {% endfor %}
+    calls.store,
+    {{ lanewatch.traced_lane('calls.lane') }} as lane,
+    coalesce(calls.lane like 'tool:%', false) as is_tool,
+    calls.has_missing_spans or divided.trace_id is not null as has_missing_spans,
+    coalesce(turns.stack, 'unknown_service') as stack,
+    turns.conversation_id,
+    turns.version,
+    turns.model,
+    turns.slices
+from calls
+left join turns on calls.turn_id = turns.turn_id
+left join divided on calls.trace_id = divided.trace_id
+where calls.turn_id is not null and calls.call_id is not null and calls.lane is not null

@@ -1,5 +1,11 @@
--- One row per file or database of traces: how many spans it gave, and what could not be read.
+-- One row per file or database of spans: how many it gave, and what could not be read.
 
-{{ lanewatch.trace_rows('trace_files', {
-    'path': 'text', 'span_count': 'bigint', 'bad_records': 'bigint', 'problem': 'text',
-}) }}
+{% set types = {
+    'path': 'text', 'span_count': 'bigint', 'bad_records': 'bigint', 'problem': 'text'
+} %}
+
+{% if lanewatch.is_standalone() %}
+    select {{ types | join(', ') }} from {{ lanewatch.from_span_stores('trace_bookmarks') }}
+{% else %}
+    {{ lanewatch.literal_rows(types, []) }}
+{% endif %}

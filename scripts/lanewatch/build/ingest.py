@@ -70,7 +70,7 @@ def _ingest(
     with open_workspace(con, settings, say) as workspace:
         for folder, unread in load_stores(workspace, project, settings).items():
             warn(f"Not read in {folder}, as no role is mapped to them: {', '.join(unread)}")
-        load_traces(workspace, project, settings, stated("lane"))
+        load_traces(workspace, project, settings)
 
     schema = settings["raw_schema"]
     options = with_preset(settings["scan"], settings["preset"])

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from lanewatch.files.seeds import SeedRow
-from lanewatch.project.package import call_macro, package_dir
+from lanewatch.project.package import Macros, macro_value
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,10 @@ class Preset:
 
 
 def preset_names() -> list[str]:
-    files = package_dir().glob("macros/presets/*.sql")
-    return sorted(file.stem.replace("_", "-") for file in files)
+    return list(macro_value("preset_names"))
 
 
 @cache
 def read_preset(name: str) -> Preset:
-    stem = name.replace("-", "_")
-    parts = call_macro(package_dir() / f"macros/presets/{stem}.sql", f"{stem}_preset", None, "")
+    parts = Macros()["preset_named"](name)
     return Preset(name, **{k: v for k, v in parts.items() if k in Preset.__dataclass_fields__})

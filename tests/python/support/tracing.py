@@ -60,7 +60,7 @@ class Audit(ProjectReplay):
         return self.rows("select * from lane_calls order by all")
 
     def bad_records(self):
-        files = self.nodes["stg_lanewatch__trace_files"]["compiled_code"]
+        files = self.sql_of("stg_lanewatch__trace_files")
         return self.con.execute(f"select sum(bad_records) from ({files})").fetchall()[0][0]
 
     def deliveries(self):

@@ -20,6 +20,7 @@ with events as (
 
 select
     install_id,
+    is_traced,
     day,
     source,
     stack,
@@ -51,5 +52,5 @@ select
     is_later
 from events
 group by
-    install_id, day, source, stack, kind, event_type, lane, unmapped_lane, is_later,
+    install_id, is_traced, day, source, stack, kind, event_type, lane, unmapped_lane, is_later,
     version, model, slices, in_liveness, in_stack, in_alert

@@ -48,6 +48,7 @@ select
     bool_or(events.event_type = 'end') as has_end,
     bool_or(events.is_lane_unknown or events.unmapped_lane is not null) as has_unknown_lane,
     bool_or(events.occurred_at is null) as has_undated_event,
+    bool_or(events.is_traced) as is_traced,
     bool_or(events.is_gone) as is_gone,
     bool_or(events.is_unlogged) as is_unlogged,
     max(events.unlogged_chars) as unlogged_chars

@@ -1,73 +1,64 @@
-"""Read what is new in the store of traces, and make the raw tables of it."""
+"""Read what is new in the stores of spans, and keep it as rows of the roles of traces."""
 
 import gc
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from lanewatch.errors import LanewatchError
+from lanewatch.inputs.load.mapping import Status
+from lanewatch.inputs.load.shapes import SLICE
 from lanewatch.inputs.load.workspace import Workspace
 from lanewatch.inputs.stores import open_store
 from lanewatch.inputs.stores.faults import MissingStoreError, QueryError, StoreChangedError
-from lanewatch.inputs.traces import matching, tables
+from lanewatch.inputs.traces import matching
 from lanewatch.inputs.traces.databases import LAYOUTS, TraceDatabase, product_of
 from lanewatch.inputs.traces.files import HOW_TO_EXPORT, TraceFiles
 from lanewatch.inputs.traces.reader import Reader
 from lanewatch.inputs.traces.recognise import database_at
+from lanewatch.inputs.traces.rows import Labels
 from lanewatch.inputs.traces.source import Bookmark, Source
-from lanewatch.inputs.traces.state import State, printable
+from lanewatch.inputs.traces.state import MEASURED, State, ensure_tables, printable
 from lanewatch.project.config import Project
 
-_METHOD = 1
+_METHOD = 2
 """Raise this when spans are read in a new way, so that those still in the store are read again."""
 _ATTEMPTS = 5
-_EVENT_COLUMNS = "lane,at,turn_id,kind,source,stack,chars,state,version,model,items"
 
 
-def load_traces(
-    workspace: Workspace,
-    project: Project,
-    settings: Mapping[str, Any],
-    declared_lanes: Collection[str],
-) -> None:
-    """Runs after `load_stores`, and stands in for its `events`. With no traces, all is empty."""
-    config = settings.get("traces") or {}
-    State(workspace)
-    is_there = False
-    if config:
-        store = settings["stores"][config["store"]]
-        path = project.path(store["path"])
+def load_traces(workspace: Workspace, project: Project, settings: Mapping[str, Any]) -> None:
+    """Measure each store of spans, and add its row to the `inputs` that `load_stores` made."""
+    ensure_tables(workspace)
+    config = settings["traces"]
+    labels = Labels(tuple(filter(None, [config["stack_attribute"]])), tuple(config["slices"]))
+    for name in config["stores"]:
+        store = settings["stores"][name]
+        path, status = project.path(store["path"]), Status.STORE_MISSING
         with suppress(MissingStoreError):
-            _read(workspace, path, config.get("stack_attribute"))
-            is_there = True
-    with workspace.transaction():
-        tables.name_lanes(workspace, config.get("lanes") or {}, declared_lanes, is_there)
-        tables.make_views(workspace, is_there)
-        if config:
-            workspace.run(
-                f"update {workspace.name('inputs')} set status = ?, store = ?, location = ?,"
-                " is_optional = ?, present_columns = ? where input = 'events'",
-                "loaded" if is_there else "store_missing",
-                config["store"],
-                printable(str(path)),
-                bool(store.get("optional")),
-                _EVENT_COLUMNS if is_there else "",
-            )
+            _read(workspace, name, path, labels)
+            status = Status.LOADED
+        workspace.run(
+            f"insert into {workspace.name('inputs')} by name select 'traces' as input,"
+            " $1 as store, $2 as status, $3 as location, $4 as is_optional,"
+            " string_agg(distinct $5 || slice, ',') as present_columns"
+            f" from (select distinct slices from {workspace.name(MEASURED['trace_turns'])}"
+            " where store = $1), unnest(json_keys(slices)) as names (slice)",
+            *(name, status.value, printable(str(path)), store["optional"], SLICE),
+        )
 
 
-def _read(workspace: Workspace, path: Path, stack_attribute: str | None) -> None:
+def _read(workspace: Workspace, store: str, path: Path, labels: Labels) -> None:
     """All of it is one transaction, so a load that stops leaves the state as it was."""
-    method = json.dumps([_METHOD, stack_attribute])
+    method = json.dumps([_METHOD, labels.stack, labels.slices])
     for attempt in range(_ATTEMPTS):
         with suppress(StoreChangedError), _text_in_memory(), workspace.transaction():
-            state = State(workspace)
+            state = State(workspace, store)
             with _open(path, state, method, is_busy=attempt > 0) as source:
-                Reader(state, stack_attribute, workspace.progress).read(source)
+                Reader(state, labels, workspace.progress).read(source)
             _refuse_if_unreadable(source.bookmarks)
-            state.set_bookmarks(source.bookmarks, method)
-            state.flush()
+            state.finish(source.bookmarks, method)
             return
     raise StoreChangedError(path)
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from lanewatch.inputs.traces.conventions import Kind
-from lanewatch.inputs.traces.rows import rows_of
+from lanewatch.inputs.traces.rows import Labels, rows_of
 from lanewatch.inputs.traces.source import Record, Source
 from lanewatch.inputs.traces.spans import Span
-from lanewatch.inputs.traces.state import CALL_ROWS, READINGS, TURN_ROWS, Reading, State
+from lanewatch.inputs.traces.state import MEASURED, READINGS, Reading, State
 
 WINDOW_BYTES = 32 << 20
 """A trace is closed once this much has gone by without a span of it. It may be opened again."""
@@ -25,11 +25,9 @@ class _Gathered:
 
 
 class Reader:
-    def __init__(
-        self, state: State, stack_attribute: str | None, progress: Callable[[str], None]
-    ) -> None:
+    def __init__(self, state: State, labels: Labels, progress: Callable[[str], None]) -> None:
         self._state = state
-        self._stack_attribute = stack_attribute
+        self._labels = labels
         self._progress = progress
         self._last_progress = time.monotonic()
         self._next_reading = state.next_reading()
@@ -80,8 +78,9 @@ class Reader:
                 gathering.move_to_end(trace_id)
                 trace.places.add(record.place)
                 trace.last_seen = self._bytes_read
-            if span.kind is Kind.OTHER and self._stack_attribute not in span.attributes:
-                span.attributes = {}
+            if span.kind is Kind.OTHER:
+                kept = span.attributes.keys() & self._labels.attributes
+                span.attributes = {key: span.attributes[key] for key in kept}
             trace.spans[span.span_id] = span
             trace.size += record.size // len(record.spans)
         if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
@@ -92,16 +91,15 @@ class Reader:
         reading = self._next_reading
         self._next_reading += 1
         try:
-            turns = list(rows_of(reading, trace.spans, self._stack_attribute))
+            rows = list(rows_of(trace.spans, self._labels))
         except RecursionError:  # A value is nested too deeply to be read.
             for span in trace.spans.values():
                 span.keep_only_names()
-            turns = list(rows_of(reading, trace.spans, self._stack_attribute))
-        for turn, calls in turns:
-            self._state.add(TURN_ROWS, [turn])
-            self._state.add(CALL_ROWS, calls)
-        row = Reading(reading, trace_id, trace.size, list(trace.spans), list(trace.places))
-        self._state.add(READINGS, [row])
+            rows = list(rows_of(trace.spans, self._labels))
+        for role, row in rows:
+            self._state.add(MEASURED[role], row | {"reading": reading})
+        whole = Reading(reading, trace_id, trace.size, list(trace.spans), list(trace.places))
+        self._state.add(READINGS, whole._asdict())
 
 
 def _covered(readings: list[Reading], span_ids: Iterable[str]) -> list[int]:

@@ -1,135 +1,150 @@
-"""What is kept of a trace: names, ids, times, sizes, states and counts, and never its text."""
+"""A trace as rows of its roles: names, ids, times, sizes, states and counts, and never its text."""
 
+import json
 import re
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
-import pyarrow as pa
-
-from lanewatch.inputs.traces.conventions import ANY, Kind
+from lanewatch.inputs.traces.conventions import ANY, Keys, Kind
 from lanewatch.inputs.traces.delivery import evidence_of
 from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.steps import Fetch, ModelCall
 from lanewatch.inputs.traces.trace import Trace, arrange
 from lanewatch.inputs.traces.values import as_name, first
+from lanewatch.project.package import macro_value
 
-Row = tuple[Any, ...]
-_TEXT, _COUNT, _FLAG, _TIME = pa.string(), pa.int64(), pa.bool_(), pa.timestamp("us")
-_KEYS = {"reading": _COUNT, "trace_id": _TEXT, "turn_id": _TEXT}
-_ORIGIN = {"stack": _TEXT, "version": _TEXT, "model": _TEXT}
-
-TURNS = pa.schema(
-    {
-        **_KEYS,
-        **_ORIGIN,
-        "started_at": _TIME,
-        "ended_at": _TIME,
-        "is_closed": _FLAG,
-        "missing_parents": _COUNT,
-        "has_model_call": _FLAG,
-        "has_system": _FLAG,
-        "system_chars": _COUNT,
-        "shows_asks": _FLAG,
-        "offered": pa.list_(_TEXT),
-        "asked_without_span": pa.list_(_TEXT),
-    }
-)
-CALLS = pa.schema(
-    {
-        **_KEYS,
-        **_ORIGIN,
-        "call_id": _TEXT,
-        "name": _TEXT,
-        "called_at": _TIME,
-        "is_failed": _FLAG,
-        "is_nested": _FLAG,
-        "chars": _COUNT,
-        "items_fetched": _COUNT,
-        "is_result_hidden": _FLAG,
-        "is_result_cut": _FLAG,
-        "items_whole": _COUNT,
-        "items_in_part": _COUNT,
-        "items_unclear": _COUNT,
-        "items_faint": _COUNT,
-        "other_system_chars": _COUNT,
-        "items_without_text": _COUNT,
-        "is_blanked": _FLAG,
-        "has_no_later_input": _FLAG,
-        "has_hidden_input": _FLAG,
-        "has_cut_input": _FLAG,
-        "has_missing_spans": _FLAG,
-    }
-)
+Row = dict[str, Any]
+"""Its keys are columns in `trace_roles`. Any other is passed over, and one left out is NULL."""
 
 _LAST_NANOSECOND = 2**63 - 1
 _TOOL_NAME = re.compile(r"[\w.:/-]{1,128}")
+_SLICE = macro_value("slice_form")
+_CONVERSATION = (
+    "gen_ai.conversation.id",
+    "session.id",
+    "gcp.vertex.agent.session_id",
+    "mlflow.trace.session",
+)
 
 
-def rows_of(
-    reading: int, spans: Mapping[str, Span], stack_attribute: str | None
-) -> Iterator[tuple[Row, list[Row]]]:
-    """For each turn of a trace, its row of `TURNS` and its rows of `CALLS`."""
+@dataclass(frozen=True)
+class Labels:
+    """The attributes, of a span or its resource, by which the user tells turns apart."""
+
+    stack: Keys = ()
+    slices: Keys = ()
+
+    @property
+    def attributes(self) -> Keys:
+        return *self.stack, *self.slices, *_CONVERSATION
+
+
+@dataclass(slots=True)
+class _Turn:
+    models: list[ModelCall]
+    calls: list[Fetch]
+    unanswered: set[str]
+
+
+def rows_of(spans: Mapping[str, Span], labels: Labels) -> Iterator[tuple[str, Row]]:
+    """Each row of one trace, with its role."""
     trace = arrange(spans)
-    for number in range(max(len(trace.agents), 1)):
-        models = [model for model in trace.models if model.turn == number]
-        calls = [call for call in trace.fetches if call.turn == number]
-        if not (models or calls):
-            continue
-        main = next((model for model in models if model.within is None), None)
-        steps = [step.span for step in (main, *models, *calls) if step]
+    turns: dict[int, _Turn] = defaultdict(lambda: _Turn([], [], set()))
+    for model in trace.models:
+        turns[model.turn].models.append(model)
+    for call in trace.fetches:
+        turns[call.turn].calls.append(call)
+    for model, ask in trace.unanswered:
+        turns[model.turn].unanswered.add(ask.name)
+    of_trace = _values(labels.attributes, spans.values())
+
+    for number, turn in turns.items():
+        main = next((model for model in turn.models if model.within is None), None)
+        steps = [step.span for step in (main, *turn.models, *turn.calls) if step]
         steps += trace.agents[number : number + 1]
         trace_id = steps[0].trace_id
         turn_id = f"{trace_id}-{trace.agents[number].span_id}" if number else trace_id
-        stack = stack_attribute and _setting(stack_attribute, [*steps, *spans.values()])
-        shared = (
-            *(reading, trace_id, turn_id),
-            stack or as_name(steps[0].resource.get("service.name")) or "unknown_service",
-            as_name(steps[0].resource.get("service.version")),
-            as_name(first(steps[0].attributes, ANY.model)) if models else None,
-        )
-        offered = frozenset().union(*(model.offers for model in models))
-        tops = trace.tops if len(trace.tops) == 1 else list(set(map(trace.top_of, steps)))
-        turn = (
-            *shared,
-            _time(min(span.start for span in steps)),
-            _time(max(max(span.start, span.end) for span in steps)),
-            len(tops) == 1 and (tops[0].parent_id is None or len(spans) > 1),
-            len({top.parent_id for top in tops}),
-            bool(models),
-            *_system(main),
-            any(model.has_reply for model in models),
-            _lanes(offered),
-            _asked_without_span(trace, number, offered),
-        )
-        yield turn, [(*shared, *_call(call, trace, main)) for call in calls]
+        ids = {"trace_id": trace_id, "turn_id": turn_id}
+        values = of_trace | _values(labels.attributes, steps)
+        row = _origin(steps[0], labels, values) | _turn(trace, turn, steps) | _system(main)
+        yield "trace_turns", ids | row
+        yield from (("trace_offers", ids | offer) for offer in _offers(turn))
+        yield from (("trace_model_calls", ids | _model_call(model)) for model in turn.models)
+        yield from (("trace_calls", ids | _call(call, trace, main)) for call in turn.calls)
 
 
-def _setting(attribute: str, spans: list[Span]) -> str | None:
-    values = (span.attributes.get(attribute, span.resource.get(attribute)) for span in spans)
-    return next(filter(None, map(as_name, values)), None)
+def _values(attributes: Keys, spans: Iterable[Span]) -> dict[str, Any]:
+    """Of each attribute, the first value that one of the spans has."""
+    found: dict[str, Any] = {}
+    for span in spans:
+        for key in attributes:
+            if (value := span.attributes.get(key, span.resource.get(key))) not in (None, ""):
+                found.setdefault(key, value)
+    return found
 
 
-def _system(model: ModelCall | None) -> tuple[bool | None, int | None]:
+def _origin(span: Span, labels: Labels, values: Mapping[str, Any]) -> Row:
+    slices = {key: _short(values[key]) for key in labels.slices if key in values}
+    conversation = _short(first(values, _CONVERSATION))
+    return {
+        "stack": as_name(first(values, labels.stack)) or as_name(span.resource.get("service.name")),
+        "version": as_name(span.resource.get("service.version")),
+        "conversation_id": None if conversation == _SLICE["otherwise"] else conversation,
+        "slices": json.dumps(slices, ensure_ascii=False) if slices else None,
+    }
+
+
+def _short(value: Any) -> str:
+    """A value as it is written, unless it may be a user's text."""
+    text = str(value).lower() if isinstance(value, bool) else str(value).strip(" ")
+    is_short = len(text) <= _SLICE["max_length"] and re.fullmatch(_SLICE["pattern"], text)
+    is_plain = isinstance(value, str | int | float) and text.isprintable()
+    return text if is_short and is_plain else str(_SLICE["otherwise"])
+
+
+def _turn(trace: Trace, turn: _Turn, steps: Sequence[Span]) -> Row:
+    tops = trace.tops if len(trace.tops) == 1 else list(set(map(trace.top_of, steps)))
+    return {
+        "model": as_name(first(steps[0].attributes, ANY.model)) if turn.models else None,
+        "started_at": _time(min(span.start for span in steps)),
+        "ended_at": _time(max(max(span.start, span.end) for span in steps)),
+        "is_closed": len(tops) == 1 and (tops[0].parent_id is None or len(trace.spans) > 1),
+        "missing_parents": len({top.parent_id for top in tops}),
+        "has_model_call": bool(turn.models),
+        "shows_asks": any(model.has_reply for model in turn.models),
+    }
+
+
+def _system(model: ModelCall | None) -> Row:
     """Whether the turn's first model call has a system prompt, and its size. None is unknown."""
     if model is None:
-        return False, None
-    is_known = model.is_visible and not model.span.has_lost_attributes
-    if model.prompt.system:
-        return True, None if model.span.has_lost_attributes else sum(map(len, model.prompt.system))
-    return False if is_known else None, None
+        return {"has_system": False}
+    is_intact = not model.span.has_lost_attributes
+    if system := model.prompt.system:
+        return {"has_system": True, "system_chars": sum(map(len, system)) if is_intact else None}
+    return {"has_system": False if model.is_visible and is_intact else None}
 
 
-def _asked_without_span(trace: Trace, turn: int, offered: frozenset[str]) -> list[str]:
+def _offers(turn: _Turn) -> Iterator[Row]:
     """A model can ask for anything at all, so only what looks like a real tool is kept."""
-    names = {ask.name for model, ask in trace.unanswered if model.turn == turn}
-    real = names & offered if offered else filter(_TOOL_NAME.fullmatch, names)
-    return _lanes(frozenset(real))
+    offered: set[str] = set().union(*(model.offers for model in turn.models))
+    for tool in offered or filter(_TOOL_NAME.fullmatch, turn.unanswered):
+        if name := as_name(tool):
+            lane, lacks_span = f"{Kind.TOOL}:{name}", tool in turn.unanswered
+            yield {"lane": lane, "is_offered": bool(offered), "lacks_span": lacks_span}
 
 
-@lru_cache(maxsize=64)
-def _lanes(tools: frozenset[str]) -> list[str]:
-    return [f"{Kind.TOOL}:{name}" for name in map(as_name, tools) if name]
+def _model_call(model: ModelCall) -> Row:
+    return {
+        "model_call_id": model.span.span_id,
+        "called_at": _time(model.span.start),
+        "model": as_name(first(model.span.attributes, ANY.model)),
+        "is_failed": model.span.is_error,
+        "shows_input": model.is_visible,
+        "is_input_cut": model.is_cut,
+    }
 
 
 def _call(call: Fetch, trace: Trace, main: ModelCall | None) -> Row:
@@ -138,32 +153,18 @@ def _call(call: Fetch, trace: Trace, main: ModelCall | None) -> Row:
     texts = [text for item in items or () for text in item.texts]
     is_sized = items is not None and all(item.texts for item in items)
     system = main.prompt.system if main and texts and not call.is_tool else ()
-    if items is None and found.items_whole:  # A tool's result, known only from the prompt.
-        count: int | None = found.items_whole
-    else:
-        count = None if items is None else len(items)
-    return (
-        call.span.span_id,
-        call.lane,
-        _time(call.span.start),
-        call.is_failed,
-        call.within is not None or any(texts[0] in text for text in system),
-        sum(map(len, texts)) if is_sized else None,
-        count,
-        call.is_hidden,
-        call.is_cut,
-        found.items_whole,
-        found.items_in_part,
-        found.items_unclear,
-        found.items_faint,
-        found.other_system_chars,
-        found.items_without_text,
-        found.is_blanked,
-        found.has_no_later_input,
-        found.has_hidden_input,
-        found.has_cut_input,
-        found.has_missing_spans,
-    )
+    return asdict(found) | {
+        "call_id": call.span.span_id,
+        "lane": call.lane,
+        "called_at": _time(call.span.start),
+        "is_failed": call.is_failed,
+        "is_nested": call.within is not None or any(texts[0] in text for text in system),
+        "chars": sum(map(len, texts)) if is_sized else None,
+        # A tool's result may be known only from the prompt.
+        "items_fetched": (found.items_whole or None) if items is None else len(items),
+        "is_result_hidden": call.is_hidden,
+        "is_result_cut": call.is_cut,
+    }
 
 
 def _time(nanoseconds: int) -> int | None:

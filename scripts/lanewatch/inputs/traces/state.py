@@ -4,49 +4,37 @@ A reading is what was made of the spans of one trace that were in memory togethe
 spans arrive apart has several, until they are read together and one reading replaces the rest.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple
+from dataclasses import asdict, fields
 from itertools import groupby
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from lanewatch.inputs.load.workspace import Workspace
-from lanewatch.inputs.traces.rows import CALLS, TURNS, Row
+from lanewatch.inputs.traces.rows import Row
 from lanewatch.inputs.traces.source import Bookmark
+from lanewatch.project.package import macro_value
 
-READINGS, TURN_ROWS, CALL_ROWS = "trace_readings", "trace_turn_rows", "trace_call_rows"
-BOOKMARKS = "trace_bookmarks"
+READINGS, BOOKMARKS = "trace_readings", "trace_bookmarks"
+MEASURED = {role: f"measured_{role}" for role in macro_value("trace_roles")}
+"""The table of each role."""
 
 _TEXT, _COUNT = pa.string(), pa.int64()
-_SCHEMAS = {
-    READINGS: pa.schema(
-        {
-            "reading": _COUNT,
-            "trace_id": _TEXT,
-            "size": _COUNT,
-            "span_ids": pa.list_(_TEXT),
-            "places": pa.list_(_COUNT),
-        }
-    ),
-    TURN_ROWS: TURNS,
-    CALL_ROWS: CALLS,
-    BOOKMARKS: pa.schema(
-        {
-            "path": _TEXT,
-            "number": _COUNT,
-            "stamp": _TEXT,
-            "position": _COUNT,
-            "first_digest": _TEXT,
-            "last_digest": _TEXT,
-            "span_count": _COUNT,
-            "bad_records": _COUNT,
-            "problem": _TEXT,
-            "method": _TEXT,
-        }
-    ),
+_TYPES = {"number": _COUNT, "flag": pa.bool_(), "time": pa.timestamp("us")}
+_COLUMNS = {
+    READINGS: {"reading": _COUNT, "trace_id": _TEXT, "size": _COUNT}
+    | {"span_ids": pa.list_(_TEXT), "places": pa.list_(_COUNT)},
+    BOOKMARKS: {each.name: _COUNT if each.type is int else _TEXT for each in fields(Bookmark)}
+    | {"method": _TEXT},
+} | {
+    MEASURED[role]: {name: _TYPES.get(form, _TEXT) for name, form in spec["forms"].items()}
+    | {"reading": _COUNT}
+    | ({"slices": _TEXT} if spec.get("is_sliced") else {})
+    for role, spec in macro_value("trace_roles").items()
 }
-_BUFFER_ROWS = 50_000
+_BUFFER_ROWS = 20_000
 
 
 class Reading(NamedTuple):
@@ -57,14 +45,19 @@ class Reading(NamedTuple):
     places: list[int]
 
 
+def ensure_tables(workspace: Workspace) -> None:
+    for table, columns in _COLUMNS.items():
+        with workspace.lend("lanewatch_rows", pa.schema(columns | {"store": _TEXT}).empty_table()):
+            name = workspace.name(table)
+            workspace.run(f"create table if not exists {name} as from lanewatch_rows")
+
+
 class State:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._buffers: dict[str, list[Row]] = {table: [] for table in _SCHEMAS}
-        for table, schema in _SCHEMAS.items():
-            with workspace.lend("lanewatch_rows", schema.empty_table()):
-                name = workspace.name(table)
-                workspace.run(f"create table if not exists {name} as from lanewatch_rows")
+    """What is kept of one store."""
+
+    def __init__(self, workspace: Workspace, store: str) -> None:
+        self._workspace, self._store = workspace, store
+        self._buffers: dict[str, list[Row]] = defaultdict(list)
 
     def next_reading(self) -> int:
         return self._after("reading", READINGS)
@@ -75,57 +68,67 @@ class State:
     def bookmarks(self, method: str) -> list[Bookmark]:
         """Those that were made by this `method` of reading. With another, all is read again."""
         name = self._workspace.name(BOOKMARKS)
-        rows = self._workspace.run(
-            f"select * exclude (method) from {name} where method = ?", method
+        query = f"select * exclude (method, store) from {name} where method = ? and store = ?"
+        return [Bookmark(*row) for row in self._workspace.run(query, method, self._store)]
+
+    def finish(self, bookmarks: Sequence[Bookmark], method: str) -> None:
+        """A trace that still has several readings lost a part before the rest came."""
+        name, run = self._workspace.name, self._workspace.run
+        run(f"delete from {name(BOOKMARKS)} where store = ?", self._store)
+        for mark in bookmarks:
+            self.add(BOOKMARKS, asdict(mark) | {"path": printable(mark.path), "method": method})
+        self._flush()
+        run(
+            f"update {name(MEASURED['trace_calls'])} set has_missing_spans = true"
+            f" where not has_missing_spans and store = $1 and trace_id in (select trace_id"
+            f" from {name(READINGS)} where store = $1 group by trace_id having count(*) > 1)",
+            self._store,
         )
-        return [Bookmark(*row) for row in rows]
 
-    def set_bookmarks(self, bookmarks: Sequence[Bookmark], method: str) -> None:
-        self._workspace.run(f"delete from {self._workspace.name(BOOKMARKS)}")
-        rows = [(printable(mark.path), *astuple(mark)[1:], method) for mark in bookmarks]
-        self.add(BOOKMARKS, rows)
-
-    def add(self, table: str, rows: Sequence[Row]) -> None:
-        self._buffers[table] += rows
+    def add(self, table: str, row: Row) -> None:
+        self._buffers[table].append(row)
         if len(self._buffers[table]) >= _BUFFER_ROWS:
-            self.flush()
-
-    def flush(self) -> None:
-        for table, rows in self._buffers.items():
-            if rows:
-                columns = pa.table(list(zip(*rows, strict=True)), schema=_SCHEMAS[table])
-                with self._workspace.lend("lanewatch_rows", columns):
-                    name = self._workspace.name(table)
-                    self._workspace.run(f"insert into {name} from lanewatch_rows")
-                rows.clear()
+            self._flush()
 
     def divided_traces(self, since: int) -> Iterator[list[Reading]]:
         """The readings of each trace that has several, if one of them is `since` or later."""
-        self.flush()
+        self._flush()
         rows = self._workspace.run(
             f"""
             with divided as (
-                select trace_id, min(reading) as first_reading
+                select store, trace_id, min(reading) as first_reading
                 from {self._workspace.name(READINGS)}
-                group by trace_id
-                having count(*) > 1 and max(reading) >= ?
+                group by store, trace_id
+                having store = ? and count(*) > 1 and max(reading) >= ?
             )
-            select readings.*
+            select readings.* exclude (store)
             from {self._workspace.name(READINGS)} as readings
-            inner join divided using (trace_id)
+            inner join divided using (store, trace_id)
             order by first_reading, reading
             """,
+            self._store,
             since,
         )
         for _, readings in groupby(map(Reading._make, rows), key=lambda each: each.trace_id):
             yield list(readings)
 
     def forget(self, readings: Sequence[int]) -> None:
-        self.flush()
+        self._flush()
         with self._workspace.lend("lanewatch_rows", pa.table([pa.array(readings, _COUNT)], ["id"])):
-            for table in (READINGS, TURN_ROWS, CALL_ROWS) if readings else ():
+            for table in (READINGS, *MEASURED.values()) if readings else ():
                 name = self._workspace.name(table)
                 self._workspace.run(f"delete from {name} where reading in (from lanewatch_rows)")
+
+    def _flush(self) -> None:
+        while self._buffers:
+            table, rows = self._buffers.popitem()
+            columns = pa.Table.from_pylist(rows, pa.schema(_COLUMNS[table]))
+            with self._workspace.lend("lanewatch_rows", columns):
+                self._workspace.run(
+                    f"insert into {self._workspace.name(table)} by name"
+                    " select *, ? as store from lanewatch_rows",
+                    self._store,
+                )
 
     def _after(self, column: str, table: str) -> int:
         name = self._workspace.name(table)

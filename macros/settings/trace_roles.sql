@@ -1,0 +1,67 @@
+{#-
+    The roles of traces, with the form of each column. This is their one definition: what Python
+    measures, the raw tables, `lanewatch measure` and staging all follow it. docs/roles.md says what
+    each column means.
+
+    key: what makes two rows one, as when a trace was measured twice.
+-#}
+{% macro trace_roles() %}
+    {% set of_turn = {'turn_id': 'id', 'trace_id': 'id'} %}
+    {{ return({
+        'trace_turns': {
+            'required': ['turn_id', 'started_at'],
+            'is_sliced': true,
+            'forms': dict(of_turn, **{
+                'conversation_id': 'id', 'stack': 'name', 'version': 'name', 'model': 'name',
+                'started_at': 'time', 'ended_at': 'time',
+                'is_closed': 'flag', 'missing_parents': 'number', 'has_model_call': 'flag',
+                'has_system': 'flag', 'system_chars': 'number', 'shows_asks': 'flag',
+            }),
+        },
+        'trace_model_calls': {
+            'required': ['turn_id', 'model_call_id', 'called_at'],
+            'key': ['trace_id', 'model_call_id'],
+            'forms': dict(of_turn, **{
+                'model_call_id': 'id', 'called_at': 'time', 'model': 'name',
+                'is_failed': 'flag', 'shows_input': 'flag', 'is_input_cut': 'flag',
+            }),
+        },
+        'trace_calls': {
+            'required': ['turn_id', 'call_id', 'lane', 'called_at'],
+            'key': ['trace_id', 'call_id'],
+            'forms': dict(of_turn, **{
+                'call_id': 'id', 'lane': 'name', 'called_at': 'time',
+                'is_failed': 'flag', 'is_nested': 'flag', 'chars': 'number', 'items_fetched': 'number',
+                'is_result_hidden': 'flag', 'is_result_cut': 'flag',
+                'items_whole': 'number', 'items_in_part': 'number', 'items_unclear': 'number',
+                'items_faint': 'number', 'other_system_chars': 'number', 'items_without_text': 'number',
+                'is_blanked': 'flag', 'has_no_later_input': 'flag', 'has_hidden_input': 'flag',
+                'has_cut_input': 'flag', 'has_missing_spans': 'flag',
+            }),
+        },
+        'trace_offers': {
+            'required': ['turn_id', 'lane'],
+            'forms': {'turn_id': 'id', 'lane': 'name', 'is_offered': 'flag', 'lacks_span': 'flag'},
+        },
+        'trace_matches': {
+            'required': ['turn_id', 'call_id', 'item'],
+            'key': ['trace_id', 'call_id', 'item'],
+            'forms': dict(of_turn, **{'call_id': 'id', 'item': 'number', 'recorded_class': 'name'}),
+        },
+    }) }}
+{% endmacro %}
+
+
+{#- The same roles, as `input_roles` has them. A table and its columns go by their own names. -#}
+{% macro trace_input_roles() %}
+    {% set roles = lanewatch.trace_roles() %}
+    {% for role, spec in roles.items() %}
+        {% do spec.update({
+            'tables': [role],
+            'columns': dict(zip(spec.forms, spec.forms | batch(1))),
+            'extra': ['trace_id', 'conversation_id', 'version', 'model'],
+            'values': {},
+        }) %}
+    {% endfor %}
+    {{ return(roles) }}
+{% endmacro %}
