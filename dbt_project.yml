@@ -52,7 +52,6 @@ models:
       traces:
         stg_lanewatch__trace_files: &ephemeral
           +materialized: ephemeral
-        stg_lanewatch__trace_matches: *ephemeral
         stg_lanewatch__trace_model_calls: *ephemeral
     intermediate:
       events:

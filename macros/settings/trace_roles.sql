@@ -33,10 +33,13 @@
                 'call_id': 'id', 'lane': 'name', 'called_at': 'time',
                 'is_failed': 'flag', 'is_nested': 'flag', 'chars': 'number', 'items_fetched': 'number',
                 'is_result_hidden': 'flag', 'is_result_cut': 'flag',
-                'items_whole': 'number', 'items_in_part': 'number', 'items_unclear': 'number',
-                'items_faint': 'number', 'other_system_chars': 'number', 'items_without_text': 'number',
-                'is_blanked': 'flag', 'has_no_later_input': 'flag', 'has_hidden_input': 'flag',
-                'has_cut_input': 'flag', 'has_missing_spans': 'flag',
+                'has_no_later_input': 'flag', 'has_hidden_input': 'flag', 'has_cut_input': 'flag',
+                'has_unrecorded_input': 'flag', 'has_unread_input': 'flag', 'has_missing_spans': 'flag',
+                'longest_chars': 'number', 'longest_bytes': 'number', 'longest_values': 'number',
+                'has_cut_mark': 'flag', 'idle_ms': 'number',
+                'tokens_gained': 'number', 'parts_gained': 'number',
+                'other_system_chars': 'number', 'other_system_checksum': 'number',
+                'other_message_chars': 'number', 'labelled_words': 'number', 'longest_word': 'number',
             }),
         },
         'trace_offers': {
@@ -46,7 +49,16 @@
         'trace_matches': {
             'required': ['turn_id', 'call_id', 'item'],
             'key': ['trace_id', 'call_id', 'item'],
-            'forms': dict(of_turn, **{'call_id': 'id', 'item': 'number', 'recorded_class': 'name'}),
+            'forms': dict(of_turn, **{
+                'call_id': 'id', 'item': 'number', 'bytes': 'number', 'words': 'number',
+                'words_missing': 'number', 'words_quoted': 'number', 'words_refused': 'number',
+                'is_under_id': 'flag', 'stand_in_words': 'number', 'stand_in_shared_words': 'number',
+                'stand_in_checksum': 'number', 'is_stand_in_bracketed': 'flag',
+                'new_words': 'number', 'copy_bytes': 'number', 'key_words': 'number',
+                'shared_words': 'number', 'sentence_words': 'number',
+                'system_shared_words': 'number', 'system_sentence_words': 'number',
+                'recorded_class': 'name',
+            }),
         },
     }) }}
 {% endmacro %}

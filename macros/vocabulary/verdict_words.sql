@@ -94,9 +94,9 @@
             ('not_used', 'not used', 'The lane is optional, and the turn did not use it.'),
         ],
         'delivery': [
-            ('failed', 'failed', 'The call failed.'),
+            ('failed', 'failed', 'The call failed, or its result says so.'),
             ('empty', 'empty', 'It gave nothing.'),
-            ('reached', 'reached the model', 'A later model input holds all that it gave.'),
+            ('reached', 'reached the model', 'The input of a later model call that was answered holds all that it gave.'),
             ('cant_tell/content_off', unknown, 'The result, or a part of a later model input, is withheld or is not text.'),
             ('cant_tell/attributes_dropped', unknown, 'A limit on attributes may have cut the result or a later model input.'),
             ('cant_tell/no_later_model_call', unknown, 'No later model call of its agent run was recorded.'),
@@ -104,7 +104,9 @@
             ('cant_tell/incomplete_trace', unknown, 'Spans are missing, and one of them may be the model call that got the result.'),
             ('partly', 'reached in part', 'A later model input holds some of what it gave.'),
             ('cant_tell/unclear_match', unknown, 'A later model input holds something that may be a summary or an older copy of it.'),
+            ('dropped/refused', 'dropped', 'Only a model call that failed held it.'),
             ('dropped/blanked', 'dropped', 'The later model inputs are whole, and have its id with the result blanked.'),
+            ('cant_tell/unseen_input', unknown, 'The model may have had input that the trace does not show.'),
             ('dropped/left_out', 'dropped', 'The later model inputs are whole, and hold none of it.'),
         ],
         'launcher': [

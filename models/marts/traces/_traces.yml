@@ -21,7 +21,7 @@ models:
         description: failed, empty, reached, partly, dropped or cant_tell.
       - name: reason
         data_type: string
-        description: Why it is cant_tell, or whether a dropped result was blanked or left_out.
+        description: Why it is cant_tell, or whether a dropped result was refused, blanked or left_out.
       - name: items_fetched
         data_type: bigint
         description: Its documents, or 1 for the result of a tool. NULL if it failed or they were not recorded.

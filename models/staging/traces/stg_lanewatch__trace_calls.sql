@@ -1,11 +1,11 @@
 -- One row per call of a tool, a retriever or a memory, with what was counted of its result in the
--- model inputs after it. A call that was measured twice keeps the row in which more was found.
+-- model inputs after it. A call that was measured twice keeps the row that saw such an input.
 
 {% set counts = lanewatch.trace_roles().trace_calls.forms
     | reject('in', ['lane', 'has_missing_spans']) %}
 
 with calls as (
-    {{ lanewatch.distinct_trace_rows('trace_calls', best=['items_whole desc']) }}
+    {{ lanewatch.distinct_trace_rows('trace_calls', best=['has_no_later_input']) }}
 ),
 
 turns as (

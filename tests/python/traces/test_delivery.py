@@ -14,6 +14,8 @@ OTHER = "Invoices are sent quarterly by registered mail to the finance office."
 LEFT_OUT, UNCLEAR = "dropped/left_out", "cant_tell/unclear_match"
 OFF, CUT = "cant_tell/content_off", "cant_tell/attributes_dropped"
 NO_LATER, TORN = "cant_tell/no_later_model_call", "cant_tell/incomplete_trace"
+UNSEEN, BLANKED, REFUSED = "cant_tell/unseen_input", "dropped/blanked", "dropped/refused"
+ERROR = {"status": {"code": 2}, "more": {"gen_ai.output.messages": None}}
 MODEL = "int_lanewatch__deliveries"
 CASES = {}
 
@@ -315,18 +317,254 @@ def a_value_nested_too_deeply(turn):
     turn.model()
 
 
+@case("failed", "failed", "reached", "reached")
+def a_result_that_declares_an_error_and_one_about_errors(turn):
+    for gave in (
+        {"content": [{"type": "text", "text": "The store is locked."}], "isError": True},
+        {"status": "error", "error_message": "The store is locked."},
+        {"status": "error", "parcel": "A-17"},
+        {"content": [{"type": "text", "text": '{"isError": true} was logged'}], "isError": False},
+    ):
+        called(turn, gave)
+        turn.model(result(gave))
+
+
+@case("reached")
+def one_of_the_two_forms_of_an_mcp_result(turn):
+    data = {"parcels": 2, "where": "northern depot"}
+    content = [{"type": "text", "text": json.dumps(data)}]
+    called(turn, {"content": content, "structuredContent": data})
+    turn.model(result(content))
+
+
+@case(UNCLEAR)
+def its_sign_is_lost(turn):
+    called(turn, {"balance": -250})
+    turn.model(result("250"))
+
+
+@case(UNCLEAR)
+def other_words_that_begin_alike(turn):
+    called(turn, "The parcel left the depot")
+    turn.model(result("The parcel could not be found"))
+
+
+@case(UNCLEAR, UNCLEAR, UNCLEAR)
+def a_small_result_put_into_words(turn):
+    for words in ("The address was removed.", "The address was erased.", "[done]"):
+        called(turn, {"ok": True, "rows": 1})
+        turn.model(result(words))
+
+
+@case(BLANKED)
+def a_small_result_blanked(turn):
+    called(turn, {"ok": True})
+    turn.model(result(""))
+
+
+@case(UNCLEAR)
+def a_small_result_that_may_be_there_by_chance(turn):
+    called(turn, "42")
+    turn.model(text("user", "42"))
+
+
+@case(UNCLEAR)
+def one_field_in_brackets(turn):
+    called(turn, {"count": 3, "note": NOTE})
+    turn.model(result("[3 hits]"))
+
+
+@case(BLANKED, BLANKED, BLANKED)
+def blanked_in_other_ways(turn):
+    for note in ("[Ergebnis gelöscht]", "", "null"):
+        called(turn)
+        turn.model(result(note))
+
+
+@case(BLANKED, BLANKED, BLANKED)
+def one_notice_for_long_results_of_any_size(turn):
+    for size in (2, 3, 4):
+        called(turn, f"{GAVE} " * size)
+        turn.model(result("Trop long."))
+
+
+@case(UNCLEAR, UNCLEAR, UNCLEAR)
+def a_digest_of_each_long_result(turn):
+    for size, digest in enumerate(("Soon.", "Late.", "Lost."), 2):
+        called(turn, f"{GAVE} " * size)
+        turn.model(result(digest))
+
+
+@case(REFUSED)
+def only_a_refused_call_held_it(turn):
+    called(turn)
+    turn.model(result(GAVE), **ERROR)
+    turn.model(result(""))
+
+
+@of_notes(REFUSED)
+def only_a_refused_call_held_the_documents(turn):
+    turn.retrieval(NOTE)
+    turn.model(system=NOTE, **ERROR)
+
+
+@case("reached")
+def refused_and_then_answered(turn):
+    called(turn)
+    turn.model(result(GAVE), **ERROR)
+    turn.model(result(GAVE))
+
+
+@case("reached")
+def answered_before_the_stream_broke(turn):
+    called(turn)
+    turn.model(result(GAVE), status={"code": 2})
+
+
+@case(UNCLEAR)
+def refused_and_then_summarised(turn):
+    called(turn)
+    turn.model(result(GAVE), **ERROR)
+    turn.model(result("Due this morning."))
+
+
+@of_notes(UNSEEN, UNSEEN, UNSEEN, LEFT_OUT)
+def the_provider_holds_a_part_of_the_input(turn):
+    turn.root["attributes"] = []
+    for more in (
+        {"gen_ai.request.previous_response.id": "resp_1"},
+        {"llm.invocation_parameters": {"prompt": {"id": "pmpt_1"}}},
+        {"openai.api.type": "responses", "gen_ai.conversation.id": "conv_1"},
+        {"llm.invocation_parameters": {"previous_response_id": None}, "session.id": "s1"},
+    ):
+        turn.retrieval(NOTE)
+        turn.model(more=more, parent=turn.span("invoke_agent", {}))
+
+
+@of_notes(UNSEEN)
+def the_instrumentation_omits_search_results(turn):
+    turn.resource["otel.scope.name"] = "opentelemetry.instrumentation.genai.anthropic"
+    turn.retrieval(NOTE)
+    turn.model()
+
+
+@case(BLANKED)
+def blanked_in_a_conversation_that_the_provider_holds(turn):
+    called(turn)
+    turn.model(result(""), more={"gen_ai.request.previous_response.id": "resp_1"})
+
+
+@case(UNSEEN)
+def more_tokens_and_nothing_new(turn):
+    turn.model(asks=[ask("track")], more={"gen_ai.usage.input_tokens": 98})
+    turn.tool(GAVE)
+    turn.model(more={"gen_ai.usage.input_tokens": 164})
+
+
+@case(LEFT_OUT)
+def more_tokens_for_the_request_alone(turn):
+    turn.model(asks=[ask("track")], more={"gen_ai.usage.input_tokens": 98})
+    turn.tool(GAVE)
+    turn.model(ask("track"), more={"gen_ai.usage.input_tokens": 120})
+
+
+@of_notes(UNSEEN)
+def time_for_a_model_call_that_has_no_span(turn):
+    turn.retrieval(NOTE)
+    turn.clock += 7 * 10**9
+    turn.model(system="Write a title.")
+
+
+@case(LEFT_OUT)
+def a_wait_for_approval_inside_one_run(turn):
+    called(turn)
+    turn.clock += 7 * 10**9
+    turn.model()
+
+
+@of_notes(UNSEEN)
+def more_model_calls_than_are_searched(turn):
+    turn.retrieval(NOTE)
+    for _ in range(50):
+        turn.model()
+    turn.model(system=NOTE)
+
+
+@of_notes(CUT, CUT, CUT, UNSEEN, UNSEEN, LEFT_OUT, LEFT_OUT, LEFT_OUT)
+def prompts_of_several_lengths(turn):
+    turn.root["attributes"] = []
+    rules = "Be kind. " * 1000
+    for system in (
+        *(rules[:8192], rules[:4000], "é" + rules[:2045], f"{rules[:777]}...", rules[:256]),
+        *(rules[:1000], rules[:1001], rules[:8190]),
+    ):
+        turn.retrieval(NOTE)
+        turn.model(system=system, parent=turn.span("invoke_agent", {}))
+
+
+@of_notes(CUT)
+def two_values_cut_to_one_length(turn):
+    turn.retrieval(NOTE)
+    turn.model(text("user", "Why? " * 18), system="Be kind. " * 10)
+
+
+@of_notes("partly")
+def trimmed_without_spaces(turn):
+    turn.retrieval("荷物は平日の午前中に隣の家へ届けてください。週末は不在なので受け取れません。")
+    turn.model(system="荷物は平日の午前中に隣の家へ届けてください。")
+
+
+@of_notes(LEFT_OUT)
+def left_out_without_spaces(turn):
+    turn.retrieval("荷物は平日の午前中に隣の家へ届けてください。")
+    turn.model(system="あなたは丁寧な案内係です。短く答えてください。")
+
+
+@of_notes(UNCLEAR)
+def too_short_to_be_told_from_chance(turn):
+    turn.retrieval("Very brief", NOTE)
+    turn.model(text("assistant", "Very brief, yes."), text("user", "Go on."))
+
+
+@of_notes(UNCLEAR)
+def a_like_sentence_in_the_question(turn):
+    turn.retrieval(NOTE)
+    turn.model(text("user", "Remember, neighbour number twelve signs for us."))
+
+
 def notes(stack, systems):
-    """A turn for each system prompt, with documents of as many sizes."""
+    """A turn for each system prompt or message, with documents of as many sizes."""
     for number, system in enumerate(systems):
         turn = Turn(stack, hours_ago=9 - number)
         turn.retrieval(NOTE + " Thanks again." * number)
-        turn.model(system=system)
+        if isinstance(system, str):
+            turn.model(system=system)
+        else:
+            turn.model(system)
         yield turn
 
 
 SERIES = {
     "fixed prompt": (["Help with deliveries on weekends."] * 3, LEFT_OUT),
     "changing prompt": ([f"Help with deliveries on weekends{'!' * n}" for n in range(3)], UNCLEAR),
+    "a date and a name": (
+        [f"Today is {day}." for day in ("Monday, Al", "Friday, Bo", "Sunday, Eve")],
+        LEFT_OUT,
+    ),
+    "translated": (
+        ["Beim Nachbarn abgeben, bitte niemals samstags.", "Nebenan.", "Zum Nachbarn."],
+        UNCLEAR,
+    ),
+    "translated in a message": (
+        [text("user", "Nebenan abgeben." + " Danke sehr." * n) for n in range(3)],
+        UNCLEAR,
+    ),
+    "other questions": ([text("user", "Well? " * n) for n in (9, 1, 5)], LEFT_OUT),
+    "one summary of them all": (["Neighbour takes deliveries, not weekends."] * 3, UNCLEAR),
+    "a fixed label and key": (
+        [f"Key {'Qk' * 40}\nNote: do not ever be rude to them."] * 3,
+        LEFT_OUT,
+    ),
     "mostly summaries": (
         ["Neighbour takes deliveries, not weekends."] * 3 + ["Next door."],
         UNCLEAR,
@@ -371,15 +609,46 @@ def test_a_count_that_cannot_be_known_is_null(audit):
     assert found["an_error_with_its_text_in_the_prompt"] == (None, None, None)
 
 
-def test_dropping_or_swapping_a_branch_fails_a_case(audit):
-    survivors = set()
-    for name, sql in mutants(audit.sql_of(MODEL), "partly").items():
+def survivors(audit, result, change=""):
+    """The mutants of the `case` that gives `result` which change no delivery."""
+    for name, sql in mutants(audit.sql_of(MODEL), result).items():
+        if not name.startswith(change):
+            continue
         with audit.changed(MODEL, sql, "lane_calls"):
             found = audit.deliveries()
         if all(found[key] == verdicts for key, verdicts in EXPECTED.items()):
-            survivors.add(name)
+            yield name
+
+
+def test_dropping_or_swapping_a_branch_fails_a_case(audit):
     # No call can meet both conditions of either pair.
-    assert survivors == {
-        "swap failed, empty",
-        "swap cant_tell/unclear_match, dropped/blanked",
-    }
+    assert set(survivors(audit, "partly")) == {"swap failed, empty", "swap empty, reached"}
+
+
+def test_dropping_a_branch_of_an_item_s_class_fails_a_case(audit):
+    # The branch for a recorded class has the next test.
+    assert set(survivors(audit, "faint", "drop")) == {"drop items"}
+
+
+@pytest.mark.parametrize(
+    ("recorded", "verdict"),
+    [
+        ("whole", "reached"),
+        ("part", "partly"),
+        ("unclear", UNCLEAR),
+        ("faint", UNCLEAR),
+        ("no_text", "cant_tell/nothing_to_match"),
+        ("blanked", BLANKED),
+        ("none", LEFT_OUT),
+        (None, UNCLEAR),
+    ],
+)
+def test_an_item_without_counts_keeps_its_recorded_class(audit, recorded, verdict):
+    name = "stg_lanewatch__trace_matches"
+    kept = f"""
+        select trace_id, call_id, item, nullif('{recorded}', 'None') as recorded_class
+        from ({audit.sql_of(name)})
+        union all by name (select * from ({audit.sql_of(name)}) limit 0)
+    """
+    with audit.changed(name, kept, "lane_calls"):
+        assert audit.deliveries()["documents_left_out", "retrieval:notes"] == [verdict]

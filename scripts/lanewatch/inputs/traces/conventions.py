@@ -42,6 +42,9 @@ class Convention:
     request: Keys = ()
     """The request as the application passed it, which may hold more than `messages`."""
     reply: Keys = ()
+    input_tokens: Keys = ()
+    stored_input: Keys = ()
+    """Attributes that name a prompt or a conversation which the provider holds."""
 
     tool_name: Keys = ()
     call_id: Keys = ()
@@ -74,6 +77,11 @@ GEN_AI = Convention(
     system=("gen_ai.system_instructions",),
     messages=("gen_ai.input.messages", MESSAGE_EVENTS, "gen_ai.prompt"),
     reply=("gen_ai.output.messages", CHOICE_EVENTS, "gen_ai.completion"),
+    input_tokens=("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
+    stored_input=(
+        *("gen_ai.request.previous_response.id", "gen_ai.request.previous_response_id"),
+        *("gen_ai.prompt.name", "gen_ai.prompt.id"),
+    ),
     tool_name=("gen_ai.tool.name",),
     call_id=("gen_ai.tool.call.id",),
     result=("gen_ai.tool.call.result",),
@@ -136,6 +144,7 @@ OPENINFERENCE = Convention(
     messages=("llm.input_messages.", "llm.prompts."),
     request=("input.value",),
     reply=("llm.output_messages.",),
+    input_tokens=("llm.token_count.prompt",),
     tool_name=("tool.name",),
     call_id=("tool.id", "tool_call.id"),
     result=("output.value",),
@@ -177,6 +186,9 @@ MLFLOW = Convention(
     query=("mlflow.spanInputs",),
     documents=("mlflow.spanOutputs",),
 )
+
+OMITS_DOCUMENTS = ("opentelemetry.instrumentation.genai.anthropic",)
+"""Instrumentations that leave a message's search results out of the span, with no trace of them."""
 
 CONVENTIONS = (GEN_AI, STRANDS, VERCEL_AI, GOOGLE_ADK, OPENINFERENCE, OPENLLMETRY, MLFLOW)
 

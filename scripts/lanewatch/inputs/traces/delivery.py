@@ -1,74 +1,93 @@
-"""Count how much of what a call fetched is in the model inputs after it. SQL gives the verdict."""
+"""Measure a call against the model inputs after it. `int_lanewatch__deliveries` judges it."""
 
-from lanewatch.inputs.traces.conventions import Kind
-from lanewatch.inputs.traces.documents import find_documents
-from lanewatch.inputs.traces.evidence import Evidence
-from lanewatch.inputs.traces.matching import Found
-from lanewatch.inputs.traces.results import find_result
-from lanewatch.inputs.traces.spans import Span
-from lanewatch.inputs.traces.steps import Fetch, ModelCall
-from lanewatch.inputs.traces.trace import CLOCK_STEP, Trace
-from lanewatch.inputs.traces.values import has_redaction
+import re
+from typing import Any
+
+from lanewatch.inputs.traces.conventions import ANY
+from lanewatch.inputs.traces.documents import match_documents
+from lanewatch.inputs.traces.matching import Texts
+from lanewatch.inputs.traces.messages import Messages
+from lanewatch.inputs.traces.results import match_result
+from lanewatch.inputs.traces.steps import Fetch, Inputs, Item, ModelCall, texts_of
+from lanewatch.inputs.traces.trace import CLOCK_STEP, HORIZON, Trace
+from lanewatch.inputs.traces.values import first
+
+Counts = dict[str, Any]
+_CUT_MARK = re.compile(r"(?:\.\.\.|\u2026|truncated)[^.\n]{0,30}\W*$", re.IGNORECASE)
 
 
-def evidence_of(call: Fetch, trace: Trace) -> Evidence:
-    evidence = Evidence()
-    if call.is_failed or call.items == []:
-        return evidence
-    models = _models_that_may_hold(call, trace)
+def measure_call(call: Fetch, trace: Trace) -> tuple[Counts, list[Counts]]:
+    """Its columns of `trace_calls`, and its row of `trace_matches` for each item."""
+    items = None if call.is_failed else call.items
+    is_sized = items is not None and all(item.texts for item in items)
+    counts: Counts = {
+        "chars": sum(map(len, texts_of([call]))) if is_sized else None,
+        "items_fetched": None if items is None else len(items),
+        "is_result_hidden": call.is_hidden,
+        "is_result_cut": call.is_cut,
+    }
+    if call.is_failed or items == []:
+        return counts, []
+    models = trace.models_after(call)
+    answered = [model for model in models if not model.is_refused]
     if call.is_tool:
-        found = [find_result(call, models, trace, evidence)]
+        matches = [match_result(call, answered, trace)]
     else:
-        found = find_documents(call, models, trace, evidence)
-    evidence.items_whole = found.count(Found.WHOLE)
-    if found and evidence.items_whole == len(found):
-        return evidence
+        unexplained, matches = match_documents(call, answered, trace)
+        counts |= unexplained
+    refused = len(answered) < len(models) and Inputs([m for m in models if m.is_refused])
+    for number, (match, item) in enumerate(zip(matches, items or [Item([])], strict=False), 1):
+        match["item"], match["bytes"] = number, item.size
+        if refused:
+            match["words_refused"] = Texts(item.texts).quoted_in(refused)
+    if not matches or any(match.get("words_missing") != 0 for match in matches):
+        counts |= _of_prompts(call, models, trace)
+    return counts, matches
 
-    evidence.items_in_part = found.count(Found.PART)
-    evidence.items_unclear = found.count(Found.UNCLEAR)
-    evidence.items_faint = found.count(Found.FAINT)
+
+def _of_prompts(call: Fetch, models: list[ModelCall], trace: Trace) -> Counts:
+    """Whether the absence of something from these prompts would mean anything."""
     later = [model for model in models if _is_next_step(model, call)]
-    evidence.has_no_later_input = not later
-    for model in models:
-        if model.is_cut:
-            evidence.has_cut_input = True
-        elif not model.is_visible or any(map(has_redaction, model.prompt.all_texts())):
-            evidence.has_hidden_input = True
+    longest = max((model.longest for model in models), key=lambda v: len(v and v[0]), default=[])
+    text = longest[0] if longest else ""
     # What is fetched during a model call can join its input after that was recorded.
-    if not call.is_tool and call.above and call.above[-1].kind is Kind.MODEL:
-        evidence.has_hidden_input = True
-    evidence.has_missing_spans = bool(later) and _has_missing_spans(call, later, trace)
-    return evidence
+    is_inside = not call.is_tool and isinstance(call.parent, ModelCall)
+    counts = {
+        "has_no_later_input": not later,
+        "has_hidden_input": is_inside or any(m.is_hidden and not m.is_cut for m in models),
+        "has_cut_input": any(model.is_cut for model in models),
+        "has_unrecorded_input": any(
+            m.has_stored_input or (m.may_omit_documents and not call.is_tool) for m in models
+        ),
+        "has_missing_spans": bool(later) and _has_missing_spans(call, later, trace),
+        "has_unread_input": len(models) >= HORIZON,
+        "longest_chars": len(text),
+        "longest_bytes": len(text.encode(errors="replace")),
+        "longest_values": len({*longest, *(t for t in texts_of([call]) if len(t) == len(text))}),
+        "has_cut_mark": bool(_CUT_MARK.search(text[-60:])),
+    }
+    return counts | _of_next_step(call, later[0], trace) if later else counts
 
 
-def _models_that_may_hold(call: Fetch, trace: Trace) -> list[ModelCall]:
-    """Every model call that the result could have reached. Unclear order counts as later."""
-    span = call.span
-    if call.asker:  # Their order is sure, even if the tool ran on a machine with another clock.
-        following = trace.models[trace.models.index(call.asker) + 1 :]
-    else:
-        following = [
-            model
-            for model in trace.models
-            if (model.span.end >= span.end or model.span.start >= span.start)
-            and span not in model.above
-        ]
-    if call.is_tool:
-        following = [model for model in following if _is_in_reach(model, call)]
-        return [model for model in following if model.turn == call.turn] or following[:1]
-    if len(trace.agents) < 2:
-        return following
-    # Documents can serve the next agents of a trace too, until the same source is asked again.
-    again = (
-        each.turn for each in trace.fetches if each.turn > call.turn and each.name == call.name
+def _of_next_step(call: Fetch, model: ModelCall, trace: Trace) -> Counts:
+    """The room for input that no span shows: in the time before the model call, or its tokens."""
+    before = trace.model_before(call) if call.is_tool else None
+    if before and before.prompt.system == model.prompt.system:  # It goes on with the same run.
+        tokens = [str(first(each.span.attributes, ANY.input_tokens)) for each in (before, model)]
+        is_known = all(each.isdecimal() and len(each) < 10 for each in tokens)
+        return {
+            "tokens_gained": int(tokens[1]) - int(tokens[0]) if is_known else None,
+            "parts_gained": _parts(model.prompt) - _parts(before.prompt),
+        }
+    start, steps = model.span.start, (call, *trace.beside(call), *trace.models_beside(call))
+    busy_until = max(
+        s.span.end for s in steps if s is call or (s.span.start < start and not s.encloses(model))
     )
-    horizon = next(again, len(trace.agents))
-    return [model for model in following if model.turn < horizon]
+    return {"idle_ms": min(max(start - busy_until, 0) // 1_000_000, 2**31)}
 
 
-def _is_in_reach(model: ModelCall, call: Fetch) -> bool:
-    """Whether the model call is of the call's own run, or of one around it."""
-    return model.within is None or model.within in call.above
+def _parts(prompt: Messages) -> int:
+    return len(prompt.texts) + len(prompt.asks) + len(prompt.results)
 
 
 def _is_next_step(model: ModelCall, call: Fetch) -> bool:
@@ -77,38 +96,26 @@ def _is_next_step(model: ModelCall, call: Fetch) -> bool:
         return False
     if call.is_tool:
         return model.within is call.within and model.turn == call.turn
-    return _is_in_reach(model, call)
+    return model.within is None or model.within.encloses(call)
 
 
 def _has_missing_spans(call: Fetch, later: list[ModelCall], trace: Trace) -> bool:
     """Whether the trace shows signs of a model call that was not recorded, or not yet."""
-    span = call.span
-    own_top = trace.top_of(span)
-    model_tops = {trace.top_of(model.span) for model in trace.models}
-    has_finished_agent = any(each.kind is Kind.AGENT for model in later for each in model.above)
+    span, own_top = call.span, trace.top_of(call.span)
+    has_finished_agent = any(model.agent for model in later)
     is_torn = any(
         top is not own_top
         and top.end >= span.start
-        and (top in model_tops or _service(top) == _service(span))
+        and (has_model or top.resource.get("service.name") == span.resource.get("service.name"))
         and not (top.parent_id == own_top.parent_id and has_finished_agent)
-        for top in trace.tops
+        for top, has_model in trace.last_tops
     )
     has_unasked_tool = any(
         other.is_tool
-        and other is not call
         and other.asker is None
-        and other.span not in call.above
+        and not other.encloses(call)
         and span.end - CLOCK_STEP <= other.span.start <= later[0].span.start
         and other.within is later[0].within
-        for other in trace.fetches
+        for other in trace.beside(call)
     )
-    has_unknown_span = any(
-        other.has_lost_attributes and other.kind is Kind.OTHER and other.start >= span.start
-        for other in trace.spans.values()
-    )
-    has_idle_agent = any(agent.end >= span.end for agent in trace.idle_agents)
-    return is_torn or has_unasked_tool or has_unknown_span or has_idle_agent
-
-
-def _service(span: Span) -> object:
-    return span.resource.get("service.name")
+    return is_torn or has_unasked_tool or trace.unread_until >= span.start

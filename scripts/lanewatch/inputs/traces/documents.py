@@ -1,82 +1,93 @@
-"""Look for retrieved documents in later prompts. No convention links the two, so it is by text."""
+"""Count retrieved documents in later prompts. No convention links the two, so it is by text."""
 
-from lanewatch.inputs.traces import matching
+from typing import Any
+
 from lanewatch.inputs.traces.conventions import ANY
-from lanewatch.inputs.traces.evidence import Evidence
-from lanewatch.inputs.traces.matching import Found
-from lanewatch.inputs.traces.steps import Fetch, Item, ModelCall, texts_of
+from lanewatch.inputs.traces.matching import Texts, holds_copy, read
+from lanewatch.inputs.traces.steps import Fetch, Inputs, Item, ModelCall, texts_of
 from lanewatch.inputs.traces.trace import Trace
-from lanewatch.inputs.traces.values import first, leaves
+from lanewatch.inputs.traces.values import checksum, first, leaves
+
+_NEAR_FETCHES = 16
+"""So many fetches on either side may explain a passage that is not this call's."""
+_UNSTEADY = dict.fromkeys(b"0123456789 \t\r\n")
+"""A clock, a counter and spacing change a prompt without adding to it."""
 
 
-def find_documents(
-    call: Fetch, models: list[ModelCall], trace: Trace, evidence: Evidence
-) -> list[Found]:
-    items = call.items or []
-    nearest = models[0].prompt.all_texts() if models else []
-    if all(matching.holds_exactly(nearest, item.texts) for item in items):
-        return [Found.WHOLE] * len(items)
+def match_documents(
+    call: Fetch, models: list[ModelCall], trace: Trace
+) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """What nothing else explains in the prompts, and the counts of each document."""
+    items = _counted(call, models)
+    if all(item.words_missing == 0 for item in items):
+        return {}, [{"words_missing": 0} for _ in items]
 
-    search = _Search(call, models, trace)
-    evidence.other_system_chars = sum(
-        len(text) - sum(len(each) for each in search.delivered if each in text)
-        for text in search.system
+    others = [each for each in trace.beside(call) if each.turn == call.turn]
+    whole = [item for item in items if item.words_missing == 0]
+    for other in others:
+        if not other.is_tool and abs(other.place - call.place) <= _NEAR_FETCHES:
+            answered = [model for model in trace.models_after(other) if not model.is_refused]
+            whole += [item for item in _counted(other, answered) if item.words_missing == 0]
+    query = leaves(first(call.span.attributes, ANY.query))
+    known = Texts([*(text for item in whole for text in item.texts), *query])
+
+    # No summary of a new document stands in the history, a reply or another tool's result.
+    prompt = Inputs(models)
+    system = Texts(dict.fromkeys(text for model in models for text in model.prompt.system))
+    tools = (each for each in others if each.is_tool and not each.encloses(call))
+    settled = {*system.texts, *texts_of(tools)}
+    settled.update(*(model.said for model in models), *(m.prompt.history() for m in models[:1]))
+    fresh = Texts(text for text in prompt.texts if text not in settled).without(known)
+    system = system.without(known)
+    near = [*models, *(m for m in trace.models_beside(call) if m.turn == call.turn)]
+    inputs_near, new_words = (
+        Inputs([m for m in dict.fromkeys(near) if not m.is_refused]),
+        _digest_words(call, known, near),
     )
-    found = []
-    for item in items:
-        if item in search.whole:
-            found.append(Found.WHOLE)
-        elif matching.can_be_missed(item.texts):
-            found.append(search.find(item))
-        else:
-            evidence.items_without_text += 1
-            found.append(Found.NOTHING)
-    return found
+
+    def match(item: Item) -> dict[str, Any]:
+        if item.words_missing == 0:
+            return {"words_missing": 0}
+        own = Texts(item.texts)
+        row = {"words": own.words, "words_missing": item.words_missing, "new_words": new_words}
+        row["key_words"] = len(own.keys)
+        row["words_quoted"] = own.quoted_in(prompt, known) if item.words_missing != own.words else 0
+        row["shared_words"], row["sentence_words"] = fresh.closest_sentence(own.keys)
+        row["system_shared_words"], row["system_sentence_words"] = system.closest_sentence(own.keys)
+        labels = (Item([text]) for text in leaves(item.record) if text not in item.texts)
+        copies = [label.size for label in labels if holds_copy(prompt.texts, label.texts)]
+        row["copy_bytes"] = item.size if inputs_near.mention(own) else max(copies, default=0)
+        return row
+
+    instructions = "".join(system.texts)
+    _, colon, labelled = instructions.rstrip().rpartition("\n")[2].rpartition(": ")
+    steady = instructions.translate(_UNSTEADY)
+    return {
+        "other_system_chars": len(steady),
+        "other_system_checksum": checksum([steady]),
+        "other_message_chars": len("".join(fresh.texts).translate(_UNSTEADY)),
+        "labelled_words": len(read(labelled).words) if colon else 0,
+        "longest_word": max((p.longest_word for p in (*system.parts, *fresh.parts)), default=0),
+    }, list(map(match, items))
 
 
-class _Search:
-    """The prompts after one retrieval, and what in them is known to come from somewhere else."""
+def _counted(call: Fetch, models: list[ModelCall]) -> list[Item]:
+    """Its documents, each with its `words_missing` if it has any words."""
+    nearest, prompt = models[0].prompt.all_texts() if models else [], None
+    for item in call.items or ():
+        if item.words_missing is None and holds_copy(nearest, item.texts):
+            item.words_missing = 0
+        elif item.words_missing is None and (own := Texts(item.texts)).words:
+            prompt = prompt or Inputs(models)
+            item.words_missing = own.words - own.quoted_in(prompt)
+    return call.items or []
 
-    def __init__(self, call: Fetch, models: list[ModelCall], trace: Trace) -> None:
-        self._call, self._models, self._trace = call, models, trace
-        self._texts = list(dict.fromkeys(t for model in models for t in model.prompt.all_texts()))
-        self._query = leaves(first(call.span.attributes, ANY.query))
-        self.system = list(dict.fromkeys(t for model in models for t in model.prompt.system))
-        fetches = [each for each in trace.fetches if each.turn == call.turn]
-        documents = (item for each in fetches if not each.is_tool for item in each.items or ())
-        self.whole = [item for item in documents if self._holds(item.texts)]
-        self.delivered = [text for item in self.whole for text in item.texts]
 
-        # No summary of a new document stands in the history, a reply or another tool's result.
-        tools = (each for each in fetches if each.is_tool and each.span not in call.above)
-        settled = {*self.system, *texts_of(tools)}
-        settled.update(*(model.said for model in models), *(m.prompt.history() for m in models[:1]))
-        self._fresh = [text for text in self._texts if text not in settled]
-
-    def find(self, item: Item) -> Found:
-        texts, known, query = item.texts, self.delivered, self._query
-        found = matching.quoted(self._texts, texts, [*known, *query])
-        if found is not Found.NOTHING:
-            return found
-        same_turn = (model for model in self._trace.models if model.turn == self._call.turn)
-        if (
-            matching.reworded(self._fresh, texts, known, query) is not Found.NOTHING
-            or any(self._holds([text]) for text in leaves(item.record) if text not in texts)
-            or any(model.mentions(texts) for model in {*self._models, *same_turn})
-            or self._has_tool_said_more()
-        ):
-            return Found.UNCLEAR
-        return matching.reworded(self.system, texts, known, query)
-
-    def _holds(self, texts: list[str]) -> bool:
-        return matching.holds_exactly(self._texts, texts) or (
-            matching.is_distinctive(texts) and matching.holds(self._texts, texts)
-        )
-
-    def _has_tool_said_more(self) -> bool:
-        """Whether the tool that ran the retrieval gave what may be a digest of the documents."""
-        tool = next((each for each in self._trace.fetches if each.span is self._call.within), None)
-        if tool is None or any(model.within is tool.span for model in self._trace.models):
-            return False
-        known = [*self.delivered, *self._query]
-        return tool.is_hidden or matching.has_new_words(texts_of([tool]), known)
+def _digest_words(call: Fetch, known: Texts, models: list[ModelCall]) -> int | None:
+    """The words that the tool around a retrieval added, which may be a digest of the documents."""
+    tool = call.within
+    if not isinstance(tool, Fetch) or any(model.within is tool for model in models):
+        return 0
+    return (
+        None if tool.is_hidden else sum(map(str.isalpha, Texts(texts_of([tool])).keys - known.keys))
+    )

@@ -56,6 +56,7 @@ class Messages:
     has_unseen_part: bool = False
     _speakers: list[tuple[Any, int]] = field(default_factory=list)
     _all_texts: list[str] | None = None
+    _by_id: dict[str | None, list[Result]] = field(default_factory=dict)
 
     @property
     def has_speaker(self) -> bool:
@@ -82,21 +83,29 @@ class Messages:
             self._all_texts = [*self.system, *self.texts, *results]
         return self._all_texts
 
+    def results_of(self, ids: frozenset[str], name: str) -> list[Any]:
+        """What it gives as the results of a tool: by these ids, or by name where there are none."""
+        if not ids:
+            return [result.payload for result in self.results if result.name == name]
+        found = (result for each in (*ids, None) for result in self._by_id.get(each, ()))
+        return [r.payload for r in found if r.name == name or (r.call_id and not r.name)]
+
     def add(self, node: Any, texts: list[str]) -> None:
         """Take in a message, a part of one, or a list of either. Plain text goes to `texts`."""
-        if isinstance(node, str):
-            if is_redacted(node):
-                self.has_unseen_part = True
-            elif node:
-                texts.append(node)
+        if isinstance(node, dict):
+            self._add_object(node, texts)
         elif isinstance(node, list):
             for element in node:
                 self.add(element, texts)
-        elif isinstance(node, dict):
-            self._add_object(node, texts)
+        elif is_redacted(node):
+            self.has_unseen_part = True
+        elif node and isinstance(node, str):
+            texts.append(node)
 
     def _add_object(self, node: dict[str, Any], texts: list[str]) -> None:
         kind = str(node.get("type"))
+        if kind == "text" and len(node) == 2 and "content" in node:  # By far the commonest part.
+            return self.add(node["content"], texts)
         if kind in _RESULTS or node.get("tool_call_id"):
             return self._add_result(node)
         if kind in _ASKS or "toolName" in node:
@@ -127,6 +136,7 @@ class Messages:
         call_id, payload = _text(node, _CALL_IDS), first(node, _PAYLOADS)
         self.has_unseen_part |= is_redacted(payload)
         self.results.append(Result(call_id, _text(node, _TOOL_NAMES), payload))
+        self._by_id.setdefault(call_id, []).append(self.results[-1])
 
     def _add_asks(self, node: Any) -> None:
         if isinstance(node, dict):

@@ -1,107 +1,96 @@
-"""Look for a tool's result in later prompts: under the call's id, and then in all that is new."""
+"""Count a tool's result in later prompts: under the call's id, and then in all that is new."""
 
-from lanewatch.inputs.traces import matching
-from lanewatch.inputs.traces.evidence import Evidence
-from lanewatch.inputs.traces.matching import Found
-from lanewatch.inputs.traces.messages import Messages, Result
-from lanewatch.inputs.traces.steps import Fetch, ModelCall, texts_of
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from lanewatch.inputs.traces.matching import Texts, holds_copy
+from lanewatch.inputs.traces.messages import Messages
+from lanewatch.inputs.traces.steps import NOTHING, Fetch, Inputs, ModelCall, texts_of
 from lanewatch.inputs.traces.trace import Trace
-from lanewatch.inputs.traces.values import leaves
+from lanewatch.inputs.traces.values import checksum, decoded, leaves
+
+_NOTE = re.compile(r"""\s*[\[<(][^\[\]<>()'":]*[\]>)]\s*""")
+_PRINTED_KEY = re.compile(r"""\b[^\W\d]\w*(?:['"]?\s*[:=]|\()|\bNone\b""")
 
 
-def find_result(call: Fetch, models: list[ModelCall], trace: Trace, evidence: Evidence) -> Found:
-    before = _prompt_before(call, trace)
-    texts = call.items[0].texts if call.items else []
-    under_id: list[Found] = []
-    for model in models:
-        for result in _new_results(call, model, before):
-            if texts and result.payload == call.payload:
-                return Found.WHOLE
-            given = leaves(result.payload)
-            if not texts:  # Only the id is known, so whatever stands under it has to be trusted.
-                is_real = model.is_visible and not matching.is_placeholder(given)
-                return Found.WHOLE if is_real else Found.UNCLEAR
-            if (found := matching.in_result(given, texts)) is Found.WHOLE:
-                return found
-            if call.call_id or not _is_result_of_another(given, call, trace):
-                under_id.append(found)
-    if not texts:
-        return Found.UNCLEAR
-    if Found.PART in under_id:
-        return Found.PART
-    found = _find_elsewhere(call, texts, before, models, trace)
-    if found is Found.NOTHING and Found.UNCLEAR in under_id:
-        return Found.UNCLEAR
-    evidence.is_blanked = found is Found.NOTHING and bool(under_id)
-    return found
+def match_result(call: Fetch, models: list[ModelCall], trace: Trace) -> dict[str, Any]:
+    before, texts = trace.prompt_before(call), texts_of([call])
+    if isinstance(value := decoded(call.payload), dict) and "structuredContent" in value:
+        # MCP gives a result in two forms, of which one is sent.
+        texts = half if (half := leaves(value["structuredContent"])) * 2 == texts else texts
+    stand_ins: dict[tuple[str, ...], None] = {}
+    for payload in _under_its_id(call, models, before):
+        given = texts if payload == call.payload else leaves(payload)
+        if texts and (given == texts or holds_copy(given, texts)):
+            return {"words_missing": 0, "is_under_id": True}
+        stand_ins[() if payload in NOTHING else tuple(given)] = None
 
+    others = [each for each in trace.beside(call) if not each.encloses(call)]
+    if not call.call_id:  # Parallel calls of one tool are told apart by their text.
+        for other in others:
+            if other.items and other.ids == call.ids:
+                stand_ins.pop(tuple(other.items[0].texts), None)
+    result = Texts(texts)
+    match = max((_compared(result, given) for given in stand_ins), key=_closeness, default={})
+    if not texts or match.get("words_missing") == 0:
+        return match
 
-def _find_elsewhere(
-    call: Fetch, texts: list[str], before: Messages, models: list[ModelCall], trace: Trace
-) -> Found:
-    others = [each for each in trace.fetches if each is not call and each.span not in call.above]
-    taken = call.ids.union(*(each.ids for each in others))
-    old = set(before.all_texts())
-    gained = [[text for text in _loose(model.prompt, taken) if text not in old] for model in models]
-    new = list(dict.fromkeys(text for each in gained for text in each))
-    is_distinctive = matching.is_distinctive(texts)
-    if new:
-        if is_distinctive and matching.holds(new, texts):
-            return Found.WHOLE
-        known = [*old, *texts_of(each for each in others if call.span not in each.above)]
-        if (found := matching.quoted(new, texts, known)) is not Found.NOTHING:
-            return found
+    taken, old = call.ids.union(*(each.ids for each in others)), set(before.all_texts())
+    gained = [[t for t in _loose(model.prompt, taken) if t not in old] for model in models]
+    new = Texts(dict.fromkeys(text for each in gained for text in each))
+    known = Texts([*old, *texts_of(each for each in others if not call.encloses(each))])
+    missing = result.words - result.quoted_in(new)
+    quoted = result.quoted_in(new, known)
+    if not match or not missing or quoted > max(match["words_quoted"], match["stand_in_words"]):
+        match |= {"words_missing": missing, "words_quoted": quoted, "is_under_id": False}
+    match |= {"words": result.words, "key_words": len(result.keys)}
+    if new.texts:
         # New words in the very next prompt may be the result in other words. A model's own are not.
-        said = [text for model in trace.models for text in model.said]
-        if matching.has_new_words(gained[0], [*known, *said]):
-            return Found.UNCLEAR
-        if matching.reworded(new, texts, known) is not Found.NOTHING:
-            return Found.UNCLEAR
-    is_somewhere = is_distinctive and any(model.mentions(texts) for model in models)
-    return Found.UNCLEAR if is_somewhere else Found.NOTHING
+        said = Texts(text for model in trace.models_beside(call) for text in model.said)
+        match["new_words"] = sum(map(str.isalpha, Texts(gained[0]).keys - known.keys - said.keys))
+        likeness = new.without(known).closest_sentence(result.keys)
+        match["shared_words"], match["sentence_words"] = likeness
+    if not match["words_quoted"] and Inputs(models).mention(result):
+        match["copy_bytes"] = call.items[0].size if call.items else None
+    return match
 
 
-def _prompt_before(call: Fetch, trace: Trace) -> Messages:
-    if call.asker:
-        return call.asker.prompt
-    earlier = [
-        model.prompt
-        for model in trace.models
-        if model.within is call.within and model.span.end <= call.span.start
-    ]
-    return earlier[-1] if earlier else Messages()
+def _compared(result: Texts, given: tuple[str, ...]) -> dict[str, Any]:
+    stand_in = Texts(["\n".join(given)])
+    quoted = result.quoted_in(stand_in)
+    # A result that was printed on one side and serialised on the other differs in its keys alone.
+    if len(result.texts) == 1 and result.texts[0][0] in "{[":
+        values = Texts(_PRINTED_KEY.split(result.texts[0]))
+        quoted = result.words if 0 < values.words == values.quoted_in(stand_in) else quoted
+    return {
+        "words_missing": result.words - quoted if result.words else None,
+        "words_quoted": quoted,
+        "is_under_id": True,
+        "stand_in_words": stand_in.words,
+        "stand_in_shared_words": len(stand_in.keys & result.keys),
+        "stand_in_checksum": checksum(given),
+        "is_stand_in_bracketed": bool(_NOTE.fullmatch(stand_in.texts[0])),
+    }
 
 
-def _new_results(call: Fetch, model: ModelCall, before: Messages) -> list[Result]:
-    """The results under the call's id, less those that were in the history before it ran."""
-    if model.within is not call.within:
-        return []
-    results = _own(call, model.prompt)
-    for old in _own(call, before) if before.results else ():
-        if old in results:
-            results.remove(old)
-    return results
+def _closeness(match: dict[str, Any]) -> tuple[int, bool, int]:
+    return match["words_quoted"], not match["is_stand_in_bracketed"], match["stand_in_words"]
 
 
-def _own(call: Fetch, prompt: Messages) -> list[Result]:
-    return [
-        result
-        for result in prompt.results
-        if (
-            result.call_id in call.ids and result.name in (None, call.name)
-            if result.call_id and call.ids
-            else result.name == call.name
-        )
-    ]
-
-
-def _is_result_of_another(given: list[str], call: Fetch, trace: Trace) -> bool:
-    """Parallel calls of one tool that have no id of their own are told apart by their text."""
-    twins = (each for each in trace.fetches if each is not call and each.ids == call.ids)
-    return any(item.texts == given for each in twins for item in each.items or ())
+def _under_its_id(call: Fetch, models: list[ModelCall], before: Messages) -> Iterator[Any]:
+    """The results that answer the call, less those that were in the history before it ran."""
+    old = before.results_of(call.ids, call.name) if before.results else []
+    for model in models:
+        if model.within is call.within and (call.items or model.is_visible):
+            payloads = model.prompt.results_of(call.ids, call.name)
+            for payload in old:
+                if payload in payloads:
+                    payloads.remove(payload)
+            yield from payloads
 
 
 def _loose(prompt: Messages, taken: frozenset[str]) -> list[str]:
     """The texts of a prompt that stand under none of these ids."""
     results = (result.payload for result in prompt.results if result.call_id not in taken)
-    return [*prompt.system, *prompt.texts, *(text for each in results for text in leaves(each))]
+    return [*prompt.system, *prompt.texts, *leaves(list(results))]

@@ -4,13 +4,13 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from lanewatch.inputs.traces.conventions import ANY, Keys, Kind
-from lanewatch.inputs.traces.delivery import evidence_of
+from lanewatch.inputs.traces.delivery import measure_call
 from lanewatch.inputs.traces.spans import Span
-from lanewatch.inputs.traces.steps import Fetch, ModelCall
+from lanewatch.inputs.traces.steps import Fetch, ModelCall, texts_of
 from lanewatch.inputs.traces.trace import Trace, arrange
 from lanewatch.inputs.traces.values import as_name, first
 from lanewatch.project.package import macro_value
@@ -72,7 +72,11 @@ def rows_of(spans: Mapping[str, Span], labels: Labels) -> Iterator[tuple[str, Ro
         yield "trace_turns", ids | row
         yield from (("trace_offers", ids | offer) for offer in _offers(turn))
         yield from (("trace_model_calls", ids | _model_call(model)) for model in turn.models)
-        yield from (("trace_calls", ids | _call(call, trace, main)) for call in turn.calls)
+        for call in turn.calls:
+            counts, matches = measure_call(call, trace)
+            keys = ids | {"call_id": call.span.span_id}
+            yield "trace_calls", keys | _call(call, trace, main) | counts
+            yield from (("trace_matches", keys | match) for match in matches)
 
 
 def _values(attributes: Keys, spans: Iterable[Span]) -> dict[str, Any]:
@@ -141,29 +145,20 @@ def _model_call(model: ModelCall) -> Row:
         "model_call_id": model.span.span_id,
         "called_at": _time(model.span.start),
         "model": as_name(first(model.span.attributes, ANY.model)),
-        "is_failed": model.span.is_error,
+        "is_failed": model.is_refused,
         "shows_input": model.is_visible,
         "is_input_cut": model.is_cut,
     }
 
 
 def _call(call: Fetch, trace: Trace, main: ModelCall | None) -> Row:
-    found = evidence_of(call, trace)
-    items = None if call.is_failed else call.items
-    texts = [text for item in items or () for text in item.texts]
-    is_sized = items is not None and all(item.texts for item in items)
+    texts = [] if call.is_failed else texts_of([call])
     system = main.prompt.system if main and texts and not call.is_tool else ()
-    return asdict(found) | {
-        "call_id": call.span.span_id,
+    return {
         "lane": call.lane,
         "called_at": _time(call.span.start),
         "is_failed": call.is_failed,
         "is_nested": call.within is not None or any(texts[0] in text for text in system),
-        "chars": sum(map(len, texts)) if is_sized else None,
-        # A tool's result may be known only from the prompt.
-        "items_fetched": (found.items_whole or None) if items is None else len(items),
-        "is_result_hidden": call.is_hidden,
-        "is_result_cut": call.is_cut,
     }
 
 

@@ -1,12 +1,14 @@
 """The steps of an agent: a call of a model, and a call that fetches something."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
-from lanewatch.inputs.traces import matching
-from lanewatch.inputs.traces.conventions import ANY, GOOGLE_ADK, Kind
+from lanewatch.inputs.traces.conventions import ANY, GOOGLE_ADK, OMITS_DOCUMENTS, Kind
+from lanewatch.inputs.traces.matching import Texts
 from lanewatch.inputs.traces.messages import Ask, Messages, offered_tools, read_messages
 from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.values import (
@@ -14,39 +16,56 @@ from lanewatch.inputs.traces.values import (
     decoded,
     first,
     gather_lists,
+    has_redaction,
     is_cut_json,
     is_redacted,
     leaves,
 )
 
+NOTHING = ("None", "null", "undefined")
 _DOCUMENT_TEXTS = ("content", "page_content", "pageContent", "text", "memory", "snippet", "body")
-_NOTHING = ("None", "null", "undefined")
-_USUAL_LIMITS = {
-    100,
-    200,
-    250,
-    300,
-    *(2**power - less for power in range(7, 21) for less in (0, 1)),
-}
+_STORED_INPUT = re.compile(
+    r'"(?:previous_response_id|previousResponseId|conversation|cached_?[cC]ontent)": ?["{]'
+    r'|"prompt": ?\{ ?"id"'
+)
+_ERROR_FIELD = re.compile(
+    "status$|error|message|content$|code$|reason|detail|tool_?use_?id", re.IGNORECASE
+)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Step:
+    """A span of an agent, a model, a tool or a retrieval."""
+
     span: Span
-    above: tuple[Span, ...]
-    """The agent, model, tool and retrieval spans around it, from the outermost."""
-    turn: int = 0
-    within: Span | None = None
+    parent: "Step | None"
+    """The nearest step around it."""
+    host: "Step | None" = None
+    """The nearest agent or tool around it."""
+    agent: "Step | None" = None
+    """The outermost agent around it."""
+    within: "Step | None" = None
     """The tool call that it is a part of. The steps of a sub-agent share one."""
+    turn: int = 0
+    place: int = 0
+    """Among the model calls or the fetches of its trace, in the order of time."""
+    first: int = 0
+    last: int = 0
+    """It has the number `first`, and the steps inside it have the next ones, up to `last`."""
+
+    def encloses(self, other: "Step") -> bool:
+        return self.first < other.first <= self.last
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class ModelCall(Step):
     prompt: Messages = field(default_factory=Messages)
     asks: list[Ask] = field(default_factory=list)
     said: list[str] = field(default_factory=list)
     has_reply: bool = False
     offers: frozenset[str] = frozenset()
+    layers: list[Span] = field(default_factory=list)
+    """Its own span, and the one around it if that records the same call."""
 
     @property
     def is_visible(self) -> bool:
@@ -59,28 +78,72 @@ class ModelCall(Step):
         )
 
     @property
-    def is_cut(self) -> bool:
-        """Whether a limit of the SDK may have taken a part of the input.
+    def is_refused(self) -> bool:
+        return _has_error(self.span) and not (self.said or self.asks)
 
-        A limit on the length of values leaves no count. It shows in the longest value, which is
-        then broken JSON, or of a round length, or exactly as long as another.
-        """
-        if self.span.has_lost_attributes:
-            return True
-        values = [value for value in self.span.attributes.values() if isinstance(value, str)]
+    @cached_property
+    def is_hidden(self) -> bool:
+        return not self.is_visible or has_redaction("\n".join(self.prompt.all_texts()))
+
+    @cached_property
+    def longest(self) -> list[str]:
+        """Its longest values. A limit on their length leaves no count, and can show only here."""
+        values = [v for v in self.span.attributes.values() if type(v) is str and not _is_closed(v)]
         values += (*self.prompt.system, *self.prompt.texts)
         size = max(map(len, values), default=0)
-        longest = {value for value in values if len(value) == size}
-        if all(decoded(value) is not value for value in longest):
-            return False
-        is_round = size in _USUAL_LIMITS or (size > 0 and size % 500 == 0)
-        return is_round or (len(longest) > 1 and size >= 64) or any(map(is_cut_json, longest))
+        return sorted({value for value in values if len(value) == size})
 
-    def mentions(self, texts: list[str]) -> bool:
-        """Whether the text is anywhere in its input, or in the raw request of its span."""
-        request = str(first(self.span.attributes, ANY.request) or "")
-        raw = [request] if request and matching.may_hold(request, texts) else []
-        return matching.holds([*self.prompt.all_texts(), *raw], texts)
+    @property
+    def is_cut(self) -> bool:
+        return self.span.has_lost_attributes or any(map(is_cut_json, self.longest))
+
+    @property
+    def may_omit_documents(self) -> bool:
+        return any(span.resource.get("otel.scope.name") in OMITS_DOCUMENTS for span in self.layers)
+
+    @cached_property
+    def has_stored_input(self) -> bool:
+        """Whether the provider adds input that it holds, which no span records."""
+        for attributes in (span.attributes for span in self.layers):
+            requests = (attributes.get("llm.invocation_parameters"), first(attributes, ANY.request))
+            # Of a conversation or a stored prompt of the Responses API, no more than this shows.
+            is_responses = attributes.get("openai.api.type") == "responses"
+            if (
+                first(attributes, ANY.stored_input)
+                or (
+                    is_responses
+                    and ("gen_ai.conversation.id" in attributes or not self.prompt.system)
+                )
+                or any(_STORED_INPUT.search(each) for each in requests if isinstance(each, str))
+            ):
+                return True
+        return False
+
+
+def _is_closed(value: str) -> bool:
+    """JSON that has its end was not cut, though a text in it may have been."""
+    return value[:1] + value[-1:] in ("[]", "{}")
+
+
+class Inputs(Texts):
+    """All the texts in the inputs of some model calls."""
+
+    def __init__(self, models: Sequence[ModelCall]) -> None:
+        super().__init__(dict.fromkeys(chain.from_iterable(m.prompt.all_texts() for m in models)))
+        self._models = models
+
+    @cached_property
+    def _with_requests(self) -> tuple[Texts, str]:
+        requests = (first(model.span.attributes, ANY.request) for model in self._models)
+        texts = [*self.texts, *map(str, filter(None, requests))]
+        return Texts(texts), "".join(texts).lower()
+
+    def mention(self, texts: Texts) -> bool:
+        """Whether all of `texts` is in the inputs, or in the raw requests of their spans."""
+        places, lowered = self._with_requests
+        # Most are ruled out without taking the requests apart.
+        is_possible = all(key in lowered for key in texts.keys if key.isascii() and key.isalpha())
+        return is_possible and 0 < texts.words == texts.quoted_in(places)
 
 
 @dataclass(slots=True, eq=False)
@@ -91,9 +154,15 @@ class Item:
     """Empty if its text was not recorded."""
     record: Any = None
     """A document as it was recorded, with its id and its metadata."""
+    words_missing: int | None = None
+    """How many of a document's words no later prompt quotes, once that has been counted."""
+
+    @property
+    def size(self) -> int:
+        return len("".join(self.texts).encode(errors="replace"))
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Fetch(Step):
     name: str = ""
     has_source: bool = False
@@ -121,23 +190,22 @@ def texts_of(calls: Iterable[Fetch]) -> list[str]:
     return [text for call in calls for item in call.items or () for text in item.texts]
 
 
-def model_call(span: Span, above: tuple[Span, ...]) -> ModelCall:
+def model_call(span: Span, parent: Step | None, host: Step | None) -> ModelCall:
     attributes = span.attributes
     gather_lists(attributes)
-    agent = above[-1].attributes if above and above[-1].kind is Kind.AGENT else {}
-    prompt = read_messages(
+    agent = parent.span.attributes if parent and parent.span.kind is Kind.AGENT else {}
+    model = ModelCall(span, parent, layers=[span])
+    model.prompt = prompt = read_messages(
         first(attributes, ANY.messages) or first(attributes, ANY.request),
         first(attributes, ANY.system),
     )
     if not prompt.system and (system := first(agent, ANY.system)):
         prompt.add(decoded(system), prompt.system)
     reply = read_messages(first(attributes, ANY.reply))
-    has_reply = bool(reply.asks or reply.texts or reply.has_speaker)
-    offers = _offers(attributes) or next(
-        (_offers(each.attributes) for each in above[::-1] if each.kind in (Kind.AGENT, Kind.TOOL)),
-        frozenset(),
-    )
-    return ModelCall(span, above, 0, None, prompt, reply.asks, reply.texts, has_reply, offers)
+    model.asks, model.said = reply.asks, reply.texts
+    model.has_reply = bool(reply.asks or reply.texts or reply.has_speaker)
+    model.offers = _offers(attributes) or _offers(host.span.attributes if host else {})
+    return model
 
 
 def _offers(attributes: dict[str, Any]) -> frozenset[str]:
@@ -147,9 +215,22 @@ def _offers(attributes: dict[str, Any]) -> frozenset[str]:
     return frozenset()
 
 
-def fetch(span: Span, above: tuple[Span, ...]) -> Fetch:
-    call = Fetch(span, above)
-    call.is_failed = span.is_error or "error.type" in span.attributes
+def _has_error(span: Span) -> bool:
+    return span.is_error or "error.type" in span.attributes
+
+
+def _declares_error(result: Any) -> bool:
+    """As MCP does, or with a status of error and no data. A result about errors has more."""
+    if not isinstance(result, dict):
+        return False
+    if result.get("isError") is True or result.get("is_error") is True:
+        return True
+    return result.get("status") == "error" and all(map(_ERROR_FIELD.match, result))
+
+
+def fetch(span: Span, parent: Step | None) -> Fetch:
+    call = Fetch(span, parent)
+    call.is_failed = _has_error(span)
     if call.is_tool:
         _read_tool(call, span.attributes)
     else:
@@ -173,11 +254,13 @@ def _read_tool(call: Fetch, attributes: dict[str, Any]) -> None:
         for result in read_messages(payload).results[-1:]:
             if call.call_id in (None, result.call_id):
                 call.call_id, payload = result.call_id, result.payload
-    texts = leaves(payload)
+    value = decoded(payload)
+    call.is_failed |= _declares_error(value)
+    texts = leaves(value)
     call.payload = payload
     call.is_hidden = payload is None or (len(texts) == 1 and is_redacted(texts[0]))
     if not call.is_hidden:
-        call.items = [Item(texts)] if texts and payload not in _NOTHING else []
+        call.items = [Item(texts)] if texts and payload not in NOTHING else []
 
 
 def _read_retrieval(call: Fetch, attributes: dict[str, Any]) -> None:

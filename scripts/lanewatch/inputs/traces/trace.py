@@ -2,21 +2,27 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
 
 from lanewatch.inputs.traces.conventions import Kind
-from lanewatch.inputs.traces.messages import Ask
+from lanewatch.inputs.traces.messages import Ask, Messages
 from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.steps import Fetch, ModelCall, Step, fetch, model_call
 
 CLOCK_STEP = 1_000_000
 """Node rounds the start of a span to the millisecond, so closer times say nothing of order."""
+HORIZON = 50
+"""So many steps on either side of a call are looked at, however long its trace is."""
 
-_Above = tuple[Span, ...]
+_PLACE, _START = attrgetter("place"), attrgetter("span.start")
+_HOSTS = (Kind.AGENT, Kind.TOOL)
+_Open = tuple[ModelCall, Ask]
 
 
-@dataclass(slots=True)
+@dataclass
 class Trace:
     spans: Mapping[str, Span]
     tops: list[Span]
@@ -27,45 +33,120 @@ class Trace:
     """Outermost agent spans under which no model call was recorded."""
     models: list[ModelCall]
     fetches: list[Fetch]
-    unanswered: list[tuple[ModelCall, Ask]]
+    unanswered: list[_Open]
     """What a model asked for and no span records."""
+    _tops: dict[Span, Span]
+    _runs: dict[tuple[int, Step | None], list[ModelCall]]
 
     def top_of(self, span: Span) -> Span:
-        while parent := self.spans.get(span.parent_id or ""):
-            span = parent
-        return span
+        return self._tops[span]
+
+    def beside(self, call: Fetch) -> list[Fetch]:
+        near = self.fetches[max(call.place - HORIZON, 0) : call.place + HORIZON]
+        return [each for each in near if each is not call]
+
+    def models_beside(self, call: Fetch) -> list[ModelCall]:
+        place = bisect_left(self.models, call.span.start, key=_START)
+        return self.models[max(place - HORIZON, 0) : place + HORIZON]
+
+    def model_before(self, call: Fetch) -> ModelCall | None:
+        if call.asker:
+            return call.asker
+        run = self._runs.get((call.turn, call.within), [])
+        place = bisect_left(run, call.span.start + 1, key=_START)
+        earlier = run[max(place - HORIZON, 0) : place]
+        return next((each for each in earlier[::-1] if each.span.end <= call.span.start), None)
+
+    def prompt_before(self, call: Fetch) -> Messages:
+        return model.prompt if (model := self.model_before(call)) else Messages()
+
+    def models_after(self, call: Fetch) -> list[ModelCall]:
+        """The model calls that the result could have reached. Unclear order counts as later."""
+        if not call.is_tool:
+            # Documents can serve the next agents of a trace too, until their source is asked again.
+            later = self.fetches[call.place : call.place + HORIZON] if self.agents[1:] else ()
+            turns = (
+                each.turn for each in later if each.turn > call.turn and each.name == call.name
+            )
+            again = next(turns, len(self.agents) + 1)
+            return [model for model in _after(call, self.models) if model.turn < again]
+        runs = {call.within, call.within and call.within.within, None}
+        models = [m for run in runs for m in _after(call, self._runs.get((call.turn, run), ()))]
+        if models:
+            return sorted(models, key=_PLACE)
+        return [m for m in _after(call, self.models) if m.within in runs][:1]
+
+    @cached_property
+    def unread_until(self) -> int:
+        """The last time at which a model call may hide in a span that could not be read."""
+        lost = (s for s in self.spans.values() if s.has_lost_attributes and s.kind is Kind.OTHER)
+        return max([*(s.start for s in lost), *(agent.end for agent in self.idle_agents), -1])
+
+    @cached_property
+    def last_tops(self) -> list[tuple[Span, bool]]:
+        """The tops that end last, each with whether a model call is under it."""
+        of_models = {self.top_of(model.span) for model in self.models}
+        return [
+            (top, top in of_models) for top in sorted(self.tops, key=lambda s: -s.end)[:HORIZON]
+        ]
+
+
+def _after(call: Fetch, models: Sequence[ModelCall]) -> Sequence[ModelCall]:
+    if call.asker:  # Their order is sure, even if the tool ran on a machine with another clock.
+        place = bisect_left(models, call.asker.place + 1, key=_PLACE)
+        return models[place : place + HORIZON]
+    place = bisect_left(models, call.span.start, key=_START)
+    running = [m for m in models[max(place - HORIZON, 0) : place] if m.span.end >= call.span.end]
+    return [m for m in (*running, *models[place : place + HORIZON]) if not call.encloses(m)]
 
 
 def arrange(spans: Mapping[str, Span]) -> Trace:
     children: dict[str | None, list[Span]] = defaultdict(list)
     for span in spans.values():
         children[span.parent_id if span.parent_id in spans else None].append(span)
+    steps, tops = _walk(children)
+    models = _one_per_model_call([step for step in steps if type(step) is ModelCall])
+    fetches = _one_per_fetch([step for step in steps if type(step) is Fetch])
+    for calls in (models, fetches):
+        calls.sort(key=_order)
+        for place, call in enumerate(calls):
+            call.place = place
 
-    agents: list[Span] = []
-    models: list[ModelCall] = []
-    fetches: list[Fetch] = []
-    waiting: list[tuple[Span, _Above]] = [(span, ()) for span in children[None]]
-    for span, above in waiting:  # The list grows as it is walked, parents before children.
+    outermost = [step for step in steps if step.agent is step]
+    with_models, with_fetches = {m.agent for m in models}, {call.agent for call in fetches}
+    agents = sorted((a for a in outermost if a in with_models or a in with_fetches), key=_START)
+    _place(steps, agents, {call for call in fetches if call.is_tool})
+    runs = defaultdict(list)
+    for model in models:
+        runs[model.turn, model.within].append(model)
+    idle = [agent.span for agent in outermost if agent not in with_models]
+    turns, unanswered = [agent.span for agent in agents], _pair(models, fetches)
+    return Trace(spans, children[None], turns, idle, models, fetches, unanswered, tops, runs)
+
+
+def _walk(children: Mapping[str | None, list[Span]]) -> tuple[list[Step], dict[Span, Span]]:
+    """The steps, each before those inside it, and the top of every span."""
+    steps: list[Step] = []
+    tops: dict[Span, Span] = {}
+    waiting: list[tuple[Span, Span, Step | None]] = [(s, s, None) for s in children[None][::-1]]
+    while waiting:
+        span, top, parent = waiting.pop()
+        tops[span] = top
         if (kind := span.kind) is not Kind.OTHER:
+            host = parent and (parent if parent.span.kind in _HOSTS else parent.host)
             if kind is Kind.MODEL:
-                models.append(model_call(span, above))
-            elif kind is not Kind.AGENT:
-                fetches.append(fetch(span, above))
-            elif not any(each.kind in (Kind.AGENT, Kind.TOOL) for each in above):
-                agents.append(span)
-            above = (*above, span)
+                step: Step = model_call(span, parent, host)
+            else:
+                step = Step(span, parent) if kind is Kind.AGENT else fetch(span, parent)
+            step.host, step.first, step.last = host, len(steps), len(steps)
+            step.agent = host.agent if host else step if kind is Kind.AGENT else None
+            steps.append(parent := step)
         if span.span_id in children:
-            waiting += [(child, above) for child in children[span.span_id]]
-
-    models = sorted(_one_per_model_call(models), key=_order)
-    fetches = sorted(_one_per_fetch(fetches), key=_order)
-    steps: list[Step] = [*models, *fetches]
-    around_models = {span for model in models for span in model.above}
-    idle = [agent for agent in agents if agent not in around_models]
-    around_steps = {span for step in steps for span in step.above} if idle else around_models
-    agents = sorted((each for each in agents if each in around_steps), key=lambda s: s.start)
-    _place(steps, agents, {call.span for call in fetches if call.is_tool})
-    return Trace(spans, children[None], agents, idle, models, fetches, _pair(models, fetches))
+            waiting += [(child, top, parent) for child in children[span.span_id][::-1]]
+    for step in reversed(steps):
+        if step.parent and step.parent.last < step.last:
+            step.parent.last = step.last
+    return steps, tops
 
 
 def _order(step: Step) -> tuple[int, int, str]:
@@ -74,15 +155,14 @@ def _order(step: Step) -> tuple[int, int, str]:
 
 def _one_per_model_call(models: list[ModelCall]) -> list[ModelCall]:
     """Of the layers that record one call, the innermost is kept, filled in from the rest."""
-    kept = {model.span: model for model in models}
-    inner: dict[Span, list[ModelCall]] = defaultdict(list)
+    inner: dict[ModelCall, list[ModelCall]] = defaultdict(list)
     for model in models:
-        if model.above and model.above[-1] in kept:
-            inner[model.above[-1]].append(model)
-    for span, layers in inner.items():
-        outer = kept.pop(span)
+        if isinstance(model.parent, ModelCall):
+            inner[model.parent].append(model)
+    for outer, layers in inner.items():
         for layer in layers:
             layer.offers = layer.offers or outer.offers
+            layer.layers.append(outer.span)
         if len(layers) == 1:
             layer = layers[0]
             if not layer.is_visible and outer.is_visible:
@@ -90,17 +170,17 @@ def _one_per_model_call(models: list[ModelCall]) -> list[ModelCall]:
                 layer.span.has_lost_attributes |= outer.is_cut
             if not layer.has_reply:
                 layer.asks, layer.said, layer.has_reply = outer.asks, outer.said, outer.has_reply
-    return list(kept.values())
+    return [model for model in models if model not in inner]
 
 
 def _one_per_fetch(fetches: list[Fetch]) -> list[Fetch]:
     """The outermost record of a call stands for it, filled in from the rest."""
     kept: list[Fetch] = []
-    by_span: dict[Span, Fetch] = {}
-    by_id: dict[tuple[str | None, str, _Above], Fetch] = {}
+    stands_for: dict[Step | None, Fetch] = {}
+    by_id: dict[tuple[str | None, str, Step | None], Fetch] = {}
     for call in fetches:
-        key = call.call_id, call.name, call.above
-        outer = by_span.get(call.above[-1]) if call.above else None
+        key = call.call_id, call.name, call.parent
+        outer = stands_for.get(call.parent)
         if not (outer and _is_layer_of(call, outer)):
             outer = by_id.get(key) if call.call_id else None
             if outer and not _is_beside(call.span, outer.span):
@@ -116,7 +196,7 @@ def _one_per_fetch(fetches: list[Fetch]) -> list[Fetch]:
             if outer.is_hidden and not call.is_hidden:
                 outer.items, outer.payload = call.items, call.payload
                 outer.is_hidden, outer.is_cut = False, call.is_cut
-        by_span[call.span] = outer or call
+        stands_for[call] = outer or call
     return kept
 
 
@@ -136,52 +216,52 @@ def _is_beside(one: Span, other: Span) -> bool:
     return overlap > 0 and one.attributes.keys() != other.attributes.keys()
 
 
-def _place(steps: list[Step], agents: list[Span], tools: set[Span]) -> None:
+def _place(steps: list[Step], agents: list[Step], tools: set[Fetch]) -> None:
     """A step outside every agent span belongs to the next agent, as retrieval ahead of one does."""
-    numbers = {agent: number for number, agent in enumerate(agents)}
-    starts = [agent.start for agent in agents]
+    numbers: dict[Step | None, int] = {agent: number for number, agent in enumerate(agents)}
     for step in steps:
         if len(agents) > 1:
-            following = min(bisect_left(starts, step.span.start), len(agents) - 1)
-            step.turn = next((numbers[each] for each in step.above if each in numbers), following)
-        for span in step.above:
-            if span in tools:
-                step.within = span
+            following = min(bisect_left(agents, step.span.start, key=_START), len(agents) - 1)
+            step.turn = numbers.get(step.agent, following)
+        if parent := step.parent:
+            step.within = parent if parent in tools else parent.within
 
 
-def _pair(models: list[ModelCall], fetches: list[Fetch]) -> list[tuple[ModelCall, Ask]]:
+def _pair(models: list[ModelCall], fetches: list[Fetch]) -> list[_Open]:
     """Give each tool call the model call that asked for it. Returns the asks that are left over.
 
     Ids repeat across steps and agents, and some tool spans have none. So a call takes the latest
     open ask of its own run that has its name, and its id if it has one.
     """
-    open_asks: dict[tuple[Span | None, str], list[tuple[ModelCall, Ask]]] = defaultdict(list)
-    for model in models:
-        for ask in model.asks:
-            open_asks[model.within, ask.name].append((model, ask))
+    coming = [(model, ask) for model in models for ask in model.asks][::-1]
+    open_asks: dict[tuple[Step | None, str], list[_Open]] = defaultdict(list)
     for call in fetches:
         if not call.is_tool:
             continue
+        while coming and coming[-1][0].span.start <= call.span.start + CLOCK_STEP:
+            model, ask = coming.pop()
+            open_asks[model.within, ask.name].append((model, ask))
         asks = open_asks[call.within, call.name]
         fitting = [
-            (model, ask)
-            for model, ask in asks
-            if model.span.start <= call.span.start + CLOCK_STEP
-            and (not call.call_id or ask.call_id in (None, call.call_id))
+            place
+            for place in range(max(len(asks) - HORIZON * 10, 0), len(asks))
+            if not call.call_id or asks[place][1].call_id in (None, call.call_id)
         ]
         if len(fitting) > 1:
-            fitting.sort(key=lambda pair: _closeness(pair[0], call))
+            fitting = sorted(fitting[-HORIZON:], key=lambda n: _closeness(asks[n][0], call))
         if fitting:
-            asks.remove(fitting[-1])
-            call.asker = fitting[-1][0]
+            call.asker = asks.pop(fitting[-1])[0]
         if call.call_id:
             call.ids = frozenset([call.call_id])
         elif call.asker:
             same_name = (ask.call_id for ask in call.asker.asks if ask.name == call.name)
             call.ids = frozenset(filter(None, same_name))
-    return [pair for asks in open_asks.values() for pair in asks]
+    return [*coming, *(pair for asks in open_asks.values() for pair in asks)]
 
 
 def _closeness(model: ModelCall, call: Fetch) -> tuple[int, bool, int]:
-    shared = len(set(model.above) & set(call.above))
-    return shared, model.span.end <= call.span.end, model.span.start
+    """First by the innermost step that is around both."""
+    shared = model.parent
+    while shared and not shared.encloses(call):
+        shared = shared.parent
+    return shared.first if shared else -1, model.span.end <= call.span.end, model.span.start

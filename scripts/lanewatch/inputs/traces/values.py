@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Mapping
+import zlib
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -106,6 +107,11 @@ def leaves(value: Any) -> list[str]:
     if isinstance(value, list):
         return [leaf for part in value for leaf in leaves(part)]
     return [] if value is None else [str(value)]
+
+
+def checksum(texts: Iterable[str]) -> int:
+    """Enough bits to tell a few texts apart, and too few to give one back."""
+    return zlib.crc32("".join(texts).encode(errors="replace")) & 0xFFFF
 
 
 def as_name(value: Any) -> str | None:
