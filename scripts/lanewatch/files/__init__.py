@@ -1,1 +1,1 @@
-"""The one place that reads files as people save them."""
+"""The one layer that finds, unpacks, decodes and follows files, whatever they hold."""

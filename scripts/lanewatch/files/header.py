@@ -3,8 +3,11 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+from lanewatch.files.content import BLOCK_BYTES, MAX_RECORD_BYTES
 
 DELIMITERS = ",;\t|"
 BLANK = " \t\n\r\xa0\u200b\ufeff\x00\x1a"
@@ -15,7 +18,7 @@ _MAX_TITLE_ROWS = 30
 
 Row = list[str]
 
-csv.field_size_limit(2**31 - 1)
+csv.field_size_limit(MAX_RECORD_BYTES + 2 * BLOCK_BYTES)
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ def column_key(name: str) -> str:
     return "_".join(name.strip(BLANK).lower().split())
 
 
-def parse(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def parse(lines: Iterable[str], delimiter: str) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 

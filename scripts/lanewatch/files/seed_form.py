@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lanewatch.files.header import BLANK, column_key, find_layout
 from lanewatch.files.seeds import read_seed, read_table, render_seed, seed_columns, unescaped
-from lanewatch.files.text import read_intact_text
+from lanewatch.files.text import read_text
 
 
 def form_fault(path: Path, name: str) -> str | None:
@@ -16,7 +16,7 @@ def form_fault(path: Path, name: str) -> str | None:
 
     Raises for what only a person can mend.
     """
-    text = read_intact_text(path)
+    text = read_text(path)
     meant = read_seed(path, name)
     if not text.strip(BLANK):
         return "it is empty, without even a header"

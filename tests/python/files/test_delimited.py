@@ -79,7 +79,7 @@ def test_a_broken_row_is_named_by_line_and_never_quoted(tmp_path, row, cause):
 @given(
     rows=st.lists(st.lists(st.text('é,;|\t"\nx').map("x{}".format), min_size=3, max_size=3)),
     delimiter=st.sampled_from(",;\t|"),
-    encoding=st.sampled_from(["utf-8", "utf-16-le", "cp1252"]),
+    encoding=st.sampled_from(["utf-8", "utf-16", "cp1252"]),
 )
 def test_what_a_csv_writer_saves_is_read_back(tmp_path_factory, rows, delimiter, encoding):
     text = io.StringIO()

@@ -4,7 +4,7 @@ import pytest
 
 from lanewatch.errors import LanewatchError
 from lanewatch.files.atomic import write_files
-from lanewatch.files.text import read_intact_text, read_text
+from lanewatch.files.text import read_text
 from support.projects import write
 
 TEXT = "lane\ncafé – €\n"
@@ -14,8 +14,6 @@ TEXT = "lane\ncafé – €\n"
     "content",
     [
         *(TEXT.encode(codec) for codec in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")),
-        TEXT.encode("utf-16-le"),
-        TEXT.encode("utf-16-be"),
         codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "\r").encode(),
@@ -31,35 +29,41 @@ def test_valid_utf8_is_utf8_however_unusual(tmp_path):
     assert read_text(write(tmp_path / "f", text)) == text
 
 
-def test_corrupt_bytes_do_not_make_utf8_windows_1252(tmp_path):
-    path = write(tmp_path / "f", "café\n".encode() + b"a\xe9b\xc3(\xa0\n")
-    assert read_text(path) == "café\na\ufffdb\ufffd(\ufffd\n"
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ("café\n".encode() + b"a\xe9b\n", 2),
+        (b"mem\xffory\n" + "café".encode(), 1),
+        (TEXT.encode("utf-16-le"), 1),
+        ("lane\nпамять\n".encode("cp1251"), 2),
+        ("lane\n搜索工具\n".encode("gbk"), 2),
+    ],
+)
+def test_what_would_be_garbled_is_refused(tmp_path, content, line):
+    with pytest.raises(LanewatchError, match=f"line {line}: .*save the file as UTF-8"):
+        read_text(write(tmp_path / "f", content))
 
 
-def test_damage_above_the_first_accent_leaves_it_utf8(tmp_path):
-    path = write(tmp_path / "f", b"mem\xffory\n" + "café".encode())
-    assert read_text(path) == "mem\ufffdory\ncafé"
-
-
-def test_a_legacy_code_page_is_named_and_utf8_is_not(tmp_path, caplog):
-    assert read_text(write(tmp_path / "new.txt", "память\n".encode())) == "память\n"
+def test_windows_1252_is_named_and_utf8_is_not(tmp_path, caplog):
+    for text in ("память\n", "\x1b[31mred\x1b[0m\n", "plain\n"):
+        assert read_text(write(tmp_path / "new.txt", text)) == text
     assert caplog.text == ""
-    read_text(write(tmp_path / "old.txt", "память\n".encode("cp1251")))
+    assert read_text(write(tmp_path / "old.txt", "señal\n".encode("cp1252"))) == "señal\n"
     assert "old.txt is not UTF-8, so it was read as Windows-1252" in caplog.text
 
 
 def test_windows_1252_is_found_far_into_a_file(tmp_path):
-    assert read_text(write(tmp_path / "f", b"a" * 3_000_000 + b"caf\xe9")).endswith("café")
+    assert read_text(write(tmp_path / "f", b"a" * 3_000_000 + b"caf\xe9\n")).endswith("café\n")
 
 
 def test_nul_padding_is_not_utf16(tmp_path):
-    assert read_intact_text(write(tmp_path / "f", b"lane\n" + b"\0" * 500)) == "lane\n"
+    assert read_text(write(tmp_path / "f", b"lane\n" + b"\0" * 500)) == "lane\n"
 
 
 @pytest.mark.parametrize("content", [b"caf\xc3\xa9\nmem\xffory", b"lane\nmem\0ory"])
 def test_damage_in_a_declaration_names_its_line(tmp_path, content):
     with pytest.raises(LanewatchError, match="line 2: a character is damaged"):
-        read_intact_text(write(tmp_path / "f", content))
+        read_text(write(tmp_path / "f", content))
 
 
 def test_what_is_no_text_file_says_why(tmp_path):
@@ -68,7 +72,7 @@ def test_what_is_no_text_file_says_why(tmp_path):
     with pytest.raises(LanewatchError, match="is a folder"):
         read_text(tmp_path)
     with pytest.raises(LanewatchError, match="not a text file"):
-        read_intact_text(write(tmp_path / "f.db", b"SQLite format 3\0\x10\0\0\0\0\x02"))
+        read_text(write(tmp_path / "f.db", b"SQLite format 3\0\x10\0\0\0\0\x02"))
     with pytest.raises(LanewatchError, match="workbook"):
         read_text(write(tmp_path / "f.csv", b"PK\x03\x04rest"))
 

@@ -263,12 +263,13 @@ def test_two_files_for_one_table_are_both_named(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("events.json", '[\n{"lane": "a"},\n{"lane": "b', "line 3: the JSON array is cut off"),
-        ("events.jsonl", '{\n  "lane": "a"\n}\n', "is not JSON Lines"),
+        ("events.json", '[\n{"lane": "a"},\n{"lane": "b', "cut off or malformed, at byte 17"),
+        ("events.jsonl", "lane: a\nlane: b\n", "is not JSON Lines"),
         ("events.jsonl", "".join(f'{{"k{n}": 1}}\n' for n in range(1_001)), "different keys"),
         ("events.csv", 'id,lane\n1,a\n2,"b\n3,c\n', "line 3: a double quote"),
+        ("events.csv", "\0".join("id,lane\n"), "UTF-16 with no byte order mark"),
     ],
-    ids=["array", "indented", "keys", "quote"],
+    ids=["array", "words", "keys", "quote", "unmarked"],
 )
 def test_a_file_that_cannot_be_a_table_says_why(tmp_path, name, content, message):
     (tmp_path / name).write_text(content)

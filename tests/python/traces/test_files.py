@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from lanewatch.files import follow
 from lanewatch.inputs.traces import files, reader, trace_format
 from support.projects import write
 from support.tracing import Audit, as_lines, sample, spans_of
@@ -102,7 +103,7 @@ FORMS = {
     "saved on Windows": lambda: b"\xef\xbb\xbf" + LINES.replace(b"\n", b"\r\n\r\n").rstrip(),
     "carriage returns": lambda: LINES.replace(b"\n", b"\r"),
     "UTF-16": lambda: LINES.decode().encode("utf-16"),
-    "with metrics": lambda: b'{"resourceMetrics": []}\n' + LINES,
+    "with metrics": lambda: b'{"resourceMetrics": [{}]}\n' * 5_000 + LINES,
     "half a character": lambda: LINES.replace(b'"Do it."', rb'"Do it \ud83d"'),
     "one request": lambda: json.dumps(
         {"resourceSpans": [each for request in REQUESTS for each in request["resourceSpans"]]},
@@ -111,6 +112,9 @@ FORMS = {
     "array, base64 and enum names": lambda: json.dumps(list(protobuf_json())),
     "Tempo": lambda: json.dumps({"batches": list(tempo())}),
     "Jaeger": lambda: json.dumps({"data": list(jaeger())}, indent=1),
+    "flat spans with sorted keys": lambda: "\n".join(
+        json.dumps(span, sort_keys=True) for span in console()
+    ),
     "console exporter": lambda: "\n".join(json.dumps(span, indent=4) for span in console()),
 }
 
@@ -149,8 +153,8 @@ def test_a_log_that_grows_is_cut_rotated_and_pruned(tmp_path, calls, monkeypatch
     write(log, content[rotation:])
 
     read = []
-    parse = files.spans_in_line
-    monkeypatch.setattr(files, "spans_in_line", lambda line: read.append(line) or parse(line))
+    parse = files.spans_in
+    monkeypatch.setattr(files, "spans_in", lambda record: read.append(record) or parse(record))
     assert audit.again().calls() == calls
     assert 0 < len(read) < content.count(b"\n") / 3
     assert audit.bad_records() == 0
@@ -196,6 +200,33 @@ def test_what_cannot_be_read_beside_what_can_is_a_finding(tmp_path, calls):
     message = audit.findings("unreadable_rows")["traces"]
     assert "bad is binary" in message
     assert "good has 1 record that cannot be read" in message
+
+
+def test_lines_that_the_program_prints_among_its_spans_cost_no_span(tmp_path, calls):
+    first, *others = (json.dumps(span, indent=4) + "\n" for span in console())
+    write(tmp_path / "traces", "".join(["[INFO] started\n", first, "{'step': 1}\n", *others]))
+    assert trace_format(tmp_path / "traces") == "otlp"
+    audit = Audit(tmp_path)
+    assert (audit.calls(), audit.bad_records()) == (calls, 2)
+
+
+def test_a_linked_folder_is_read_and_a_link_to_nothing_is_named(tmp_path, calls):
+    write(tmp_path / "disk" / "log", LINES)
+    (tmp_path / "traces").mkdir()
+    for name, target in {"cron": "../disk", "loop": ".", "up": "..", "gone": "../absent"}.items():
+        (tmp_path / "traces" / name).symlink_to(target)
+    audit = Audit(tmp_path)
+    assert (audit.calls(), audit.bad_records()) == (calls, 0)
+    assert "gone does not exist" in audit.findings("unreadable_rows")["traces"]
+
+
+def test_a_cut_file_is_waited_for_and_then_named(tmp_path, monkeypatch):
+    write(tmp_path / "traces" / "old.gz", gzip.compress(LINES)[:-400])
+    audit = Audit(tmp_path)
+    assert audit.calls()
+    assert audit.findings("unreadable_rows") == {}
+    monkeypatch.setattr(follow, "WRITING_SECONDS", -1)
+    assert "old.gz is damaged or cut off" in audit.again().findings("unreadable_rows")["traces"]
 
 
 def test_only_traces_are_taken_for_traces(tmp_path):

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from lanewatch.files.text import compose, detect_encoding
+from lanewatch.files.text import SAVED, compose, encoding_of
 
 PARSE_LIMIT_BYTES = 2_000_000
 _HEAD_BYTES = 4096
+_ENCODINGS = (*SAVED, "utf-16-le", "utf-16-be")  # Or such a file would pass for a binary one.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -23,9 +24,8 @@ class Source:
     def open(cls, path: Path) -> "Source | None":
         """None for a binary file. Source may hold a stray NUL, and a script may carry a payload."""
         with path.open("rb") as file:
-            encoding = detect_encoding(file)
-            file.seek(0)
-            head = file.read(_HEAD_BYTES).decode(encoding, "replace")
+            encoding = encoding_of(start := file.read(PARSE_LIMIT_BYTES), _ENCODINGS)
+        head = start[:_HEAD_BYTES].decode(encoding, "replace")
         if not head.startswith("#!") and len(_CONTROL.findall(head)) > max(2, len(head) // 50):
             return None
         return cls(path, encoding, head, path.stat().st_size > PARSE_LIMIT_BYTES)

@@ -80,7 +80,10 @@ class EngineStore(Store):
             is_absent = "Table with name" in message
             return (faults.MissingTableError if is_absent else faults.QueryError)(message)
         if "Out of Memory" in message:
-            return faults.QueryError(f"it needs over {_CONFIG['memory_limit']} of memory")
+            return LanewatchError(
+                f"Reading {self.path} needs over {_CONFIG['memory_limit']} of memory, which is the "
+                "limit. Simplify its `query` if it has one, or move its older files away."
+            )
         if "Could not set lock" in message or "already open" in message:
             return faults.LockedStoreError(self.path)
         if "Permission denied" in message:

@@ -9,17 +9,16 @@ import duckdb
 import pyarrow as pa
 
 from lanewatch.errors import LanewatchError
-from lanewatch.files.header import column_key
+from lanewatch.inputs.stores import csv_table, json_table
 from lanewatch.inputs.stores.base import Key, Selection, Source
-from lanewatch.inputs.stores.csv_table import csv_rows
 from lanewatch.inputs.stores.duck import EngineStore
-from lanewatch.inputs.stores.faults import CorruptStoreError, StoreChangedError
-from lanewatch.inputs.stores.file_rows import SHORT, TORN, FileRows, Stream
+from lanewatch.inputs.stores.faults import CorruptStoreError
 from lanewatch.inputs.stores.formats import Format, detect_format
-from lanewatch.inputs.stores.json_table import json_rows
 from lanewatch.inputs.stores.parts import find_tables, parquet_parts
 from lanewatch.inputs.stores.sql import identifier, literal
+from lanewatch.inputs.stores.text_table import PART, SHORT, TORN, TextTable
 
+_READERS = {Format.CSV: csv_table.read, Format.JSON: json_table.read}
 _READ_ERRORS = (duckdb.InvalidInputException, duckdb.IOException, OSError)
 
 
@@ -30,8 +29,7 @@ class FileStore(EngineStore):
         self._files = find_tables(path, is_log=is_log)
         super().__init__(path)
         self._opened: dict[str, list[str]] = {}
-        self._text_tables: set[str] = set()
-        self._streams: list[Stream] = []
+        self._text_tables: dict[str, TextTable] = {}
         self._parquet_files: list[Path] = []
 
     def tables(self) -> list[str]:
@@ -70,93 +68,71 @@ class FileStore(EngineStore):
 
     def _open(self, name: str) -> list[str]:
         """Make the table a view, and give its columns."""
-        parts = [self._rows(path) for path in self._files[name]]
-        parts = [part for part in parts if part.columns] or parts[:1]
-        if is_text := all(part.is_text for part in parts):
-            self._text_tables.add(name)
-            self._is_lossy = True
-        rows = parts[0] if len(parts) == 1 else self._united(name, parts, is_text)
-        self._engine.execute(f"create view {identifier(name.strip())} as {rows.sql}")
-        return rows.columns
+        formats = {path: detect_format(path) for path in self._files[name]}
+        for path, kind in formats.items():
+            if kind in (Format.SQLITE, Format.DUCKDB):
+                raise LanewatchError(f"{path} is a database. Name it as a store of its own.")
+        if all(kind in _READERS for kind in formats.values()):
+            table = TextTable([_READERS[kind](path) for path, kind in formats.items()])
+            self._text_tables[name], self._is_lossy = table, True
+            self._engine.register(stream := f"lanewatch_text_{len(self._text_tables)}", table)
+            sql, columns = table.query(stream), table.columns
+        else:
+            sql, columns = self._parquet_rows(list(formats))
+        if len(formats) > 1 and columns:
+            sql = self._without_copies(name, sql, columns)
+        view = identifier(name.strip())
+        self._engine.execute(f"create view {view} as select * exclude ({PART}) from ({sql})")
+        return columns
 
-    def _rows(self, path: Path) -> FileRows:
-        match detect_format(path):
-            case Format.FOLDER | Format.PARQUET:
-                return self._parquet_rows(path)
-            case Format.JSON_LINES:
-                return json_rows(path, self._engine, self._register)
-            case Format.CSV:
-                return csv_rows(path, self._engine, self._register)
-        raise LanewatchError(f"{path} is a database. Name it as a store of its own.")
-
-    def _register(self, stream: Stream) -> str:
-        self._streams.append(stream)
-        name = f"lanewatch_stream_{len(self._streams)}"
-        self._engine.register(name, stream)
-        return name
-
-    def _united(self, name: str, parts: list[FileRows], is_text: bool) -> FileRows:
+    def _without_copies(self, name: str, sql: str, columns: list[str]) -> str:
         """Parts overlap while one is being packed, and exports do. A row that stands in several
         is taken from the one that holds it most often."""
-        spellings: dict[str, str] = {}
-        selects = []
-        for number, part in enumerate(parts):
-            columns = {column_key(column): column for column in part.columns}
-            renamed = [
-                f"{identifier(column)} as {identifier(spellings.setdefault(key, column))}"
-                for key, column in columns.items()
-            ]
-            marks = [TORN, SHORT] if is_text else []
-            selects.append(
-                f"select {number} as lanewatch_part, {', '.join(renamed + marks)} from ({part.sql})"
-            )
-        cells = ", ".join(f"cast({identifier(column)} as varchar)" for column in spellings.values())
-        union = " union all by name ".join(selects)
-        rows = f"(select *, hash(to_json([{cells}])) as lanewatch_row from ({union}))"
+        cells = ", ".join(f"cast({identifier(column)} as varchar)" for column in columns)
+        rows = f"(select *, hash({cells}) as lanewatch_row from ({sql}))"
         copies = identifier(f"lanewatch_copies_{name}")
         self._engine.execute(f"""
             create table {copies} as
-            with marks as materialized (select lanewatch_row, lanewatch_part from {rows})
-            select lanewatch_row, lanewatch_part
+            with marks as materialized (select lanewatch_row, {PART} from {rows})
+            select lanewatch_row, {PART}
             from marks
             where lanewatch_row in (
-                select lanewatch_row from marks group by all
-                having min(lanewatch_part) < max(lanewatch_part)
+                select lanewatch_row from marks group by all having min({PART}) < max({PART})
             )
-            group by lanewatch_row, lanewatch_part
+            group by lanewatch_row, {PART}
             qualify row_number() over (
-                partition by lanewatch_row order by count(*) desc, lanewatch_part
+                partition by lanewatch_row order by count(*) desc, {PART}
             ) > 1
         """)
-        sql = (
-            f"select * exclude (lanewatch_row, lanewatch_part) from {rows}"
-            f" anti join {copies} using (lanewatch_row, lanewatch_part)"
+        return (
+            f"select * exclude (lanewatch_row) from {rows}"
+            f" anti join {copies} using (lanewatch_row, {PART})"
         )
-        return FileRows(sql, list(spellings.values()), is_text)
 
-    def _parquet_rows(self, path: Path) -> FileRows:
-        parts = sorted(parquet_parts(path)) if path.is_dir() else [path]
+    def _parquet_rows(self, paths: list[Path]) -> tuple[str, list[str]]:
+        parts = [
+            part for path in paths for part in (parquet_parts(path) if path.is_dir() else [path])
+        ]
         for part in parts:
             if detect_format(part) is not Format.PARQUET:
                 raise CorruptStoreError(part)
         self._parquet_files += parts
         files = ", ".join(literal(glob.escape(str(part.absolute()))) for part in parts)
-        is_partitioned = path.is_dir() and "=" in str(parts[0].parent.relative_to(path))
+        is_partitioned = paths[0].is_dir() and "=" in str(parts[0].parent.relative_to(paths[0]))
         sql = (
-            f"select * from read_parquet([{files}],"
+            f"select * from read_parquet([{files}], filename = '{PART}',"
             f" union_by_name = true, hive_partitioning = {is_partitioned})"
         )
         try:
-            return FileRows(sql, self._engine.sql(sql).columns, is_text=False)
-        except duckdb.Error:
-            raise CorruptStoreError(path) from None
+            return sql, [column for column in self._engine.sql(sql).columns if column != PART]
+        except duckdb.Error as error:
+            named = (part for part in parts if str(part.absolute()) in str(error))
+            raise CorruptStoreError(next(named, paths[0])) from None
 
     def _fault(self, error: Exception) -> LanewatchError:
-        for stream in self._streams:
-            if stream.fault:
-                return stream.fault
-        if "CSV Error" in str(error):  # It was whole when it was opened.
-            return StoreChangedError(self.path)
+        for table in self._text_tables.values():
+            if table.fault:
+                return table.fault
         for part in self._parquet_files:
             if f'"{part.absolute()}"' in str(error) and isinstance(error, _READ_ERRORS):
                 return CorruptStoreError(part)

@@ -5,7 +5,8 @@ import stat
 from enum import Enum, auto
 from pathlib import Path
 
-from lanewatch.files.text import open_text, unreadable
+from lanewatch.files.content import FileError, unreadable
+from lanewatch.files.json_records import open_json
 from lanewatch.inputs.stores.faults import (
     CorruptStoreError,
     ForbiddenStoreError,
@@ -24,7 +25,7 @@ class Format(Enum):
     SQLITE = auto()
     DUCKDB = auto()
     PARQUET = auto()
-    JSON_LINES = auto()
+    JSON = auto()
     CSV = auto()
 
 
@@ -65,14 +66,16 @@ def _ending(path: Path) -> str:
 def _text_format(path: Path) -> Format:
     """Any text can pass for CSV, so here the ending has a say."""
     ending = _ending(path)
-    with open_text(path) as file:
-        head = file.read(_HEAD).lstrip()
+    with open_json(path) as file:
+        head = file.read(_HEAD).decode("utf-8-sig", "replace").lstrip()
     if ending in PARQUET_ENDINGS:
         raise CorruptStoreError(path)
     if ending in _DATABASE_ENDINGS:
         raise NotAStoreError(path)
+    if ending in TEXT_ENDINGS and head[:4].count("\0") == 2:
+        raise FileError(path, "is UTF-16 with no byte order mark", "Save it as UTF-8.")
     if head.startswith(("{", "[{")) or ending in (".jsonl", ".ndjson", ".json"):
-        return Format.JSON_LINES
+        return Format.JSON
     first_line = head.partition("\n")[0]
     if ending in TEXT_ENDINGS or ("\0" not in head and any(mark in first_line for mark in ",;\t")):
         return Format.CSV

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lanewatch.errors import LanewatchError
+from lanewatch.files.content import PACKED_ENDINGS
+from lanewatch.files.find import files_in
 from lanewatch.files.header import column_key
-from lanewatch.files.text import PACKED_ENDINGS
 from lanewatch.inputs.stores.faults import ForbiddenStoreError
 from lanewatch.inputs.stores.formats import PARQUET_ENDINGS, TEXT_ENDINGS
 
@@ -72,10 +73,7 @@ def entries(folder: Path) -> list[Path]:
 
 
 def parquet_parts(folder: Path) -> Iterator[Path]:
-    for path in folder.rglob("*"):
-        is_hidden = any(part.startswith(_NOT_DATA) for part in path.relative_to(folder).parts)
-        if path.suffix.lower() in PARQUET_ENDINGS and path.is_file() and not is_hidden:
-            yield path
+    return (path for path in files_in(folder, _NOT_DATA) if path.suffix.lower() in PARQUET_ENDINGS)
 
 
 def _alone(path: Path, *, is_log: bool) -> dict[str, list[Path]]:

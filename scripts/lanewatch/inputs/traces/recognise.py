@@ -5,10 +5,11 @@ from itertools import islice
 from pathlib import Path
 
 from lanewatch.errors import LanewatchError
+from lanewatch.files.find import files_in
 from lanewatch.inputs.stores import open_store
 from lanewatch.inputs.stores.faults import ForbiddenStoreError, MissingStoreError
 from lanewatch.inputs.traces.databases import LAYOUTS, product_of
-from lanewatch.inputs.traces.files import files_in, looks_like_traces
+from lanewatch.inputs.traces.files import holds_traces
 
 _FILES_TO_TRY = 50
 
@@ -19,7 +20,7 @@ def trace_format(path: Path) -> str | None:
         if database := database_at(path):
             with open_store(database) as store:
                 return product_of(store)
-        if any(map(looks_like_traces, islice(files_in(path), _FILES_TO_TRY))):
+        if any(map(holds_traces, islice(files_in(path), _FILES_TO_TRY))):
             return "otlp"
     return None
 

@@ -1,10 +1,12 @@
 """What the loader needs of a place that holds spans."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from lanewatch.files.follow import Bookmark
 from lanewatch.inputs.traces.spans import Span
+
+__all__ = ["Bookmark", "Record", "Source"]
 
 
 class Record(NamedTuple):
@@ -14,24 +16,6 @@ class Record(NamedTuple):
     """Where the source can find it again."""
     size: int
     spans: list[Span]
-
-
-@dataclass
-class Bookmark:
-    """How far one file or database has been read."""
-
-    path: str
-    number: int
-    """It stays with the content when a file is renamed or compressed."""
-    stamp: str = ""
-    """The size and time of the file, which tell whether to open it at all."""
-    position: int = 0
-    first_digest: str = ""
-    last_digest: str = ""
-    """Of what lies just before `position`. If that changes, the file is read from its start."""
-    span_count: int = 0
-    bad_records: int = 0
-    problem: str | None = None
 
 
 class Source(Protocol):

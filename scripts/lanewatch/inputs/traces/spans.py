@@ -1,11 +1,12 @@
 """A span, whichever format it came in."""
 
 import base64
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from lanewatch.inputs.traces.conventions import CHOICE_EVENTS, MESSAGE_EVENTS, Kind
+from lanewatch.inputs.traces.conventions import CHOICE_EVENTS, MESSAGE_EVENTS, Kind, kind_of
 from lanewatch.inputs.traces.values import decoded
 
 ATTRIBUTE_LIMIT = 128
@@ -13,8 +14,11 @@ ATTRIBUTE_LIMIT = 128
 
 ERROR_CODES = (2, "2", "STATUS_CODE_ERROR", "ERROR", "Error")
 
+Json = dict[str, Any]
+Event = tuple[str, Json]
+
 _NAME_CHARS = 128
-Event = tuple[str, dict[str, Any]]
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MESSAGE_ROLES = {
     f"gen_ai.{role}.message": role for role in ("system", "user", "assistant", "tool")
 }
@@ -54,6 +58,39 @@ class Span:
         self.has_lost_attributes = True
 
 
+def new_span(
+    ids: tuple[str, str, str | None],
+    name: str | None,
+    times: Sequence[Any],
+    attributes: Json,
+    events: Iterable[Event],
+    resource: Json,
+    *,
+    is_error: bool,
+    has_lost_attributes: bool,
+) -> Span:
+    """From the ids of the trace, the span and its parent, and its start and end, as written."""
+    trace, own, parent = ids
+    if not isinstance(name := name or "", str) or not isinstance(resource, dict):
+        raise TypeError("it is no span")
+    span = Span(
+        _hex_id(trace, 32),
+        _hex_id(own, 16),
+        _hex_id(parent, 16) if parent and parent.strip("0") else None,
+        name,
+        _nanoseconds(times[0]),
+        _nanoseconds(times[1]),
+        is_error,
+        has_lost_attributes,
+        kind_of(name, attributes),
+        attributes,
+        resource,
+    )
+    if span.kind is not Kind.OTHER:
+        span.add_events(events)
+    return span
+
+
 def _message(role: str, event: dict[str, Any]) -> dict[str, Any]:
     body = decoded(event.get("gen_ai.event.content"))
     body = body if isinstance(body, dict) else event
@@ -63,7 +100,7 @@ def _message(role: str, event: dict[str, Any]) -> dict[str, Any]:
     return message
 
 
-def hex_id(text: str, digits: int) -> str:
+def _hex_id(text: str, digits: int) -> str:
     """An id in lower-case hex, which some write in capitals, in base64 or without its zeros."""
     if text[-1] == "=":
         return base64.urlsafe_b64decode(text).hex()
@@ -71,5 +108,12 @@ def hex_id(text: str, digits: int) -> str:
     return text.lower() if len(text) == digits else f"{number:0{digits}x}"
 
 
-def parent_id(text: str | None) -> str | None:
-    return hex_id(text, 16) if text and text.strip("0") else None
+def _nanoseconds(time: Any) -> int:
+    """A count of them, or ISO 8601, which is UTC if it names no zone."""
+    if isinstance(time, str) and time and not time.isdigit():
+        moment = datetime.fromisoformat(time)
+        since = moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH
+        time = since // timedelta(microseconds=1) * 1000
+    if (count := int(time or 0)).bit_length() > 63:
+        raise ValueError("it is no time")
+    return count

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 from lanewatch.errors import LanewatchError
+from lanewatch.files.content import unreadable
 from lanewatch.files.seeds import SeedRow
-from lanewatch.files.text import read_intact_text, unreadable
+from lanewatch.files.text import read_text
 from lanewatch.project.package import macro_value
 from lanewatch.project.registry.entries import KINDS, Kind, find_entries
 from lanewatch.project.registry.flat import parse_flat
@@ -51,7 +52,7 @@ def _parse(kind: Kind, path: Path) -> Node:
             f"it is over {MAX_BYTES:,} bytes, which is the limit. Check that it is the right file."
         )
     # Text pasted from a page or a chat brings no-break spaces and code fences with it.
-    text = _FENCE.sub("", read_intact_text(path).replace("\xa0", " "))
+    text = _FENCE.sub("", read_text(path).replace("\xa0", " "))
     ending = path.suffix.lower()
     if ending in _PARSERS:
         return _PARSERS[ending](text)

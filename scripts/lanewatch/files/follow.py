@@ -1,0 +1,156 @@
+"""Follow a folder of JSON files that grow, rotate and are packed, and read only their new bytes."""
+
+import hashlib
+import re
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import IO, Any, Generic, TypeVar
+
+from lanewatch.files.content import BLOCK_BYTES, CutOffError, FileError
+from lanewatch.files.find import files_in
+from lanewatch.files.json_records import Fault, JsonRecords, open_json
+
+WRITING_SECONDS = 3600
+"""A file that ends in the middle of a record is waited for this long after its last change."""
+
+_Item = TypeVar("_Item")
+_OFFSET_BITS = 40
+_EDGE_BYTES = 4096
+_CONTROL = re.compile(rb"[\x01-\x06\x10-\x19]")
+
+
+@dataclass
+class Bookmark:
+    """How far one file or database has been read."""
+
+    path: str
+    number: int
+    """It stays with the content when a file is renamed or packed."""
+    stamp: str = ""
+    """The size and time of the file, which tell whether to open it at all."""
+    position: int = 0
+    first_digest: str = ""
+    last_digest: str = ""
+    """Of what lies just before `position`. If that changes, the file is read from its start."""
+    span_count: int = 0
+    bad_records: int = 0
+    problem: str | None = None
+
+
+class Follower(Generic[_Item]):
+    """Gives each record's place, its size, and what `read` makes of it.
+
+    `read` raises `ValueError` for a record that it does not know, and a file of only such records
+    gets the problem `unknown`.
+    """
+
+    def __init__(
+        self,
+        root: Path,
+        known: list[Bookmark],
+        next_number: int,
+        read: Callable[[Any], list[_Item]],
+        unknown: str,
+    ) -> None:
+        self._root, self._known, self._number = root, known, next_number
+        self._read, self._unknown = read, unknown
+        self.bookmarks: list[Bookmark] = []
+
+    def new_items(self) -> Iterator[tuple[int, int, list[_Item]]]:
+        stamps = {str(path): _stamp(path) for path in files_in(self._root)}
+        self.bookmarks = [m for m in self._known if m.stamp and m.stamp == stamps.get(m.path)]
+        done = {mark.path for mark in self.bookmarks}
+        movable: dict[str, list[Bookmark]] = {}
+        for mark in (mark for mark in self._known if mark.path not in done):
+            movable.setdefault(mark.first_digest, []).append(mark)
+        for name in (name for name in stamps if name not in done):
+            path, mark = Path(name), Bookmark(name, self._number, stamps[name])
+            self._number += 1
+            has_lines = False
+            try:
+                with open_json(path) as file:
+                    has_lines = _resume(file, mark, movable)
+                    yield from self._rest(file, mark)
+            except FileError as error:
+                if not path.is_symlink() and not _stamp(path):
+                    continue  # It was rotated away just now, and is read under its new name.
+                mark.problem = Fault.UNFINISHED if isinstance(error, CutOffError) else error.problem
+                mark.stamp = "" if error.__cause__ else mark.stamp  # Permissions can be mended.
+            is_cut_document = has_lines and not mark.position
+            if mark.problem == Fault.UNFINISHED and not is_cut_document and _is_recent(path):
+                mark.problem, mark.stamp = None, ""
+            self.bookmarks.append(mark)
+
+    def items_at(self, places: Collection[int]) -> Iterator[tuple[int, int, list[_Item]]]:
+        """Those of the records that are still there."""
+        paths = {mark.number: Path(mark.path) for mark in self.bookmarks}
+        kept = (place for place in sorted(places) if place >> _OFFSET_BITS in paths)
+        for number, wanted in groupby(kept, key=lambda place: place >> _OFFSET_BITS):
+            with suppress(FileError), open_json(paths[number]) as file:
+                records = JsonRecords(file)
+                for place in wanted:
+                    records.seek(place % (1 << _OFFSET_BITS))
+                    with suppress(ValueError, StopIteration):
+                        start, end, value, _ = next(records)
+                        yield place, end - start, self._read(value)
+
+    def _rest(self, file: IO[bytes], mark: Bookmark) -> Iterator[tuple[int, int, list[_Item]]]:
+        for start, end, value, fault in JsonRecords(file):
+            if fault and fault is not Fault.NOT_JSON:
+                mark.problem = fault
+                if fault is Fault.UNFINISHED:
+                    break
+            try:
+                items = self._read(value)
+            except ValueError:
+                mark.bad_records += 1
+            else:
+                mark.span_count += len(items)
+                yield mark.number << _OFFSET_BITS | start, end - start, items
+            mark.position = end
+        mark.last_digest = _tail_digest(file, mark.position)
+        if mark.bad_records and not mark.span_count:
+            mark.problem = mark.problem or self._unknown
+
+
+def _resume(file: IO[bytes], mark: Bookmark, movable: dict[str, list[Bookmark]]) -> bool:
+    """Go past what was read of this content, under any name. Says if its first line has ended."""
+    if _CONTROL.search(file.read(_EDGE_BYTES)):
+        raise FileError(Path(mark.path), "is binary, as protobuf and compressed frames are", "")
+    file.seek(0)
+    mark.first_digest = _digest((line := file.readline(BLOCK_BYTES)).strip())
+    alike = movable.get(mark.first_digest, [])
+    old = min(alike, key=lambda each: each.path != mark.path, default=None)
+    if old and _tail_digest(file, old.position) == old.last_digest:
+        alike.remove(old)
+        mark.number, mark.position = old.number, old.position
+        mark.span_count, mark.bad_records = old.span_count, old.bad_records
+        mark.problem = old.problem if old.problem in (Fault.TOO_LONG, Fault.TOO_DEEP) else None
+    file.seek(mark.position)
+    return line.endswith(b"\n")
+
+
+def _stamp(path: Path) -> str:
+    with suppress(OSError):
+        status = path.stat()
+        return f"{status.st_size}@{status.st_mtime_ns}"
+    return ""
+
+
+def _is_recent(path: Path) -> bool:
+    with suppress(OSError):
+        return time.time() - path.stat().st_mtime < WRITING_SECONDS
+    return True
+
+
+def _tail_digest(file: IO[bytes], position: int) -> str:
+    file.seek(max(position - _EDGE_BYTES, 0))
+    return _digest(file.read(min(position, _EDGE_BYTES)))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

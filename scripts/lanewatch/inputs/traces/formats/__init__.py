@@ -1,0 +1,36 @@
+"""The shapes in which spans are saved. Each is one module here, listed below.
+
+A format of files has `recognises(record)` and `spans(record)`, for one JSON object. A product's
+database has `TABLES`, `VALUES` and `spans(row)`.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lanewatch.inputs.traces.formats import flat, jaeger, mlflow, otlp, phoenix
+from lanewatch.inputs.traces.spans import Span
+
+FORMATS = (otlp, jaeger, flat)
+LAYOUTS = {"phoenix": phoenix, "mlflow": mlflow}
+MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError, OverflowError, RecursionError)
+"""What a reader may raise for a record that is not as it expects."""
+
+_WRAPPERS = ("data", "trace", "result")
+
+
+def spans_in(value: Any) -> list[Span]:
+    """Raises `ValueError` if the value is in no format."""
+    try:
+        return list(_spans(value))
+    except MISSHAPEN:
+        raise ValueError("no spans") from None
+
+
+def _spans(value: Any) -> Iterator[Span]:
+    if isinstance(value, list):
+        for element in value:
+            yield from _spans(element)
+    elif found := next((each for each in FORMATS if each.recognises(value)), None):
+        yield from found.spans(value)
+    elif value != {}:
+        yield from _spans(value[next((key for key in _WRAPPERS if key in value), None)])
