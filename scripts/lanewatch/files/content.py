@@ -42,9 +42,9 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     try:
         # Without its name, the file is unpacked by its content: a download may keep a false `.gz`.
         with path.open("rb") as named, open(named.fileno(), "rb", closefd=False) as raw:
-            unpacked = _UpToDamage(xopen(raw, "rb", threads=0))
+            unpacked = _UpToDamage(file := xopen(raw, "rb", threads=0))
             try:
-                yield io.BufferedReader(unpacked)
+                yield raw if file is raw else io.BufferedReader(unpacked)
             except LanewatchError:
                 if not unpacked.damage:
                     raise
@@ -59,7 +59,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 
 class _UpToDamage(io.RawIOBase):
-    """Ends where unpacking fails. A buffer that met the error would lose what it had read."""
+    """Ends where unpacking fails. The read that meets the error is lost, so each is small."""
 
     def __init__(self, file: Any) -> None:
         self._file = file
@@ -71,7 +71,7 @@ class _UpToDamage(io.RawIOBase):
     seekable = readable
 
     def readinto(self, buffer: Any) -> int:
-        return self._tried(self._file.readinto1, buffer)
+        return self._tried(self._file.readinto1, memoryview(buffer)[:8192])
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         return self._tried(self._file.seek, offset, whence)

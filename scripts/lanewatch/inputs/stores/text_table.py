@@ -32,9 +32,10 @@ class TextTable:
 
     def __init__(self, files: list[TextFile]) -> None:
         self._files = files
-        spellings: dict[str, str] = {}
-        for column in (column for file in files for column in file.columns):
-            spellings.setdefault(column_key(column), column)
+        spellings: dict[tuple[str, int], str] = {}
+        for file in files:
+            for key, column in zip(_keys(file), file.columns, strict=True):
+                spellings.setdefault(key, column)
         self._keys, self.columns = list(spellings), list(spellings.values())
         cells = [(f"c{index}", pa.string()) for index in range(len(spellings))]
         marks = [(TORN, pa.bool_()), (SHORT, pa.bool_()), (PART, pa.int32())]
@@ -58,11 +59,17 @@ class TextTable:
     def _batches(self) -> Iterator[pa.RecordBatch]:
         try:
             for part, file in enumerate(self._files):
-                keys = [column_key(column) for column in file.columns]
+                keys = {key: index for index, key in enumerate(_keys(file))}
                 for *cells, torn, short in file.batches() if keys else ():
                     absent, parts = pa.nulls(len(torn)), pa.repeat(part, len(torn))
-                    ordered = [cells[keys.index(k)] if k in keys else absent for k in self._keys]
+                    ordered = [cells[keys[k]] if k in keys else absent for k in self._keys]
                     yield pa.record_batch([*ordered, torn, short, parts], schema=self._schema)
         except LanewatchError as fault:
             self.fault = fault
             raise
+
+
+def _keys(file: TextFile) -> list[tuple[str, int]]:
+    """What pairs the columns of two files. One file may have the same name twice."""
+    keys = [column_key(column) for column in file.columns]
+    return [(key, keys[:index].count(key)) for index, key in enumerate(keys)]

@@ -16,6 +16,8 @@ def spans(record: Json) -> Iterator[Span]:
     for batch in record.get("resourceSpans") or record.get("batches") or ():
         resource = _attributes(batch.get("resource") or {})
         for scope in batch.get("scopeSpans") or batch.get("instrumentationLibrarySpans") or ():
+            library = (scope.get("scope") or scope.get("instrumentationLibrary") or {}).get("name")
+            origin = resource | {"otel.scope.name": library} if library else resource
             for found in scope.get("spans") or ():
                 lost = found.get("droppedAttributesCount"), found.get("droppedEventsCount")
                 events = found.get("events") or ()
@@ -25,7 +27,7 @@ def spans(record: Json) -> Iterator[Span]:
                     (found.get("startTimeUnixNano"), found.get("endTimeUnixNano")),
                     _attributes(found),
                     ((event.get("name", ""), _attributes(event)) for event in events),
-                    resource,
+                    origin,
                     is_error=(found.get("status") or {}).get("code") in ERROR_CODES,
                     has_lost_attributes=not {None, 0, "0"}.issuperset(lost),
                 )
