@@ -20,11 +20,11 @@
 {% endmacro %}
 
 
-{#- The roles that a build reads. Those of traces count only where they are mapped. -#}
+{#- The roles that a build reads. Those of traces, and any with no usual table, count only where they are mapped. -#}
 {% macro roles_in_use() %}
     {% set roles, mapped = {}, lanewatch.setting('inputs') %}
     {% set preset = lanewatch.preset_part('inputs') %}
-    {% for role, spec in lanewatch.input_roles().items() if 'forms' not in spec or mapped.get(role) or role in preset %}
+    {% for role, spec in lanewatch.input_roles().items() if (spec.tables and 'forms' not in spec) or mapped.get(role) or role in preset %}
         {% do roles.update({role: spec}) %}
     {% endfor %}
     {{ return(roles) }}

@@ -56,6 +56,8 @@
         {% endfor %}
     {% endfor %}
 
+    {% set additions = {'store': 'history', 'table': 'history', 'where': "event = 'ADD'"} %}
+
     {{ return({
         'title': 'mem0',
         'engines': ['duckdb', 'postgres'],
@@ -71,9 +73,8 @@
         },
         'inputs': {
             'saves': [{'store': 'history', 'query': scopes, 'needs': ['messages.session_scope']}, none],
-            'memories': payloads + [
-                {'store': 'history', 'table': 'history', 'where': "event = 'ADD'", 'columns': {'save_id': none}},
-            ],
+            'memories': payloads + [dict(additions, columns={'save_id': none})],
+            'memory_writes': additions,
         },
         'shows': [
             'That new scopes go on while memories have stopped.',

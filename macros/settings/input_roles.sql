@@ -156,6 +156,12 @@
             },
             'values': {'scope': {'from_save': ['*']}},
         },
+        'memory_writes': {
+            'tables': [],
+            'required': ['created_at'],
+            'columns': {'install_id': [], 'created_at': ['created_at']},
+            'values': {},
+        },
     } %}
     {{ return(dict(roles, **lanewatch.trace_input_roles())) }}
 {% endmacro %}

@@ -49,6 +49,8 @@ sources:
           freshness:
             warn_after: {count: 7, period: day}
           loaded_at_query: "{{ lanewatch.newest_row_query('memories') }}"
+      - name: memory_writes
+        description: When each memory was written, where the memories come from an export.
       - {name: trace_turns, description: The turns of a mapped table of traces.}
       - {name: trace_model_calls, description: Its calls of models.}
       - {name: trace_calls, description: "Its calls of tools, retrievers and memories."}

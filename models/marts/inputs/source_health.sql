@@ -45,6 +45,18 @@ with batches as (
     union all
 
     select
+        'memory_writes' as input,
+        1 as row_count,
+        case when created_at is null then 1 else 0 end as unreadable_rows,
+        0 as ambiguous_rows,
+        created_at as newest_at,
+        coalesce(created_at > {{ alert_start }}, true) as is_recent
+    from {{ ref('stg_lanewatch__memory_writes') }}
+    where coalesce(created_at <= {{ lanewatch.as_of() }}, true)
+
+    union all
+
+    select
         'messages' as input,
         row_count,
         unreadable_rows,

@@ -1,5 +1,6 @@
 """Saves go on and memories stop: four saves a day, kept for two weeks and then never."""
 
+import json
 from datetime import datetime, timedelta
 
 import pytest
@@ -35,3 +36,17 @@ def test_an_outage_of_five_days_is_a_warning(tmp_path, audit, name):
     edit(store, "".join(f"{SAVES} insert into {rows};" for rows in INSERTS[name]))
     marts = audit(name, [store], as_of=str(START + timedelta(hours=6 * (GOOD + BAD))))
     assert marts.raised("warn") == {"memories_stopped"}
+
+
+@pytest.mark.parametrize(("goes_on", "warnings"), [(True, set()), (False, {"memories_stopped"})])
+def test_an_old_export_of_mem0_is_no_outage_and_hides_none(tmp_path, audit, goes_on, warnings):
+    history, payloads = unpack("mem0", tmp_path)
+    saves, additions = INSERTS["mem0"]
+    additions += f" or n >= {GOOD}" * goes_on
+    edit(history, f"{SAVES} insert into {saves}; {SAVES} insert into {additions};")
+    with payloads.open("a") as export:
+        for n in range(GOOD):
+            at = (START + timedelta(hours=6 * n)).isoformat()
+            export.write(f"{json.dumps({'run_id': n, 'created_at': at})}\n" * (n % 7 > 0))
+    marts = audit("mem0", [history, payloads], as_of=str(START + timedelta(hours=6 * (GOOD + BAD))))
+    assert marts.raised("warn") == warnings
