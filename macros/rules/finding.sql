@@ -20,7 +20,7 @@
 
 
 {#-
-    The select list of one rule's findings. `subject` and `message` are templates for `words`.
+    The select list of one rule's findings. `rule`, `subject` and `message` are templates for `words`.
     With `lane` and `seen_at`, evidence that ends by the lane's retirement raises no finding.
     `coincides_with` adds a sentence to the message.
 -#}
@@ -28,7 +28,7 @@
     rule, subject, message, evidence='1', lane='null', seen_at='null', path='null', line='null',
     since_at='null', coincides_with='null'
 ) -%}
-    '{{ rule }}' as rule,
+    {{ lanewatch.words(rule) }} as rule,
     {{ lanewatch.words(subject) }} as subject,
     {{ lanewatch.words(message) }} as message,
     cast({{ evidence }} as bigint) as evidence_count,

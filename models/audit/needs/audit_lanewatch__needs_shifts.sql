@@ -2,19 +2,21 @@
 -- whether this build has it, and what to say if not.
 
 with judged_rules as (
-    select distinct rule
-    from {{ ref('audit_lanewatch__series') }}
+    select rule from {{ ref('audit_lanewatch__series') }}
     where has_baseline
+    union
+    select rule from {{ ref('audit_lanewatch__faults') }}
+    where ended_at is null
 )
 
 {% for need, rule, without_it in [
-    ('capture_baseline', 'capture_went_quiet', 'No source has dated saves on 5 days that had turns or saves from elsewhere.'),
+    ('capture_baseline', 'capture_went_quiet', 'No source has dated saves on 4 days that had turns or saves from elsewhere.'),
     ('yield_baseline', 'yield_dropped', 'No source has 20 saves on 4 days, up to its latest, of which an empty one would show.'),
-    ('memory_baseline', 'memories_stopped', 'No source has 20 saves on 4 days, some of which led to a memory.'),
+    ('memory_baseline', 'memories_stopped', 'No source has 20 saves on 4 days, some of which led to a memory, and no memories came beside turns.'),
     ('fact_baseline', 'facts_not_stored', 'No source has 20 saves on 4 days with a count of facts and memories that name them.'),
-    ('count_baseline', 'yield_jumped', 'No source has 20 saves on 6 days with memories that name them.'),
+    ('count_baseline', 'yield_jumped', 'No source has 20 saves on 4 days with memories that name them.'),
     ('empty_baseline', 'lane_went_empty', 'No lane has 20 rows on 4 days with a size or a count of items.'),
-    ('size_baseline', 'lane_size_shifted', 'No lane has a size in 40 turns on 6 days.'),
+    ('size_baseline', 'lane_size_shifted', 'No lane has a size or a count of items in 20 rows on 4 days.'),
     ('log_baseline', 'log_lossy', 'No source has 20 turns on 4 days.'),
 ] %}
     select
@@ -32,8 +34,9 @@ select
     'lane_baseline' as need,
     'No lane has a baseline of 50 whole turns in one stack.' as without_it,
     exists(
-        select 1 from {{ ref('audit_lanewatch__lane_habits') }}
-        where earlier_turns >= 50
+        select 1 from {{ ref('audit_lanewatch__lane_days') }}
+        group by install_id, stack, lane
+        having sum(turns) >= 50
     ) as is_met
 
 union all

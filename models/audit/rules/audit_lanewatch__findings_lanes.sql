@@ -60,18 +60,6 @@ revived as (
     where lanes.lane is null
 ),
 
-failures as (
-    select
-        coalesce(stack, 'unknown') as stack,
-        lane,
-        cast(sum(row_count) as bigint) as row_count,
-        cast(sum(failed_rows) as bigint) as failed_rows,
-        max(last_at) as last_at
-    from {{ ref('int_lanewatch__event_days') }}
-    where lane is not null and in_alert and day is not null and not is_later
-    group by coalesce(stack, 'unknown'), lane
-),
-
 overruns as (
     select
         lane,
@@ -182,16 +170,6 @@ select {{ lanewatch.finding(
 ) }}
 from lanes
 where reason = 'always_empty'
-
-union all
-
-select {{ lanewatch.finding(
-    'lane_failing', '{stack}/{lane}',
-    '{lane} failed in {failed_rows} of {row_count|recent row|recent rows} of the stack {stack}.',
-    evidence='failed_rows', lane='lane', seen_at='last_at'
-) }}
-from failures
-where failed_rows * 100 > row_count * {{ lanewatch.setting('failing_percent') }}
 
 union all
 

@@ -1,111 +1,169 @@
--- The findings about what shifted. Each install is judged alone, and the worst speaks for its
--- subject.
+-- The findings about open faults. Each install and slice is judged alone, and the worst speaks for
+-- its subject.
 
-with shifts as (
-    select * from {{ ref('lanewatch', 'shifts') }}
-),
+{% set by_finding = 'partition by rule, subject' %}
 
-installs as (
+with faults as (
     select
-        rule,
-        subject,
-        count(distinct install_id) as install_count
-    from shifts
-    group by rule, subject
-),
-
--- Days are easier to grasp than turns, so a measure that counts them speaks first.
-ranked as (
-    select
-        shifts.*,
-        installs.install_count,
+        *,
         row_number() over (
-            partition by shifts.rule, shifts.subject
-            order by
-                shifts.measure like 'days%' desc, shifts.count_after desc,
-                shifts.install_id asc nulls last
-        ) as place
-    from shifts
-    inner join installs on shifts.rule = installs.rule and shifts.subject = installs.subject
+            {{ by_finding }} order by is_total desc, coalesce(bad_after, count_after) desc, fault_id asc
+        ) as place,
+        dense_rank() over ({{ by_finding }} order by install_id) as install_number,
+        count(slice_name) over ({{ by_finding }}, install_id) as slice_count
+    from {{ ref('audit_lanewatch__faults') }}
+    where ended_at is null
+),
+
+counted as (
+    select
+        *,
+        max(install_number) over ({{ by_finding }}) as install_count
+    from faults
+),
+
+losses as (
+    select
+        faults.fault_id,
+        cast(sum(days.lost_chars) as bigint) as lost_chars
+    from faults
+    inner join {{ ref('int_lanewatch__event_days') }} as days
+        on
+            faults.install_id = days.install_id and faults.lane = days.lane
+            and faults.stack = coalesce(days.stack, 'unknown')
+    where faults.rule = 'lane_truncated' and days.last_at >= faults.since_at and not days.is_later
+    group by faults.fault_id
+),
+
+drops as (
+    select
+        faults.fault_id,
+        max(calls.turn_id) as example,
+        case
+            when 2 * count(nullif(calls.reason = 'blanked', false)) > count(*)
+                then 'its result is blanked under its id'
+            when 2 * count(nullif(calls.reason = 'refused', false)) > count(*)
+                then 'reaches only model calls that failed'
+            else 'reaches no prompt'
+        end as fate
+    from faults
+    inner join {{ ref('int_lanewatch__deliveries') }} as calls
+        on faults.stack = calls.stack and faults.lane = calls.lane
+    where
+        faults.measure = 'dropped_calls' and calls.delivery = 'dropped'
+        and calls.called_at >= faults.since_at
+    group by faults.fault_id
 ),
 
 worded as (
     select
-        *,
-        cast(last_seen_at as date) as last_seen_on,
-        {{ lanewatch.from_source('subject') }} as from_source,
-        coalesce(' in ' || nullif(stack, 'unknown'), '') as in_stack,
-        case
-            when is_ongoing then 'Since ' || {{ lanewatch.to_text('cast(since_at as date)') }}
-            when cast(since_at as date) = cast(until_at as date)
-                then 'On ' || {{ lanewatch.to_text('cast(since_at as date)') }}
-            else
-                'From ' || {{ lanewatch.to_text('cast(since_at as date)') }}
-                || ' to ' || {{ lanewatch.to_text('cast(until_at as date)') }}
-        end as period,
+        counted.*,
+        drops.example,
+        drops.fate,
+        cast(counted.since_at as date) as since_on,
+        cast(counted.last_seen_at as date) as last_seen_on,
+        {{ lanewatch.from_source('counted.subject') }} as from_source,
+        coalesce(' in ' || nullif(counted.stack, 'unknown'), '') as in_stack,
         {% for side in ['before', 'after'] %}
-            count_{{ side }} - bad_{{ side }} as good_{{ side }},
-            cast(round(value_{{ side }}) as bigint) as rounded_{{ side }},
-            100 - cast(round(value_{{ side }}) as bigint) as good_percent_{{ side }},
-            cast(round(value_{{ side }}, 1) as decimal(18, 1)) as tenths_{{ side }},
+            counted.count_{{ side }} - counted.bad_{{ side }} as good_{{ side }},
+            cast(round(counted.value_{{ side }}) as bigint) as rounded_{{ side }},
+            100 - cast(round(counted.value_{{ side }}) as bigint) as good_percent_{{ side }},
+            cast(round(counted.value_{{ side }}, 1) as decimal(18, 1)) as tenths_{{ side }},
         {% endfor %}
-        coalesce(
-            ' That is in install ' || install_id || '; installs affected: '
-            || {{ lanewatch.to_text('install_count') }} || '.',
-            ''
-        ) as installs
-    from ranked
-    where place = 1
+        case when counted.compared_with = 'siblings' then 'Elsewhere' else 'Until then' end as usually,
+        case
+            when losses.lost_chars > 0
+                then {{ lanewatch.words(' They lost {losses.lost_chars|character|characters}.') }}
+            else ''
+        end
+        || case
+            when counted.slice_name is null then ''
+            when counted.slice_count = 1
+                then {{ lanewatch.words(' That is only where {counted.slice_name} is {counted.slice_value}.') }}
+            else {{ lanewatch.words(
+                ' That is where {counted.slice_name} is {counted.slice_value}; slices affected: {counted.slice_count}.'
+            ) }}
+        end
+        || case
+            when counted.install_id = '' then ''
+            else {{ lanewatch.words(
+                ' That is in install {counted.install_id}; installs affected: {counted.install_count}.'
+            ) }}
+        end as remarks
+    from counted
+    left join losses on counted.fault_id = losses.fault_id
+    left join drops on counted.fault_id = drops.fault_id
+    where counted.place = 1
 )
 
-{% set were_bad = ' Until then {bad_before} of {count_before} did ({rounded_before}%).' %}
-{% set were_good = ' Until then {good_before} of {count_before} did ({good_percent_before}%).' %}
+{% set were_bad = ' {usually} {bad_before} of {count_before} did ({rounded_before}%).' %}
+{% set were_good = ' {usually} {good_before} of {count_before} did ({good_percent_before}%).' %}
+{% set rows = '{bad_after} of {count_after|row|rows} of {lane}{in_stack}' %}
 {% set absent = (
-    '{lane} was last seen{in_stack} on {last_seen_on}, and is absent from the {count_after} turns since.'
-    ~ ' Until then it was on {good_before} of {count_before} turns ({good_percent_before}%).'
+    '{lane}{in_stack} is absent from {bad_after} of {count_after} turns, and was last seen on {last_seen_on}.',
+    ' Until then it was on {good_before} of {count_before} turns ({good_percent_before}%).'
 ) %}
+{% set lossy = (
+    '{bad_after} of {count_after} turns{from_source} lack some or all of their rows in the log ({rounded_after}%).',
+    were_bad
+) %}
+{#- For each measure, what is so since the fault began, and what it is compared with. -#}
+{% set wordings = {
+    'turns_without_lane': absent,
+    'empty_rows': (rows ~ ' held nothing ({rounded_after}%).', were_bad),
+    'failed_rows': (rows ~ ' failed ({rounded_after}%).', were_bad),
+    'truncated_rows': ('{lane}{in_stack} was cut in {bad_after} of {count_after|row|rows}.',
+        ' Until then it was in {bad_before} of {count_before}.'),
+    'dropped_calls': ('{lane} is fetched in the stack {stack} and {fate}, on {bad_after} of'
+        ~ ' {count_after|call|calls}, such as in the turn {example}.',
+        ' Until then that was so on {bad_before} of {count_before}.'),
+    'partial_calls': ('{good_after} of {count_after} results of {lane}{in_stack} reached the model whole'
+        ~ ' ({good_percent_after}%).', were_good),
+    'chars_per_turn': ('{lane}{in_stack} had about {rounded_after} characters a turn, over {count_after} turns.',
+        ' Until then it had about {rounded_before}.'),
+    'chars_per_row': ('{lane}{in_stack} had about {rounded_after} characters a row, over {count_after} rows.',
+        ' Until then it had about {rounded_before}.'),
+    'items_per_row': ('{lane}{in_stack} had about {tenths_after} items a row, over {count_after} rows.',
+        ' Until then it had about {tenths_before}.'),
+    'damaged_turns': lossy,
+    'turns_with_lost_rows': lossy,
+    'traffic_without_saves': ('there were {good_after|save|saves}{from_source} to {bad_after} turns or other saves.',
+        ' Until then there were {good_before} to {bad_before}. The last was on {last_seen_on}.'),
+    'traffic_without_memories': ('there were {good_after|new memory|new memories} to {bad_after} turns.',
+        ' Until then there were {good_before} to {bad_before}. The last was on {last_seen_on}.'),
+    'empty_saves': ('{good_after} of {count_after} read saves{from_source} gave a memory ({good_percent_after}%).',
+        were_good),
+    'saves_without_memory': ('{good_after} of {count_after} saves{from_source} led to a memory ({good_percent_after}%).',
+        were_good),
+    'memories_without_kind': ('{good_after} of {count_after} memories{from_source} were of the kind {kind}.',
+        ' {usually} {good_before} of {count_before} were ({good_percent_before}%).'),
+    'barren_saves': ('none of the {count_after} saves{from_source} has led to a memory.', ''),
+    'saves_short_of_facts': ('{bad_after} of {count_after} saves{from_source} have fewer memories than the'
+        ~ ' extractor counted ({rounded_after}%).', were_bad),
+    'memories_per_save': ('{count_after} saves{from_source} gave about {tenths_after} memories each.',
+        ' Until then a save gave about {tenths_before}.'),
+} %}
+{% set message %}
+    'Since ' || {{ lanewatch.to_text('since_on') }} || ', ' || case measure
+        {% for measure, (now, before) in wordings.items() %}
+            when '{{ measure }}' then {{ lanewatch.words(now) }}
+            {% if before %}
+                || case when count_before is null then '' else {{ lanewatch.words(before) }} end
+            {% endif %}
+        {% endfor %}
+    end
+    || case when rule = 'lane_may_have_stopped' then ' So far that could be a rest.' else '' end
+    || remarks
+{% endset %}
 
-{% for rule, measure, message in [
-    ('lane_went_quiet', 'turns_without_lane', absent),
-    ('lane_may_have_stopped', 'turns_without_lane', absent ~ ' So far that could be a rest.'),
-    ('lane_went_empty', 'empty_rows',
-        '{period}, {bad_after} of {count_after} rows of {lane}{in_stack} held nothing ({rounded_after}%).' ~ were_bad),
-    ('lane_failing', 'failed_rows',
-        '{period}, {bad_after} of {count_after} rows of {lane}{in_stack} failed ({rounded_after}%).' ~ were_bad),
-    ('lane_size_shifted', 'chars_per_turn',
-        '{period}, {lane}{in_stack} had about {rounded_after} characters a turn, over {count_after} turns.'
-        ~ ' Until then it had about {rounded_before}.'),
-    ('log_lossy', 'damaged_turns',
-        '{period}, {bad_after} of {count_after} turns{from_source} lack some or all of their rows in the log'
-        ~ ' ({rounded_after}%).' ~ were_bad),
-    ('capture_went_quiet', 'days_without_saves',
-        'The last save{from_source} was on {last_seen_on}, and there was none on the {count_after} busy days since.'
-        ~ ' Until then there were saves on {good_before} of {count_before} such days.'),
-    ('capture_went_quiet', 'traffic_without_saves',
-        'The last save{from_source} was on {last_seen_on}, and there were {count_after} turns and other saves since.'
-        ~ ' Until then there were {good_before} saves to {bad_before} of those.'),
-    ('yield_dropped', 'empty_saves',
-        '{period}, {good_after} of {count_after} read saves{from_source} gave a memory ({good_percent_after}%).'
-        ~ were_good),
-    ('memories_stopped', 'saves_without_memory',
-        '{period}, {good_after} of {count_after} saves{from_source} led to a memory ({good_percent_after}%).'
-        ~ were_good),
-    ('memories_stopped', 'days_without_memories',
-        '{period}, {count_after} days had saves{from_source} and no new memory.'
-        ~ ' Until then {good_before} of {count_before} days with saves had one.'),
-    ('facts_not_stored', 'saves_short_of_facts',
-        '{period}, {bad_after} of {count_after} saves{from_source} have fewer memories than the extractor counted'
-        ~ ' ({rounded_after}%).' ~ were_bad),
-    ('yield_jumped', 'memories_per_save',
-        '{period}, {count_after} saves{from_source} gave about {tenths_after} memories each.'
-        ~ ' Until then a save gave about {tenths_before}.'),
-] %}
-    select {{ lanewatch.finding(
-        rule, '{subject}', message ~ '{installs}',
-        evidence='coalesce(bad_after, count_after)', lane='lane',
-        seen_at='coalesce(last_seen_at, until_at)', since_at='since_at', coincides_with='coincides_with'
-    ) }}
+select {{ lanewatch.finding(
+    '{rule}', '{subject}', '{message}', evidence='coalesce(bad_after, count_after)', lane='lane',
+    seen_at='coalesce(last_seen_at, until_at)', since_at='since_at', coincides_with='coincides_with'
+) }}
+from (
+    select
+        *,
+        {{ message }} as message
     from worded
-    where rule = '{{ rule }}' and measure = '{{ measure }}'
-    {{ 'union all' if not loop.last }}
-{% endfor %}
+    where rule <> 'required_lane_missing'
+) as messages

@@ -1,8 +1,8 @@
 models:
   - name: shifts
     description: >
-      One row per install, measure and subject that has moved away from its own past. Several rows can
-      stand behind one finding, and a row has no finding where a more specific rule speaks for it.
+      One row per install, measure and subject with a fault that is open or has just ended. A row has
+      no finding where a more specific rule speaks for it.
     columns:
       - name: rule
         data_type: string
@@ -18,7 +18,7 @@ models:
         description: The measure in words.
       - name: unit
         data_type: string
-        description: percent for a share of bad trials; chars or memories for a size.
+        description: percent for a share of bad trials; chars, items or memories for a size.
       - name: since_at
         data_type: timestamp
         description: When the shift began. It may be up to a day off.
@@ -27,10 +27,10 @@ models:
         description: The last trial of the shift.
       - name: is_ongoing
         data_type: boolean
-        description: Whether the shift reaches the newest trials.
+        description: Whether the fault still lasts.
       - name: count_before
         data_type: bigint
-        description: The trials (turns, rows, saves or days) of the baseline. NULL if there is none.
+        description: The trials (turns, rows or saves) of the baseline or the siblings. NULL if there is none.
       - name: bad_before
         data_type: bigint
         description: The bad trials among them. NULL for a size.
@@ -61,6 +61,18 @@ models:
       - name: install_id
         data_type: string
         description: The install, where the store has several.
+      - name: kind
+        data_type: string
+        description: The kind of memory, for a measure of one.
+      - name: slice_name
+        data_type: string
+        description: For a fault of one slice, its column, which is source, size or one of lanewatch_slices.
+      - name: slice_value
+        data_type: string
+        description: The slice's value.
+      - name: compared_with
+        data_type: string
+        description: past for its own baseline, siblings for other slices, or limit for a tolerated share.
 
   - name: shift_days
     description: >

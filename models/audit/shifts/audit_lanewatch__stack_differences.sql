@@ -8,9 +8,14 @@ with lanes as (
         lane,
         cast(sum(turns) as bigint) as turns,
         cast(sum(seen_turns) as bigint) as seen_turns,
-        max(last_seen_at) as last_seen_at
+        max(case when seen_turns > 0 then last_at end) as last_seen_at
     from {{ ref('audit_lanewatch__lane_days') }}
-    where last_at > {{ lanewatch.window_start('liveness') }} and stack <> 'unknown'
+    where
+        last_at > {{ lanewatch.window_start('liveness') }} and stack <> 'unknown'
+        and lane not in (
+            select declared.lane from {{ ref('stg_lanewatch__lanes') }} as declared
+            where declared.emits in ('none', 'receipt')
+        )
     group by install_id, stack, lane
     having sum(turns) >= 50
 ),
@@ -36,7 +41,7 @@ accounted_for as (
     select
         stack,
         lane
-    from {{ ref('audit_lanewatch__lane_sightings') }}
+    from {{ ref('audit_lanewatch__lane_days') }}
     union
     select
         stack,

@@ -1,26 +1,18 @@
 -- One row per row of `shifts` and day, from the start of its baseline on.
 
-with shifts as (
+with days as (
     select
-        *,
-        measure || '/' || coalesce(install_id, '') || '/' || subject as series
-    from {{ ref('lanewatch', 'shifts') }}
-),
-
-days as (
-    select
-        shifts.measure,
-        shifts.subject,
-        shifts.install_id,
-        shifts.unit,
+        faults.measure,
+        faults.subject,
+        faults.install_id,
+        faults.unit,
         periods.day,
         cast(sum(periods.trials) as bigint) as sample_size,
         sum(periods.amount) / sum(periods.trials) as mean
-    from shifts
-    inner join {{ ref('audit_lanewatch__shifted_spans') }} as spans on shifts.series = spans.series
-    inner join {{ ref('audit_lanewatch__periods') }} as periods on shifts.series = periods.series
-    where periods.day >= coalesce(spans.baseline_from, spans.day)
-    group by shifts.measure, shifts.subject, shifts.install_id, shifts.unit, periods.day
+    from {{ ref('audit_lanewatch__recent_faults') }} as faults
+    inner join {{ ref('audit_lanewatch__periods') }} as periods on faults.series = periods.series
+    where faults.is_shown and periods.day >= faults.baseline_from
+    group by faults.measure, faults.subject, faults.install_id, faults.unit, periods.day
 )
 
 select
@@ -29,5 +21,5 @@ select
     day,
     sample_size,
     {{ lanewatch.measure_value('mean') }} as value,
-    install_id
+    nullif(install_id, '') as install_id
 from days

@@ -1,5 +1,5 @@
--- Each event with its stack: the one that it records, else the one of its source. It is per event
--- because one turn can hold events from two stacks.
+-- Each event with its stack: the one that it records, else the one of its source, else, where no
+-- stack is declared, the source itself. It is per event because a turn can span two stacks.
 
 with events as (
     select * from {{ ref('stg_lanewatch__events') }}
@@ -7,11 +7,23 @@ with events as (
 
 entry_paths as (
     select * from {{ ref('stg_lanewatch__entry_paths') }}
+),
+
+registry as (
+    select count(*) as stack_count from {{ ref('stg_lanewatch__stacks') }}
 )
 
 select
     events.*,
-    coalesce(events.recorded_stack, entry_paths.stack) as stack,
+    coalesce(
+        events.recorded_stack,
+        entry_paths.stack,
+        case
+            when registry.stack_count = 0 and entry_paths.source is null
+                then nullif(events.source, 'unknown')
+        end
+    ) as stack,
     coalesce(events.occurred_at > {{ lanewatch.as_of() }}, false) as is_later
 from events
+cross join registry
 left join entry_paths on events.source = entry_paths.source

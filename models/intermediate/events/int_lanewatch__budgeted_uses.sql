@@ -1,11 +1,12 @@
--- The recent uses of each lane, by install, stack, day, version and model, and by whether they kept
--- to the lane's budget. A use that did not has a row of its own, which names its turn.
+-- The recent uses of each lane, by install, stack, source, slices, day, version and model, and by
+-- whether they kept to its budget. A use that did not has a row of its own, which names its turn.
 -- A use is a lane's rows in one turn. Rows that name no turn are summed by day, and not measured.
 
 {% set merges = {
     'first_at': 'min', 'version': 'max', 'model': 'max', 'is_unsized': 'bool_or',
     'says_over_budget': 'bool_or', 'log_rows': 'sum', 'placed_chars': 'sum', 'nested_chars': 'sum',
     'failed_rows': 'sum', 'evicted_rows': 'sum', 'evicted_tokens': 'sum',
+    'source': 'max', 'slices': 'max',
 } %}
 
 with overnight as (
@@ -88,6 +89,8 @@ select
     install_id,
     lane,
     stack,
+    source,
+    slices,
     day,
     version,
     model,
@@ -111,5 +114,5 @@ select
     max(first_at) as last_at
 from measured
 group by
-    install_id, lane, stack, day, version, model, unit, chars_per_unit, budget_limit,
+    install_id, lane, stack, source, slices, day, version, model, unit, chars_per_unit, budget_limit,
     in_usage, in_alert, is_over_budget, case when is_over_budget then turn_id end

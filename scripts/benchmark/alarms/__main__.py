@@ -4,37 +4,30 @@ import argparse
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from numpy.random import Generator, default_rng
 
 from benchmark.alarms import trials
-from benchmark.alarms.histories import STYLES, Habits
-from benchmark.alarms.incidents import INCIDENTS
+from benchmark.alarms.incidents import COMMON_FAULTS, INCIDENTS
 from benchmark.alarms.replay import Replay
-from benchmark.alarms.trials import HISTORIES, NOTE, SETTLED
+from benchmark.alarms.trials import HISTORIES
 from benchmark.build import TOOLS, run
 from lanewatch.errors import LanewatchError
 
-STOPS = {
-    "50": (Habits(), SETTLED, 50),
-    "50, with a log of 2 to 4 days": (Habits(), range(2, 5), 50),
-    "50, where common lanes may also come in bursts": (Habits(common_styles=STYLES), SETTLED, 50),
-    "500, likewise": (Habits(common_styles=STYLES), SETTLED, 500),
-    "5,000, likewise": (Habits(common_styles=STYLES), SETTLED, 5000),
-}
-SHOWN_RATES = (1, 0.99, 0.9, 0.7, 0.5, 0.25, 0.1, 0.01)
-DAYS = [1, 2, 3, 5, 7, 14]
+DAYS = [1, 2, 3, 5, 14]
 
 
 def compiled_project(scratch: Path) -> Path:
     """A project on a store of one event, built so that its SQL is compiled."""
     store, project = scratch / "store.db", scratch / "project"
     with closing(sqlite3.connect(store)) as connection:
-        connection.execute("create table events as select 'memory' as lane, '2025-01-01' as at")
+        columns = "'memory' as lane, '2025-01-01' as at, 'orchard' as project"
+        connection.execute(f"create table events as select {columns}")
     audit: list[str | Path] = ["audit", project, "--store", store, "--as-of", "2025-01-02"]
-    run([TOOLS / "lanewatch", *audit], scratch / "audit.log")
+    run([TOOLS / "lanewatch", *audit, "--by", "project"], scratch / "audit.log")
     return project
 
 
@@ -46,32 +39,22 @@ def header(*cells: object) -> str:
     return f"\n{row(*cells)}\n|---{'|--:' * (len(cells) - 1)}|"
 
 
-def healthy_nights(replay: Replay, random: Generator, nights: int) -> Iterator[str]:
-    yield header(
-        "Healthy history",
-        "New warnings per 100 nights",
-        "Nights with one open",
-        "Nights with a note",
-        "Rules",
-    )
+def kinds(replay: Replay, random: Generator, nights: int, count: int) -> Iterator[str]:
+    """For each kind of history, its false alarms and the percent of common faults caught."""
+    yield header("History", "False warnings", "Nights with one open", *COMMON_FAULTS, "Rules")
     for label, (habits, ages) in HISTORIES.items():
         found = trials.false_alarms(replay, random, habits, ages, nights)
-        shares = (
-            f"{count / found.nights:.1%}" for count in (found.open_nights, found.noted_nights)
+        caught = trials.common_faults(replay, random, habits, ages, count)
+        yield row(
+            label,
+            f"{found.per_100_nights:.1f}",
+            f"{found.open_nights / found.nights:.0%}",
+            *(
+                f"{100 * caught[name] / count:.0f}" if name in caught else ""
+                for name in COMMON_FAULTS
+            ),
+            ", ".join(f"{opened} {rule}" for rule, opened in found.opened.most_common()),
         )
-        rules = ", ".join(f"{count} {rule}" for rule, count in found.opened.most_common())
-        yield row(label, f"{found.per_100_nights:.1f}", *shares, rules)
-
-
-def stops(replay: Replay, random: Generator, count: int) -> Iterator[str]:
-    yield header("Turns since the stop", *(f"{rate:.0%}" for rate in SHOWN_RATES))
-    for label, (habits, ages, later_turns) in STOPS.items():
-        raised = trials.lane_stops(replay, random, habits, ages, later_turns, count)
-        cells = []
-        for rules in (raised[rate] for rate in SHOWN_RATES):
-            warned, noted = (100 * rules[r] / rules.total() for r in ("lane_went_quiet", NOTE))
-            cells.append(f"{warned:.0f}" + (f" + {noted:.0f}" if noted else ""))
-        yield row(label, *cells)
 
 
 def incidents(replay: Replay, random: Generator, count: int) -> Iterator[str]:
@@ -92,13 +75,11 @@ def main() -> None:
             replay = Replay(compiled_project(Path(folder)), Path(folder))
         except LanewatchError as error:
             parser.exit(2, f"{error}\n")
-        for table, size in (
-            (healthy_nights, args.nights),
-            (stops, args.faults),
-            (incidents, args.faults),
+        random = default_rng(args.seed)
+        for line in chain(
+            kinds(replay, random, args.nights, args.faults), incidents(replay, random, args.faults)
         ):
-            for line in table(replay, default_rng(args.seed), size):
-                print(line, flush=True)
+            print(line, flush=True)
 
 
 if __name__ == "__main__":

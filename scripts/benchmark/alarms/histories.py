@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-Style = Literal["turn", "session", "day", "week"]
+Style = Literal["turn", "session", "day", "week", "task"]
+Mix = Literal["even", "moving", "shifting"]
 
 STYLES: tuple[Style, ...] = ("turn", "session", "day")
 # The share of turns on which each of the 27 lanes appears.
@@ -20,6 +21,9 @@ LANE_RATES = (
     *(0.4, 0.3, 0.25, 0.2, 0.15, 0.1, 0.1, 0.07, 0.05),
     *(0.03, 0.02, 0.01, 0.01, 0.005, 0.003, 0.002, 0.001, 0.001),
 )
+# Five common lanes as above, and 57 tools that fall from half of the turns to 1 in 2,000.
+TOOL_RATES = (*LANE_RATES[:5], *np.geomspace(0.5, 0.0005, 57).tolist())
+SHARED_LANES = 5  # every project has the first lanes
 SESSION_TURNS = 8
 
 
@@ -53,6 +57,11 @@ class Habits:
     growth: float = 0  # of traffic and sizes, a day
     upgrades_per_day: float = 0  # each moves sizes and shares a little
     links: Literal["read", "key", "none"] = "read"  # a read marker and a key, a key, or neither
+    failure_rates: Sequence[float] = (0, 0, 0.01)
+    projects: int = 1  # or customers; each has sizes, empty rows and lanes of its own
+    mix: Mix = "even"  # work stays spread over them, moves on every few days, or shifts once
+    is_sliced: bool = True  # whether the audit is told a turn's project
+    has_cron: bool = False  # an hourly job with the first two lanes, which takes no holiday
 
 
 @dataclass
@@ -64,6 +73,8 @@ class Turns:
     has_lane: Flags
     chars: Floats
     is_failed: Flags
+    project: Integers
+    is_cron: Flags
 
 
 @dataclass
@@ -83,7 +94,8 @@ class History:
 
     @property
     def days_in_use(self) -> Integers:
-        return np.unique(np.concatenate([self.turns.at, self.saves.at]).astype(np.int64))
+        by_people = self.turns.at[~self.turns.is_cron]
+        return np.unique(np.concatenate([by_people, self.saves.at]).astype(np.int64))
 
 
 def healthy(random: Generator, habits: Habits, days: int) -> History:
@@ -112,7 +124,7 @@ def _times(random: Generator, expected: Floats) -> Floats:
     return np.sort(days + random.uniform(8, 22, len(days)) / 24)
 
 
-def _happens(random: Generator, share: float, days: Integers, versions: Integers) -> Flags:
+def _happens(random: Generator, share: float | Floats, days: Integers, versions: Integers) -> Flags:
     """Trials whose odds wobble from day to day, and from version to version."""
     wobble = random.normal(0, 0.5, len(versions))
     if versions[-1]:
@@ -121,32 +133,66 @@ def _happens(random: Generator, share: float, days: Integers, versions: Integers
     return random.random(len(days)) < odds / (1 + odds)
 
 
+def _projects(random: Generator, habits: Habits, days: Integers, sessions: Integers) -> Integers:
+    """Each turn's project, which is its session's. The nth is 1/n as busy as the first."""
+    count, last_day = sessions.max(initial=0) + 1, days.max(initial=0)
+    weights = 1 / np.arange(1, habits.projects + 1)
+    any_project: Integers = random.choice(habits.projects, count, p=weights / weights.sum())[
+        sessions
+    ]
+    if habits.mix == "even":
+        return any_project
+    if habits.mix == "moving":
+        stays = np.cumsum(random.random(last_day + 1) < 1 / 6)
+        current = random.integers(habits.projects, size=stays[-1] + 1)[stays]
+    else:
+        current = np.arange(last_day + 1) > last_day - random.integers(1, 12)
+    return np.where(random.random(count)[sessions] < 0.85, current[days], any_project)
+
+
+def _chances(
+    random: Generator, style: Style, rate: float, days: Integers, sessions: Integers
+) -> Floats:
+    """The chance that each turn has the lane."""
+    if style == "turn":
+        return np.full(len(days), float(rate))
+    if style == "task":
+        first = random.integers(days.max(initial=0) + 1)
+        is_needed = (days >= first) & (days < first + random.integers(2, 7))
+        return random.uniform(0.1, 0.7) * is_needed.astype(np.float64)
+    # A bursty lane is on this share of the turns of a burst, and on none outside.
+    bursts = {"session": sessions, "day": days, "week": days // 7}[style]
+    in_burst = random.uniform(np.sqrt(rate), 1)
+    is_on = random.random(bursts.max(initial=0) + 1) < rate / in_burst
+    return np.where(is_on[bursts], in_burst, 0.0)
+
+
 def _turns(random: Generator, habits: Habits, volumes: Floats, versions: Integers) -> Turns:
-    at = _times(random, volumes * habits.turns_per_day)
-    days = at.astype(np.int64)
+    hourly = (np.arange(24 * len(volumes) * habits.has_cron) + 0.01) / 24
+    at = np.sort(np.concatenate([_times(random, volumes * habits.turns_per_day), hourly]))
+    days, is_cron = at.astype(np.int64), np.isin(at, hourly)
     starts_session = (random.random(len(at)) < 1 / SESSION_TURNS) | (np.diff(days, prepend=0) > 0)
-    bursts: dict[str, Integers] = {
-        "session": np.cumsum(starts_session).astype(np.int64),
-        "day": days,
-        "week": days // 7,
-    }
-    shape = (len(at), len(habits.lane_rates))
+    sessions = np.cumsum(starts_session).astype(np.int64)
+    project = _projects(random, habits, days, sessions)
     is_damaged = _happens(random, random.choice([0, 0.01]), days, versions)
-    turns = Turns(at, is_damaged, np.zeros(shape, bool), np.zeros(shape), np.zeros(shape, bool))
+    blank = np.zeros((len(at), len(habits.lane_rates)), bool)
+    turns = Turns(at, is_damaged, blank.copy(), blank * 0.0, blank.copy(), project, is_cron)
+    variety = 0.6 * (habits.projects > 1)
     for lane, rate in enumerate(habits.lane_rates):
         style = random.choice(habits.common_styles if rate >= 0.5 else habits.rare_styles)
-        chance = np.full(len(at), float(rate))
-        if style != "turn":
-            # A bursty lane is on this share of the turns of a burst, and on none outside.
-            in_burst = random.uniform(np.sqrt(rate), 1)
-            is_on = random.random(bursts[style].max(initial=0) + 1) < rate / in_burst
-            chance = in_burst * is_on[bursts[style]]
-        turns.has_lane[:, lane] = is_seen = random.random(len(at)) < chance
-        on = days[is_seen]
-        is_empty = _happens(random, random.choice([0, 0, 0.05, 0.3]), on, versions)
-        sizes = _sizes(random, habits, on, bursts["session"][is_seen], versions)
-        turns.chars[is_seen, lane] = sizes * ~is_empty
-        turns.is_failed[is_seen, lane] = _happens(random, random.choice([0, 0, 0.01]), on, versions)
+        has_it = (random.random(habits.projects) >= variety / 2) | (lane < SHARED_LANES)
+        chances = _chances(random, style, rate, days, sessions) * has_it[project]
+        is_seen = np.where(is_cron, lane < 2, random.random(len(at)) < chances)
+        on, where = days[is_seen], project[is_seen]
+        empty = random.choice([0, 0, 0.05, 0.3]) * random.lognormal(0, variety, habits.projects)
+        is_empty = _happens(random, np.minimum(empty, 0.7)[where], on, versions)
+        sizes = _sizes(random, habits, on, sessions[is_seen], versions)
+        sizes *= random.lognormal(0, variety, habits.projects)[where] / (1 + 2 * is_cron[is_seen])
+        turns.has_lane[:, lane] = is_seen
+        turns.chars[is_seen, lane] = np.ceil(sizes) * ~is_empty
+        turns.is_failed[is_seen, lane] = _happens(
+            random, random.choice(habits.failure_rates), on, versions
+        )
     return turns
 
 

@@ -18,6 +18,24 @@ class Incident(NamedTuple):
     alarm: Alarm
 
 
+# The lane or source that each hits, and the rules that may say so.
+COMMON_FAULTS = {
+    "Stops": ("4", ["lane_went_quiet"]),
+    "Empty": ("3", ["lane_went_empty"]),
+    "Fails": ("2", ["lane_failing"]),
+    "No memory": ("0", ["yield_dropped", "memories_stopped"]),
+}
+
+
+def plant_common_faults(history: History, start: int) -> None:
+    turns, saves = history.turns, history.saves
+    is_later, is_barren = turns.at >= start, (saves.at >= start) & (saves.source == 0)
+    turns.has_lane[is_later, 4] = False
+    turns.chars[is_later, 3] = 0
+    turns.is_failed[is_later, 2] = True
+    saves.facts[is_barren] = saves.memories[is_barren] = 0
+
+
 def _some(random: Generator, at: Floats, start: int, share: float) -> Flags:
     return (at >= start) & (random.random(len(at)) < share)
 
@@ -32,6 +50,21 @@ def resized(turns_per_day: int, factor: float, spread: float = 0.3) -> Incident:
 
     rule = "lane_size_shifted" if factor else "lane_went_empty"
     return Incident(_lane(turns_per_day, spread), plant, Alarm(rule, "0"))
+
+
+def stopped(rate: float) -> Incident:
+    def plant(_: Generator, history: History, start: int) -> None:
+        history.turns.has_lane[history.turns.at >= start, 0] = False
+
+    return Incident(Habits(lane_rates=[rate, 1], sources=[]), plant, Alarm("lane_went_quiet", "0"))
+
+
+def creeping(weeks: int) -> Incident:
+    def plant(random: Generator, history: History, start: int) -> None:
+        at = history.turns.at
+        history.turns.chars[random.random(len(at)) < (at - start) / (7 * weeks)] = 0
+
+    return Incident(_lane(100), plant, Alarm("lane_went_empty", "0"))
 
 
 def failing(turns_per_day: int, share: float) -> Incident:
@@ -84,6 +117,9 @@ def multiplied(habits: Habits, factor: int) -> Incident:
 
 FOUR, FIFTEEN, HALF = [Source(4, 1, 0.85)], [Source(15, 1, 0.9)], [Source(4, 1, 0.5)]
 INCIDENTS = {
+    "A lane on 90% of 100 turns a day stops": stopped(0.9),
+    "A lane on 10% of them stops": stopped(0.1),
+    "Empty rows creep up by 10% a week": creeping(10),
     "A lane goes empty, at 20 turns a day": resized(20, 0),
     "A lane of fixed size doubles, at 20 turns a day": resized(20, 2, spread=0),
     "A lane of varying size halves, at 20 turns a day": resized(20, 0.5),

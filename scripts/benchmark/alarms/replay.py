@@ -1,22 +1,29 @@
 """Run a built project's compiled alarm models on histories, many to a query."""
 
 import json
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from graphlib import TopologicalSorter
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 
-from benchmark.alarms.histories import History
+from benchmark.alarms.histories import History, Integers
 
-BATCH = 10  # histories
+BATCH = 8  # histories
 INPUTS = Path(__file__).with_name("inputs.sql")
 RULES = ("findings_shifts", "findings_standing", "violations")
+INTERMEDIATE = r'"\w+"\."\w+"\."int_lanewatch__\w+"'
+RAISED = r"""
+    select rule, subject from audit_lanewatch__violations where regexp_matches(subject, '^\d+/\d+/')
+    union
+    select 'outage', subject from audit_lanewatch__faults where is_total
+"""
 
 
 class Run(NamedTuple):
@@ -64,10 +71,15 @@ class Replay:
             con.execute(self._inputs(con))
             for relation, query in self.models:
                 con.execute(f"create or replace table {relation} as {query}")
-            return con.execute(
-                "select rule, subject from audit_lanewatch__violations"
-                r" where regexp_matches(subject, '^\d+/\d+/')"
-            ).fetchall()
+            return con.execute(RAISED).fetchall() + list(self._quiet_stores(con))
+
+    def _quiet_stores(self, con: duckdb.DuckDBPyConnection) -> Iterator[tuple[str, str]]:
+        """That rule judges a whole store, so it is run for each night that ends an idle day."""
+        [query] = [query for relation, query in self.models if "input_pauses" in relation]
+        query = re.sub(INTERMEDIATE, r"(from \g<0> where install_id = $night)", query)
+        for (night,) in con.execute("select install_id from nights where is_idle").fetchall():
+            if con.execute(f"from ({query}) where is_quiet", {"night": night}).fetchall():
+                yield "store_went_quiet", f"{night}/store"
 
     @staticmethod
     def _inputs(con: duckdb.DuckDBPyConnection) -> str:
@@ -84,6 +96,7 @@ def turns(number: int, run: Run) -> pa.Table:
     of = run.history.turns
     masks = of.has_lane @ (1 << np.arange(of.has_lane.shape[1]))
     columns = {"turn_id": np.arange(len(masks)), "is_damaged": of.is_damaged, "lane_mask": masks}
+    columns |= _slices(run.history, np.arange(len(masks)))
     return _table(number, run.history, pa.table({"at": of.at, **columns}))
 
 
@@ -91,6 +104,7 @@ def lane_rows(number: int, run: Run) -> pa.Table:
     of = run.history.turns
     turn, lane = cells = of.has_lane.nonzero()
     columns = {"lane": lane, "chars": of.chars[cells], "is_failed": of.is_failed[cells]}
+    columns |= _slices(run.history, turn)
     return _table(number, run.history, pa.table({"at": of.at[turn], **columns}))
 
 
@@ -100,16 +114,21 @@ def saves(number: int, run: Run) -> pa.Table:
 
 
 def nights(number: int, run: Run) -> pa.Table:
-    """A night with no traffic is audited as the last one that had some."""
-    days = run.history.days_in_use
-    last_days = [int(days[days <= night].max(initial=0)) for night in run.nights]
-    links = run.history.habits.links
-    return pa.Table.from_pylist(
-        [
-            {"history": number, "install_id": f"{number}/{n}", "last_day": day, "links": links}
-            for n, day in enumerate(last_days)
-        ]
+    count = len(run.nights)
+    return pa.table(
+        {
+            "history": [number] * count,
+            "install_id": [f"{number}/{n}" for n in range(count)],
+            "last_day": list(run.nights),
+            "is_idle": ~np.isin(run.nights, run.history.days_in_use),
+            "links": [run.history.habits.links] * count,
+        }
     )
+
+
+def _slices(history: History, turn: Integers) -> dict[str, Any]:
+    project = history.turns.project[turn] * history.habits.is_sliced
+    return {"project": project, "is_cron": history.turns.is_cron[turn]}
 
 
 def _table(number: int, history: History, rows: pa.Table) -> pa.Table:

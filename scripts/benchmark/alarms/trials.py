@@ -1,17 +1,16 @@
 """Count the alarms on healthy nights, and after planted faults."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
-import numpy as np
 from numpy.random import Generator
 
-from benchmark.alarms.histories import Habits, Source, Turns, healthy
-from benchmark.alarms.incidents import Incident
+from benchmark.alarms.histories import SOURCES, TOOL_RATES, Habits, Source, healthy
+from benchmark.alarms.incidents import COMMON_FAULTS, Incident, plant_common_faults
 from benchmark.alarms.replay import Alarm, Replay, Run
 
-RUN = 5  # nights
+RUN = 10  # nights
 SETTLED = range(28, 70)  # the age of the log, in days
 YOUNG = range(2, 28)
 NOTE = "lane_may_have_stopped"
@@ -32,6 +31,16 @@ HISTORIES = {
     ),
     "Traffic and sizes grow": (Habits(growth=0.04), range(7, 70)),
     "An upgrade a week": (Habits(upgrades_per_day=1 / 7), SETTLED),
+    "Sixty uneven tools that fail 1% to 5%": (
+        Habits(lane_rates=TOOL_RATES, failure_rates=[0.01, 0.02, 0.03, 0.04, 0.05]),
+        SETTLED,
+    ),
+    "Tools that one task needs": (Habits(rare_styles=["task"]), range(7, 70)),
+    "Holidays while cron runs on": (Habits(has_cron=True), SETTLED),
+    "Work moves between five projects": (Habits(projects=5, mix="moving"), SETTLED),
+    "The same with no `--by`": (Habits(projects=5, mix="moving", is_sliced=False), SETTLED),
+    "The mix of two projects shifts": (Habits(projects=2, mix="shifting"), SETTLED),
+    "300 customers": (Habits(200, projects=300, sources=SOURCES[:1]), SETTLED),
     "Four saves a day": (Habits(0, sources=FOUR_A_DAY), range(2, 70)),
     "Saves have no read marker": (Habits(0, links="key"), range(2, 70)),
     "Memories have no key": (Habits(0, links="none"), range(2, 70)),
@@ -70,31 +79,24 @@ def false_alarms(
     return found
 
 
-def lane_stops(
-    replay: Replay, random: Generator, habits: Habits, ages: range, later_turns: int, count: int
-) -> dict[float, Counter[str]]:
-    """By a lane's rate, what each stop raises after so many turns. Every lane is stopped."""
+def common_faults(
+    replay: Replay, random: Generator, habits: Habits, ages: range, count: int
+) -> dict[str, int]:
+    """In how many histories each common fault has a warning after five days of use."""
 
     def run() -> Run:
-        while True:
-            history = healthy(random, replace(habits, sources=[]), int(random.choice(ages)))
-            if len(history.turns.at) >= 200:
-                break
-        span = random.choice([1 / 24, 1, 14]) if later_turns <= 100 else later_turns / 100
-        at = history.turns.at[-1] + np.linspace(0, span, later_turns + 1)[1:]
-        blank = np.zeros((later_turns, len(habits.lane_rates)), bool)
-        later = Turns(at, blank[:, 0], blank, blank * 0.0, blank)
-        both = zip(vars(history.turns).values(), vars(later).values(), strict=True)
-        history.turns = Turns(*map(np.concatenate, both))
-        history.versions = np.zeros(int(at[-1]) + 1, np.int64)
-        return Run(history, [int(at[-1])])
+        history = healthy(random, habits, ages.stop + 40)
+        in_use = history.days_in_use
+        later = in_use[5:][in_use[5:] >= random.choice(ages)]
+        plant_common_faults(history, int(later[0]))
+        return Run(history, [int(later[:5][-1])])
 
-    raised = {rate: Counter[str]() for rate in habits.lane_rates}
-    for (alarms,) in replay.alarms(run() for _ in range(count)):
-        for lane, rate in enumerate(habits.lane_rates):
-            rules = [r for r in ("lane_went_quiet", NOTE) if Alarm(r, str(lane)) in alarms]
-            raised[rate].update(rules or ["nothing"])
-    return raised
+    raised = [alarms for (alarms,) in replay.alarms(run() for _ in range(count))]
+    return {
+        name: sum(any(Alarm(rule, subject) in alarms for rule in rules) for alarms in raised)
+        for name, (subject, rules) in COMMON_FAULTS.items()
+        if habits.turns_per_day or name == "No memory"
+    }
 
 
 def catches(

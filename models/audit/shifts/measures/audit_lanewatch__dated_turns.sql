@@ -6,6 +6,7 @@ select
     install_id,
     turn_id,
     source,
+    slices,
     version,
     model,
     first_at,

@@ -1,116 +1,124 @@
--- One row per install, stack, lane, source, day, version and model: how many whole turns there
--- were, and how many had the lane. The turns since its last sighting have rows of their own.
+-- One row per lane that a stack has logged, and day or recent hour of the stack's turns, by source,
+-- slices, version and model: how many turns there were, and how many had the lane.
+-- Any turn can show that a lane is there. Only a whole one can show that it is not.
 
-with sightings as (
-    select * from {{ ref('audit_lanewatch__lane_sightings') }}
+{% set cell = 'install_id, stack, source, slices, version, model, day, hour' %}
+
+with turns as (
+    select
+        *,
+        {{ lanewatch.recent_hour('first_at') }} as hour
+    from {{ ref('audit_lanewatch__dated_turns') }}
+),
+
+bits as (
+    select * from {{ ref('int_lanewatch__lane_bits') }}
+),
+
+masks as (
+    select
+        install_id as mask_install,
+        turn_id as mask_turn,
+        case when turn_id is null then day end as turnless_day,
+        word,
+        bit_or(lane_mask) as lane_mask
+    from {{ ref('int_lanewatch__turn_parts') }}
+    where not is_later
+    group by install_id, turn_id, case when turn_id is null then day end, word
+),
+
+-- Turns with the same lanes are counted together before their masks are taken apart.
+alike as (
+    select
+        {{ cell }},
+        masks.word,
+        masks.lane_mask,
+        count(*) as seen_turns,
+        {{ lanewatch.total('not turns.is_whole') }} as turns,
+        min(turns.first_at) as first_at,
+        max(turns.first_at) as last_at
+    from turns
+    inner join masks on turns.install_id = masks.mask_install and turns.turn_id = masks.mask_turn
+    group by {{ cell }}, masks.word, masks.lane_mask
+),
+
+sightings as (
+    select
+        {{ cell }},
+        bits.lane,
+        sum(alike.turns) as turns,
+        sum(alike.seen_turns) as seen_turns,
+        min(alike.first_at) as first_at,
+        max(alike.last_at) as last_at
+    from alike
+    inner join bits on alike.word = bits.word
+    where (alike.lane_mask & bits.lane_bit) <> 0
+    group by {{ cell }}, bits.lane
 ),
 
 lanes as (
     select distinct
-        install_id,
-        stack,
-        lane,
-        last_seen_at,
-        cast(last_seen_at as date) as last_seen_on
+        install_id as lane_install,
+        stack as lane_stack,
+        lane
     from sightings
 ),
 
-turns as (
+whole_turns as (
     select
-        install_id,
-        stack,
-        source,
-        day,
-        version,
-        model,
-        first_at
-    from {{ ref('audit_lanewatch__dated_turns') }}
-    where is_whole
-),
-
-days as (
-    select
-        install_id,
-        stack,
-        source,
-        day,
-        version,
-        model,
+        {{ cell }},
+        count(*) as turns,
         min(first_at) as first_at,
-        max(first_at) as last_at,
-        count(*) as turns
+        max(first_at) as last_at
     from turns
-    group by install_id, stack, source, day, version, model
+    where is_whole
+    group by {{ cell }}
 ),
 
 counts as (
-    select
-        days.*,
-        0 as seen_turns,
-        lanes.lane,
-        lanes.last_seen_at
-    from lanes
-    inner join days on lanes.install_id = days.install_id and lanes.stack = days.stack
-    where lanes.last_seen_on <> days.day
-
-    union all
-
-    -- Only the day of the last sighting has to be gone through turn by turn.
-    select
-        turns.*,
-        turns.first_at as last_at,
-        1 as turns,
-        0 as seen_turns,
-        lanes.lane,
-        lanes.last_seen_at
-    from lanes
-    inner join turns
-        on
-            lanes.install_id = turns.install_id and lanes.stack = turns.stack
-            and lanes.last_seen_on = turns.day
+    select * from sightings
 
     union all
 
     select
-        install_id,
-        stack,
-        source,
-        day,
-        version,
-        model,
-        last_at as first_at,
-        last_at,
-        0 as turns,
-        seen_turns,
-        lane,
-        last_seen_at
-    from sightings
+        {{ cell }},
+        lanes.lane,
+        whole_turns.turns,
+        0 as seen_turns,
+        whole_turns.first_at,
+        whole_turns.last_at
+    from whole_turns
+    inner join lanes
+        on whole_turns.install_id = lanes.lane_install and whole_turns.stack = lanes.lane_stack
 ),
 
 summed as (
     select
-        install_id,
-        stack,
+        {{ cell }},
         lane,
-        source,
-        day,
-        version,
-        model,
-        last_seen_at,
-        first_at > last_seen_at as is_silent,
         cast(sum(turns) as bigint) as turns,
         cast(sum(seen_turns) as bigint) as seen_turns,
         min(first_at) as first_at,
         max(last_at) as last_at
     from counts
-    group by
-        install_id, stack, lane, source, day, version, model, last_seen_at, first_at > last_seen_at
+    group by {{ cell }}, lane
+),
+
+-- On a day when a lane is logged with no turn id, it may be on the turns that seem to lack it.
+turnless as (
+    select
+        masks.mask_install as install_id,
+        masks.turnless_day as day,
+        bits.lane
+    from masks
+    inner join bits on masks.word = bits.word
+    where masks.mask_turn is null and (masks.lane_mask & bits.lane_bit) <> 0
 )
 
-select
-    *,
-    'turns_without_lane/' || install_id || '/' || stack || '/' || lane as series,
-    -- A scheduler that runs on through a holiday gives no chance to a lane that only chats carry.
-    max(seen_turns) over (partition by install_id, stack, lane, source) > 0 as is_from_carrier
+select summed.*
 from summed
-where turns > 0
+left join turnless
+    on
+        summed.install_id = turnless.install_id and summed.lane = turnless.lane
+        and summed.day = turnless.day
+where turnless.lane is null or summed.seen_turns > 0

@@ -1,48 +1,68 @@
--- One row per measure: the rule that it raises, how it is judged, and how much that takes.
---   share    The share of bad trials rose, for any span of days.
---   silence  The same, for the span since the last good trial.
---   size     The typical size stepped up or down. `growth` is a step up.
---   fault    A bad trial is a finding by itself, so the measure only dates it.
--- The baseline needs least_days and least_trials, and the span least_count bad trials or sizes.
--- least_change is the percent of good trials lost, or the percent by which a size grew.
--- least_evidence is a log likelihood ratio. See docs/alarms.md.
+-- One row per measure. Of two that show one fault, the earlier speaks. See docs/alarms.md.
+--   fault           What counts as one: `more` bad trials, `any` bad trial, a `silence` with no
+--                   good trial, or a size that `grows`, `shrinks` or `moves` either way.
+--   least_count     The bad trials, or the sizes, that it takes.
+--   least_change    The percent of the good trials that is lost, or by which a size changes.
+--   least_evidence  A log likelihood ratio.
+--   tolerated       The percent of bad trials that is a fault with no better past to compare with.
+--   like_siblings   Whether a slice with no good trials, beside others that have them, is a fault.
+--   outage_count    The bad trials in a row that can make an outage.
 
 {{ config(materialized='ephemeral') }}
 
+{% set failing = lanewatch.setting('failing_percent') %}
+{% set measures = [
+    ['turns_without_lane', 'lane_went_quiet', 'Turns without the lane', 'percent',
+        'silence', 20, 90, 13, none, false, 30],
+    ['turns_without_required_lane', 'required_lane_missing', 'Turns without the lane', 'percent',
+        'any', 1, 0, 0, 0, false, none],
+    ['empty_rows', 'lane_went_empty', 'Rows that are empty', 'percent',
+        'more', 12, 20, 14, none, true, none],
+    ['failed_rows', 'lane_failing', 'Rows that failed', 'percent',
+        'more', 4, 10, 14, failing, false, none],
+    ['truncated_rows', 'lane_truncated', 'Rows that were cut', 'percent',
+        'any', 1, 0, 0, 0, false, none],
+    ['dropped_calls', 'lane_not_delivered', 'Results that were dropped', 'percent',
+        'more', 3, 10, 11, 5, false, 5],
+    ['partial_calls', 'lane_not_delivered', 'Results that did not arrive whole', 'percent',
+        'more', 8, 30, 14, none, false, none],
+    ['chars_per_turn', 'lane_size_shifted', 'Typical characters per turn', 'chars',
+        'moves', 15, 70, 16, none, false, none],
+    ['chars_per_row', 'lane_size_shifted', 'Typical characters per row', 'chars',
+        'shrinks', 15, 70, 16, none, false, none],
+    ['items_per_row', 'lane_size_shifted', 'Typical items per row', 'items',
+        'shrinks', 15, 40, 16, none, false, none],
+    ['damaged_turns', 'log_lossy', 'Turns that lost rows', 'percent',
+        'more', 10, 5, 16, none, false, none],
+    ['turns_with_lost_rows', 'log_lossy', 'Turns that ended and lost rows', 'percent',
+        'more', 10, 5, 16, 8, false, none],
+    ['traffic_without_saves', 'capture_went_quiet', 'Traffic that is no save', 'percent',
+        'silence', 10, 100, 10, none, false, none],
+    ['empty_saves', 'yield_dropped', 'Read saves that gave no memory', 'percent',
+        'more', 8, 15, 12, none, true, 12],
+    ['saves_without_memory', 'memories_stopped', 'Saves that led to no memory', 'percent',
+        'more', 8, 15, 12, none, true, 12],
+    ['memories_without_kind', 'memories_stopped', 'Memories of other kinds', 'percent',
+        'silence', 20, 100, 13, none, true, none],
+    ['traffic_without_memories', 'memories_stopped', 'Traffic that is no memory', 'percent',
+        'silence', 10, 100, 10, none, false, none],
+    ['barren_saves', 'never_yielded', 'Saves that led to no memory', 'percent',
+        'any', 1, 0, 0, 0, false, none],
+    ['saves_short_of_facts', 'facts_not_stored', 'Saves with fewer memories than facts', 'percent',
+        'more', 8, 10, 14, none, false, none],
+    ['memories_per_save', 'yield_jumped', 'Typical memories per save', 'memories',
+        'grows', 8, 130, 16, none, false, none],
+] %}
+{% for measure in measures %}
+    {% do measure.append(loop.index) %}
+{% endfor %}
+
 {{ lanewatch.literal_rows(
     {
-        'measure': 'text', 'rule': 'text', 'detector': 'text', 'unit': 'text', 'label': 'text',
-        'least_days': 'integer', 'least_trials': 'integer', 'least_count': 'integer',
-        'least_change': 'integer', 'least_evidence': 'integer',
+        'measure': 'text', 'rule': 'text', 'label': 'text', 'unit': 'text', 'fault': 'text',
+        'least_count': 'integer', 'least_change': 'integer', 'least_evidence': 'integer',
+        'tolerated': 'decimal(9, 4)', 'like_siblings': 'boolean', 'outage_count': 'integer',
+        'measure_place': 'integer',
     },
-    [
-        ['turns_without_lane', 'lane_went_quiet', 'silence', 'percent',
-            'Turns without the lane', 1, 25, 10, 100, 13],
-        ['empty_rows', 'lane_went_empty', 'share', 'percent',
-            'Rows that are empty', 3, 20, 12, 40, 16],
-        ['failed_rows', 'lane_failing', 'share', 'percent',
-            'Rows that failed', 3, 20, 10, 10, 16],
-        ['chars_per_turn', 'lane_size_shifted', 'size', 'chars',
-            'Typical characters per turn', 5, 40, 15, 70, 16],
-        ['truncated_rows', 'lane_truncated', 'fault', 'percent',
-            'Rows that were cut', 0, 0, 1, 0, 0],
-        ['turns_without_required_lane', 'required_lane_missing', 'fault', 'percent',
-            'Turns without the lane', 0, 0, 1, 0, 0],
-        ['damaged_turns', 'log_lossy', 'share', 'percent',
-            'Turns that lost rows', 3, 20, 10, 5, 16],
-        ['traffic_without_saves', 'capture_went_quiet', 'silence', 'percent',
-            'Traffic from elsewhere', 14, 50, 10, 100, 20],
-        ['days_without_saves', 'capture_went_quiet', 'silence', 'percent',
-            'Busy days with no save', 5, 5, 3, 100, 9],
-        ['empty_saves', 'yield_dropped', 'share', 'percent',
-            'Read saves that gave no memory', 3, 20, 8, 40, 12],
-        ['saves_without_memory', 'memories_stopped', 'share', 'percent',
-            'Saves that led to no memory', 3, 20, 8, 40, 12],
-        ['days_without_memories', 'memories_stopped', 'silence', 'percent',
-            'Days with saves and no memory', 5, 5, 3, 100, 9],
-        ['saves_short_of_facts', 'facts_not_stored', 'share', 'percent',
-            'Saves with fewer memories than facts', 3, 20, 8, 10, 14],
-        ['memories_per_save', 'yield_jumped', 'growth', 'memories',
-            'Typical memories per save', 5, 20, 8, 130, 16],
-    ]
+    measures
 ) }}

@@ -1,78 +1,60 @@
--- The measures of lanes, in the columns of audit_lanewatch__measures.
+-- The measures of lanes: whether they are there, what their rows hold, and what reaches the model.
 
 {{ config(materialized='ephemeral') }}
 
-with lane_days as (
-    select * from {{ ref('audit_lanewatch__lane_days') }}
-),
-
-event_days as (
-    select * from {{ ref('int_lanewatch__event_days') }}
-    where lane is not null and day is not null and not is_later
-),
-
-absences as (
+-- A lane may be absent where it is off, is not declared to reach the log, or is no longer offered.
+with expected as (
     select
         lane_days.*,
-        'turns_without_lane' as measure
-    from lane_days
-    inner join {{ ref('audit_lanewatch__lane_habits') }} as habits
-        on lane_days.series = habits.series
-    where lane_days.is_from_carrier and coalesce(lane_days.day > habits.steady_after, true)
-
-    union all
-
-    select
-        lane_days.*,
-        'turns_without_required_lane' as measure
-    from lane_days
-    inner join {{ ref('int_lanewatch__stack_lane_terms') }} as terms
+        terms.is_required
+    from {{ ref('audit_lanewatch__lane_days') }} as lane_days
+    left join {{ ref('stg_lanewatch__lanes') }} as declared on lane_days.lane = declared.lane
+    left join {{ ref('int_lanewatch__stack_lane_terms') }} as terms
         on lane_days.stack = terms.stack and lane_days.lane = terms.lane
-    where terms.is_required
+    left join {{ ref('int_lanewatch__tool_offers') }} as offers
+        on lane_days.stack = offers.stack and lane_days.lane = offers.lane
+    where
+        not coalesce(terms.is_off, false)
+        and coalesce(declared.emits, 'log') not in ('none', 'receipt')
+        and coalesce(offers.offer_status, 'offered') = 'offered'
 ),
 
-measured as (
+logged as (
+    select * from {{ ref('int_lanewatch__event_days') }}
+    where lane is not null and not is_later
+),
+
+uses as (
+    select * from {{ ref('int_lanewatch__budgeted_uses') }}
+),
+
+calls as (
     select
-        measure,
-        install_id,
-        stack,
-        lane,
-        day,
-        case when is_silent then 1 else 0 end as part,
-        version,
-        model,
-        turns as trials,
-        turns - seen_turns as amount,
-        first_at,
-        last_at
-    from absences
-
-    {% for measure, trials, amount, relation in [
-        ('empty_rows', 'sized_rows', 'contentless_rows', 'event_days'),
-        ('failed_rows', 'row_count', 'failed_rows', 'event_days'),
-        ('truncated_rows', 'row_count', 'truncated_rows', 'event_days'),
-        ('chars_per_turn', 'filled_turns', 'log_chars', ref('int_lanewatch__budgeted_uses')),
-    ] %}
-        union all
-
-        select
-            '{{ measure }}' as measure,
-            install_id,
-            coalesce(stack, 'unknown') as stack,
-            lane,
-            day,
-            0 as part,
-            version,
-            model,
-            {{ trials }} as trials,
-            coalesce({{ amount }}, 0) as amount,
-            first_at,
-            last_at
-        from {{ relation }}
-    {% endfor %}
+        *,
+        '' as install_id,
+        stack as source,
+        called_at as first_at,
+        called_at as last_at
+    from {{ ref('int_lanewatch__deliveries') }}
+    where delivery in ('reached', 'partly', 'dropped') or reason = 'unclear_match'
 )
 
-select
-    *,
-    stack || '/' || lane as subject
-from measured
+{% for name, trials, amount, rows in [
+    ('turns_without_lane', 'turns', 'turns - seen_turns', 'expected'),
+    ('turns_without_required_lane', 'turns', 'turns - seen_turns', 'expected where is_required'),
+    ('empty_rows', 'sized_rows', 'contentless_rows', 'logged'),
+    ('failed_rows', 'row_count', 'failed_rows', 'logged'),
+    ('truncated_rows', 'row_count', 'truncated_rows', 'logged where truncated_rows is not null'),
+    ('chars_per_row', 'rows_with_chars', 'log_chars', 'logged'),
+    ('items_per_row', 'rows_with_items', 'log_items', 'logged'),
+    ('chars_per_turn', 'filled_turns', 'log_chars', 'uses'),
+    ('dropped_calls', 1, "case when delivery = 'dropped' then 1 else 0 end", 'calls'),
+    ('partial_calls', 1, "case when delivery in ('dropped', 'partly') then 1 else 0 end", 'calls'),
+] %}
+    select {{ lanewatch.measure(
+        name, "coalesce(stack, 'unknown') || '/' || lane", trials, amount,
+        has=['lane', 'source', 'slices', 'version', 'model'], stack="coalesce(stack, 'unknown')"
+    ) }}
+    from {{ rows }}
+    {{ 'union all' if not loop.last }}
+{% endfor %}

@@ -1,5 +1,5 @@
--- The measure of the log itself, in the columns of audit_lanewatch__measures: the turns of each
--- source that lack their start, their end or all of their rows, or rows that their receipt lists.
+-- The measures of the log itself: the turns of each source that lack their start, their end or all
+-- of their rows, or rows that their receipt lists.
 
 {{ config(materialized='ephemeral') }}
 
@@ -13,7 +13,10 @@ gaps as (
         coalesce(install_id, '') as install_id,
         turn_id,
         lane,
-        turn_at
+        turn_at,
+        {{ lanewatch.add_minutes(
+            'max(turn_at) over (partition by install_id)', -1440 * lanewatch.setting('alert_days')
+        ) }} as lately
     from {{ ref('lanewatch', 'receipt_log_gaps') }}
     where direction = 'receipt_only' and not is_declared
 ),
@@ -23,16 +26,18 @@ lanes_with_gaps as (
         install_id,
         lane
     from gaps
-    where turn_at > {{ lanewatch.window_start('alert') }}
+    where turn_at > lately
 ),
 
 -- A gap in one lane is that lane's fault. Gaps in the lanes of nearly all rows are the log's.
 logs_with_gaps as (
     select logged.install_id
     from {{ ref('int_lanewatch__event_days') }} as logged
+    inner join (select distinct install_id, lately from gaps) as logs
+        on logged.install_id = logs.install_id
     left join lanes_with_gaps as gapped
         on logged.install_id = gapped.install_id and logged.lane = gapped.lane
-    where logged.lane is not null and logged.in_alert and not logged.is_later
+    where logged.lane is not null and logged.last_at > logs.lately and not logged.is_later
     group by logged.install_id
     having
         count(distinct gapped.lane) >= 2
@@ -68,7 +73,8 @@ judged as (
         turns.version,
         turns.model,
         turns.first_at as turn_at,
-        turns.log_state in ('no_start', 'unfinished') or gapped.turn_id is not null as is_damaged
+        turns.log_state = 'no_start' or gapped.turn_id is not null as has_lost_rows,
+        turns.log_state = 'unfinished' as is_unfinished
     from turns
     left join turns_with_gaps as gapped
         on turns.install_id = gapped.install_id and turns.turn_id = gapped.turn_id
@@ -81,25 +87,43 @@ judged as (
         {{ lanewatch.null_as('text') }} as version,
         {{ lanewatch.null_as('text') }} as model,
         receipts.turn_at,
-        true as is_damaged
+        true as has_lost_rows,
+        false as is_unfinished
     from {{ ref('lanewatch', 'turn_reconciliation') }} as receipts
     inner join sources on coalesce(receipts.install_id, '') = sources.install_id
     where
         receipts.reason = 'no_events' and receipts.turn_at <= {{ lanewatch.settled_at() }}
         and sources.place = 1
+),
+
+days as (
+    select
+        install_id,
+        source,
+        version,
+        model,
+        count(*) as turns,
+        {{ lanewatch.total('has_lost_rows') }} as lossy_turns,
+        {{ lanewatch.total('has_lost_rows or is_unfinished') }} as damaged_turns,
+        min(turn_at) as first_at,
+        max(turn_at) as last_at,
+        bool_or(bool_or(not (has_lost_rows or is_unfinished)))
+            over (partition by install_id, source) as has_whole_turns
+    from judged
+    group by install_id, source, version, model, cast(turn_at as date)
 )
 
-select
-    'damaged_turns' as measure,
-    install_id,
-    source as subject,
-    cast(turn_at as date) as day,
-    0 as part,
-    version,
-    model,
-    count(*) as trials,
-    {{ lanewatch.total('is_damaged') }} as amount,
-    min(turn_at) as first_at,
-    max(turn_at) as last_at
-from judged
-group by install_id, source, cast(turn_at as date), version, model
+select {{ lanewatch.measure(
+    'damaged_turns', 'source', 'turns', 'damaged_turns', has=['version', 'model']
+) }}
+from days
+
+union all
+
+-- A turn with no end may have been cancelled, so only the other losses count from the first day.
+-- A source that never has a whole turn writes another kind of log.
+select {{ lanewatch.measure(
+    'turns_with_lost_rows', 'source', 'turns', 'lossy_turns', has=['version', 'model']
+) }}
+from days
+where has_whole_turns

@@ -1,5 +1,6 @@
--- The measures of whether a source still saves, in the columns of audit_lanewatch__measures. Its
--- saves are set against the other traffic, so that a shut laptop is no outage.
+-- The measures of whether a source still saves, or, with no saves, whether memories still come.
+-- Its writes are set against the one stream of traffic that goes with them, so that neither a shut
+-- laptop nor a scheduler that runs on through a holiday makes a fault.
 
 {{ config(materialized='ephemeral') }}
 
@@ -8,116 +9,118 @@ with saves as (
 ),
 
 activity as (
-    select
-        install_id,
-        cast(first_at as date) as day,
-        version
-    from {{ ref('int_lanewatch__turns') }}
-
-    union all
-
-    select
-        install_id,
-        cast(saved_at as date) as day,
-        version
-    from saves
+    {% for stream, source, version, at, rows in [
+        ('turns', 'source', 'version', 'first_at', ref('int_lanewatch__turns')),
+        ('saves', 'source', 'version', 'saved_at', 'saves'),
+        ('memories', "'memories'", lanewatch.null_as('text'), 'created_at', ref('int_lanewatch__memory_links')
+            ~ " where standing <> 'later' and not exists (select 1 from saves)"),
+    ] %}
+        select
+            install_id,
+            '{{ stream }}' as stream,
+            {{ source }} as source,
+            cast({{ at }} as date) as day,
+            max({{ version }}) as version,
+            count(*) as row_count,
+            min({{ at }}) as first_at,
+            max({{ at }}) as last_at
+        from {{ rows }}
+        group by 1, 3, 4
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
 ),
 
-install_days as (
+-- A day's worth of writes with no readable time may be the very ones that seem absent.
+writers as (
     select
         install_id,
-        day,
-        max(version) as version,
-        count(*) as activity
-    from activity
-    where day is not null
-    group by install_id, day
-),
-
-save_days as (
-    select
-        install_id,
-        source,
-        cast(saved_at as date) as day,
-        count(*) as saves,
-        max(saved_at) as last_saved_at
-    from saves
-    group by install_id, source, cast(saved_at as date)
-),
-
--- A day's worth of saves with no readable time may be the very ones that seem absent.
-sources as (
-    select
-        install_id,
+        stream,
         source,
         min(day) as first_day,
         max(day) as last_day
-    from save_days
-    group by install_id, source
+    from activity
+    where stream <> 'turns'
+    group by install_id, stream, source
     having
-        {{ lanewatch.total('day is null', 'saves') }}
-        < avg(case when day is not null then saves end)
+        {{ lanewatch.total('day is null', 'row_count') }}
+        < avg(case when day is not null then row_count end)
+),
+
+-- The turns of the same name, else the stream whose days were most like the writer's own.
+companions as (
+    select
+        writers.install_id,
+        writers.stream,
+        writers.source,
+        writers.first_day,
+        other.stream as other_stream,
+        other.source as other_source,
+        row_number() over (
+            partition by writers.install_id, writers.source
+            order by
+                other.source = writers.source desc, other.stream = 'turns' desc,
+                floor(
+                    1e6 * sum(other.row_count * coalesce(own.row_count, 0))
+                    / sqrt(sum(other.row_count * other.row_count)) + 0.37
+                ) desc,
+                other.source asc
+        ) as place
+    from writers
+    inner join activity as other on writers.install_id = other.install_id
+    left join activity as own
+        on
+            writers.install_id = own.install_id and writers.stream = own.stream
+            and writers.source = own.source and other.day = own.day
+    where
+        other.day between writers.first_day and writers.last_day
+        and (other.stream <> writers.stream or other.source <> writers.source)
+    group by
+        writers.install_id, writers.stream, writers.source, writers.first_day, other.stream,
+        other.source
+    having count(own.day) >= 3
 ),
 
 days as (
     select
-        install_days.*,
-        sources.source,
-        install_days.activity - coalesce(save_days.saves, 0) as traffic,
-        case when install_days.day > sources.last_day then 1 else 0 end as part,
-        cast(install_days.day as timestamp) as first_at,
-        coalesce(save_days.last_saved_at, cast(install_days.day as timestamp)) as last_at
-    from sources
-    inner join install_days on sources.install_id = install_days.install_id
-    left join save_days
-        on
-            sources.install_id = save_days.install_id and sources.source = save_days.source
-            and install_days.day = save_days.day
-    where install_days.day >= sources.first_day
+        activity.*,
+        companions.stream as written,
+        companions.source as writer,
+        case
+            when activity.stream = companions.stream and activity.source = companions.source then 0
+            else activity.row_count
+        end as traffic
+    from companions
+    inner join activity on companions.install_id = activity.install_id
+    where
+        companions.place = 1 and activity.day >= companions.first_day
+        and (
+            (activity.stream = companions.stream and activity.source = companions.source)
+            or (
+                activity.stream = companions.other_stream
+                and activity.source = companions.other_source
+            )
+        )
 ),
 
--- A busy day has about half the usual traffic. The mean is geometric,
--- so that one import cannot move it.
-weighed as (
+summed as (
     select
-        *,
-        exp(avg(case when part = 0 then ln(nullif(traffic, 0)) end) over (
-            partition by install_id, source
-        )) as usual_traffic,
-        count(nullif(traffic, 0)) over (partition by install_id, source) as days_with_traffic
+        install_id,
+        written,
+        writer,
+        max(version) as version,
+        sum(row_count) as row_count,
+        sum(traffic) as traffic,
+        min(first_at) as first_at,
+        max(last_at) as last_at
     from days
-),
-
-measured as (
-    select
-        *,
-        'traffic_without_saves' as measure,
-        activity as trials,
-        traffic as amount
-    from weighed
-
-    union all
-
-    select
-        *,
-        'days_without_saves' as measure,
-        1 as trials,
-        case when traffic = activity then 1 else 0 end as amount
-    from weighed
-    where traffic < activity or traffic >= 0.49 * usual_traffic
+    group by install_id, written, writer, day
 )
 
-select
-    measure,
-    install_id,
-    source as subject,
-    day,
-    part,
-    version,
-    {{ lanewatch.null_as('text') }} as model,
-    trials,
-    amount,
-    first_at,
-    last_at
-from measured
-where days_with_traffic >= 5
+{% for written in ['saves', 'memories'] %}
+    select {{ lanewatch.measure(
+        'traffic_without_' ~ written, 'writer', 'row_count', 'traffic', has=['version']
+    ) }}
+    from summed
+    where written = '{{ written }}'
+    {{ 'union all' if not loop.last }}
+{% endfor %}

@@ -1,4 +1,4 @@
--- The measures of what saves give, in the columns of audit_lanewatch__measures.
+-- The measures of what saves give.
 
 {{ config(materialized='ephemeral') }}
 
@@ -6,109 +6,89 @@ with results as (
     select * from {{ ref('audit_lanewatch__save_results') }}
 ),
 
-saves as (
-    {% for measure in [
-        'empty_saves', 'saves_without_memory', 'saves_short_of_facts', 'memories_per_save'
-    ] %}
-        select
-            '{{ measure }}' as measure,
-            install_id,
-            source,
-            save_id,
-            saved_at,
-            version,
-            model,
-            {{ measure }} as amount
-        from results
-        where {{ measure }} is not null
-        {{ 'union all' if not loop.last }}
-    {% endfor %}
-),
-
--- Bad saves in a row share the number of the good save before them.
-streaks as (
+-- Beside sources that yield, one that gives little is likely, and one that is never read is a
+-- choice.
+barren as (
     select
         *,
-        sum(case when amount = 1 then 0 else 1 end) over (
-            partition by measure, install_id, source order by saved_at, save_id
-        ) as streak
-    from saves
-),
-
--- A day's share would hide a streak, so the latest long one is cut out of its days.
-long_streaks as (
-    select
-        measure,
-        install_id,
-        source,
-        streak,
-        row_number() over (partition by measure, install_id, source order by streak desc) as age
-    from streaks
-    where amount = 1
-    group by measure, install_id, source, streak
-    having count(*) >= 8 and max(saved_at) > {{ lanewatch.window_start('alert') }}
-),
-
-parted as (
-    select
-        streaks.*,
-        cast(streaks.saved_at as date) as day,
-        case
-            when streaks.streak > latest.streak then 2
-            when streaks.streak = latest.streak and streaks.amount = 1 then 1
-            else 0
-        end as part
-    from streaks
-    left join long_streaks as latest
-        on
-            streaks.measure = latest.measure and streaks.install_id = latest.install_id
-            and streaks.source = latest.source and latest.age = 1
-),
-
--- With no key, an extractor that runs once a night seems to serve one save a day, so days count
--- too.
-keyless_days as (
-    select
-        install_id,
-        source,
-        cast(saved_at as date) as day,
-        max(version) as version,
-        max(model) as model,
-        min(saves_without_memory) as amount,
-        min(saved_at) as first_at,
-        max(saved_at) as last_at
+        min(coalesce(saves_without_memory, 0)) over by_source = 1
+        and case
+            when install_has_memories then count(nullif(is_read, false)) over by_source >= 50
+            else count(*) over by_source >= 20
+        end as is_barren
     from results
-    where not has_key and saves_without_memory is not null
-    group by install_id, source, cast(saved_at as date)
+    where not source_has_memories
+    window by_source as (partition by install_id, source)
+),
+
+kinded as (
+    select
+        memories.*,
+        coalesce(memories.slices, '') as slice_key,
+        saves.source
+    from {{ ref('stg_lanewatch__memories') }} as memories
+    left join {{ ref('int_lanewatch__save_evidence') }} as saves
+        on memories.install_id = saves.install_id and memories.save_id = saves.save_id
+    where memories.kind is not null and memories.standing <> 'later'
+),
+
+sources as (
+    select distinct
+        install_id,
+        slice_key,
+        source
+    from kinded
+    where source is not null
+),
+
+-- A memory that names no save may have come from any source of its slices, and counts for each.
+memory_days as (
+    select
+        kinded.install_id,
+        coalesce(kinded.source, sources.source, 'unknown') as source,
+        kinded.slices,
+        kinded.kind,
+        count(*) as memories,
+        min(kinded.created_at) as first_at,
+        max(kinded.created_at) as last_at
+    from kinded
+    left join sources
+        on
+            kinded.install_id = sources.install_id
+            and case when kinded.source is null then kinded.slice_key end = sources.slice_key
+    group by
+        kinded.install_id, coalesce(kinded.source, sources.source, 'unknown'), kinded.slices,
+        kinded.kind, cast(kinded.created_at as date)
+),
+
+kind_days as (
+    select
+        memory_days.*,
+        kinds.kind as sought
+    from memory_days
+    cross join (select distinct kind from kinded) as kinds
 )
 
-select
-    measure,
-    install_id,
-    source as subject,
-    day,
-    part,
-    version,
-    model,
-    count(*) as trials,
-    sum(amount) as amount,
-    min(saved_at) as first_at,
-    max(saved_at) as last_at
-from parted
-group by measure, install_id, source, day, part, version, model
+{% for name in [
+    'empty_saves', 'saves_without_memory', 'saves_short_of_facts', 'memories_per_save'
+] %}
+    select {{ lanewatch.measure(
+        name, 'source', 1, name, has=['size_band', 'slices', 'version', 'model'], at='saved_at'
+    ) }}
+    from results
+    where {{ name }} is not null
+
+    union all
+{% endfor %}
+
+select {{ lanewatch.measure('barren_saves', 'source', 1, 1, at='saved_at') }}
+from barren
+where is_barren
 
 union all
 
-select
-    'days_without_memories' as measure,
-    install_id,
-    source as subject,
-    day,
-    min(amount) over (partition by install_id, source order by day desc) as part,
-    version,
-    model,
-    1 as trials,
-    amount,
-    first_at,
-    last_at
-from keyless_days
+select {{ lanewatch.measure(
+    'memories_without_kind', 'source', 'memories', 'case when kind = sought then 0 else memories end',
+    has=['slices'], kind='sought'
+) }}
+from kind_days

@@ -1,9 +1,22 @@
 -- One row per dated save that has had its chance to give a memory, with a column for each measure
 -- of saves. A measure is NULL where the save counts on neither side.
 
-with saves as (
+with described as (
+    select
+        install_id,
+        save_id,
+        max(size) as size,
+        max(slices) as slices
+    from {{ ref('stg_lanewatch__saves') }}
+    where size is not null or slices is not null
+    group by install_id, save_id
+),
+
+saves as (
     select
         evidence.*,
+        described.size as save_size,
+        described.slices as save_slices,
         outcomes.outcome,
         coalesce(outcomes.reason, '') as reason,
         evidence.live_count + evidence.retired_count as memory_count
@@ -12,6 +25,8 @@ with saves as (
         on
             evidence.install_id = coalesce(outcomes.install_id, '')
             and evidence.save_id = outcomes.save_id
+    left join described
+        on evidence.install_id = described.install_id and evidence.save_id = described.save_id
     where evidence.saved_at is not null
 ),
 
@@ -71,6 +86,9 @@ joined as (
         installs.install_id is not null as install_has_memories,
         coalesce(installs.has_key, false) as has_key,
         max(saves.memory_count) over by_source > 0 as source_has_memories,
+        max(case when saves.memory_count > 0 then saves.save_size end) over by_source
+            as largest_kept,
+        cast(power(2, floor(ln(greatest(saves.save_size, 1)) / ln(2) + 1e-9)) as bigint) as band,
         max(case
             when
                 saves.reason in ('key_unreliable', 'before_memories', 'no_read_marker')
@@ -106,7 +124,12 @@ select
     version,
     model,
     saved_at,
-    has_key,
+    save_slices as slices,
+    -- Bands double in width. All that is larger than any save that gave a memory is one band.
+    case
+        when save_size > largest_kept then {{ lanewatch.words('{largest_kept + 1} or more') }}
+        when save_size > 0 then {{ lanewatch.words('{band} to {2 * band - 1}') }}
+    end as size_band,
     install_has_memories,
     source_has_memories,
     is_read_to_end as is_read,

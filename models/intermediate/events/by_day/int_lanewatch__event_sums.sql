@@ -1,5 +1,5 @@
 -- The log in a few thousand rows: one per install, day, source, stack, kind, lane, version, model,
--- slices and window.
+-- slices and window. In the alert window a lane has a row for each hour.
 
 {% set windows = ['liveness', 'stack', 'alert'] %}
 
@@ -39,6 +39,10 @@ select
     {{ lanewatch.total('is_failed') }} as failed_rows,
     {{ lanewatch.total('not is_failed and coalesce(chars, items) is not null') }} as sized_rows,
     {{ lanewatch.total('not is_failed and (chars = 0 or items = 0)') }} as contentless_rows,
+    {% for size in ['chars', 'items'] %}
+        {{ lanewatch.total('not is_failed and ' ~ size ~ ' > 0') }} as rows_with_{{ size }},
+        sum(case when not is_failed then ln(nullif({{ size }}, 0)) end) as log_{{ size }},
+    {% endfor %}
     -- NULL where no row says whether it was cut.
     cast(sum(cast(is_cut as integer)) as bigint) as truncated_rows,
     {{ lanewatch.total('is_cut and raw_chars > chars', 'raw_chars - chars') }} as lost_chars,
@@ -53,4 +57,5 @@ select
 from events
 group by
     install_id, is_traced, day, source, stack, kind, event_type, lane, unmapped_lane, is_later,
-    version, model, slices, in_liveness, in_stack, in_alert
+    version, model, slices, in_liveness, in_stack, in_alert,
+    case when lane is not null then {{ lanewatch.recent_hour('occurred_at') }} end

@@ -8,6 +8,7 @@ select
     stack,
     lane,
     min(occurred_at) as first_at,
+    max(source) as source,
     max(version) as version,
     max(model) as model,
     max(conversation_id) as conversation_id,

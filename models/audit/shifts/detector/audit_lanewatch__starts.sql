@@ -1,0 +1,110 @@
+-- One row per period in which a fault may have begun: what it is compared with, and from what level
+-- on it would be a fault.
+
+{{ config(materialized='ephemeral') }}
+
+with periods as (
+    select
+        periods.*,
+        {% for name in [
+            'measure', 'install_id', 'stack', 'lane', 'slice_name', 'slice_value', 'slice_count',
+            'fault', 'is_share', 'least_count', 'least_evidence', 'has_sound_siblings',
+            'sibling_trials', 'sibling_amount',
+        ] %}
+            series.{{ name }},
+        {% endfor %}
+        series.least_change / 100e0 as least_change,
+        series.tolerated / 100e0 as tolerated,
+        periods.amount / periods.trials as mean,
+        periods.past_amount / nullif(periods.past_trials, 0) as past_mean,
+        periods.past_trials >= 20 and periods.past_days >= case
+            when not series.is_share then 5 when series.fault = 'silence' then 1 else 3
+        end as has_past,
+        -- A week with no bad trial shows that what was wrong before it was mended, and is no habit.
+        coalesce(
+            series.is_share and periods.week_amount = 0 and periods.week_trials >= 100
+            and periods.past_amount > 0.01 * periods.past_trials,
+            false
+        ) as was_mended
+    from {{ ref('audit_lanewatch__periods') }} as periods
+    inner join {{ ref('audit_lanewatch__series') }} as series on periods.series = series.series
+),
+
+referenced as (
+    select
+        *,
+        case
+            when has_past and (was_mended or coalesce(past_mean <= tolerated, true)) then 'past'
+            when tolerated is not null then 'limit'
+            when place = 1 and has_sound_siblings then 'siblings'
+        end as compared_with,
+        -- Bad trials come in clumps: a session, a bad hour, a day. The baseline's days then differ
+        -- more than chance would have them, and that ratio is how many trials count as one.
+        -- Few days understate it.
+        case
+            when was_mended or not is_share or past_periods < 2 then 1
+            when past_amount in (0, past_trials) then 1
+            else greatest(
+                1,
+                (past_mean_squares - past_amount * past_mean) * (1 + 3e0 / past_periods)
+                / (past_mean * (1 - past_mean) * (past_periods - 1))
+            )
+        end as past_clump
+    from periods
+),
+
+based as (
+    select
+        *,
+        case
+            when compared_with = 'siblings' then sibling_trials
+            when was_mended then week_trials
+            else past_trials
+        end as before_trials,
+        case
+            when compared_with = 'siblings' then sibling_amount
+            when was_mended then 0
+            else past_amount
+        end as before_amount,
+        case
+            when compared_with = 'limit' then tolerated / 2
+            when compared_with = 'siblings' then sibling_amount / sibling_trials
+            when was_mended then 0
+            else past_mean
+        end as usual,
+        -- Where one common lane comes in clumps, another may, even if it has not yet.
+        greatest(past_clump, max(case when past_mean <= 0.3 and lane is not null then past_clump end)
+            over (partition by measure, install_id, stack, slice_name, slice_value, day)
+        ) <= 3 as is_even
+    from referenced
+),
+
+-- A share must also have two and a half times its odds, which a day's wobble does not give it.
+levelled as (
+    select
+        *,
+        case
+            when compared_with = 'limit' then tolerated
+            when compared_with = 'siblings' then usual + 0.95 * (1 - usual)
+            when is_share
+                then greatest(usual + least_change * (1 - usual), 2.5 * usual / (1 + 1.5 * usual))
+            else usual + sign(mean - usual) * ln(1 + least_change)
+        end as faulty,
+        case when is_share or mean > usual then 1 else -1 end as direction
+    from based
+    where compared_with is not null and (usual < 1 or not is_share)
+),
+
+-- The line lies halfway. A fault begins where a period crosses it, and lasts while periods do.
+lined as (
+    select
+        *,
+        (usual + faulty) / 2 + 1e-6 as line
+    from levelled
+)
+
+select * from lined
+where
+    direction * (mean - line) > 0
+    and fault <> case when direction = 1 then 'shrinks' else 'grows' end
+    and (compared_with <> 'limit' or coalesce(previous_mean < line, true))
