@@ -42,7 +42,7 @@
     {% set current = graph.nodes.values() | rejectattr('config.materialized', '==', 'ephemeral') | map(attribute='alias') | list %}
     {% for database, name, schema, kind in list_relations_without_caching(staging.without_identifier()) %}
         {% if '_lanewatch__' in name and name not in current %}
-            {% do run_query('drop ' ~ kind ~ ' ' ~ staging.replace_path(identifier=name)) %}
+            {% do adapter.drop_relation(staging.incorporate(path={'identifier': name}, type=kind)) %}
         {% endif %}
     {% endfor %}
 {% endmacro %}

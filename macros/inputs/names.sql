@@ -21,19 +21,22 @@
 {%- endmacro %}
 
 
-{#- The normal name, or the mark of a garbled value for what may be a user's text. -#}
-{% macro checked_name(text, is_declarable=true) -%}
+{#- The normal name, the mark of a garbled value for a user's text, or a credential's stand-in. -#}
+{% macro checked_name(text, is_declarable=true, may_be_hash=true) -%}
     {%- set form = lanewatch.name_form() %}
     {%- set name = lanewatch.normal_name(text) -%}
     case
-        when {{ text }} is null or {{ lanewatch.matches(text, '^[A-Za-z0-9][A-Za-z0-9_/-]{0,63}$') }}
+        when {{ text }} is null then {{ text }}
+        when {{ lanewatch.matches(text, '^[A-Za-z0-9][A-Za-z0-9_/-]{0,63}$') }}
+            and not {{ lanewatch.is_secret(text, may_be_hash) }}
             then {{ text }}
-        when length({{ name }}) <= {{ form.max_length }}
-            and not {{ lanewatch.matches('lower(' ~ name ~ ')', form.not_a_name | join('|')) }}
-            then {{ name }}
         {%- if is_declarable %}
         when {{ name }} in ({{ lanewatch.declared_names() }}) then {{ name }}
         {%- endif %}
+        when {{ lanewatch.is_secret(name, may_be_hash) }} then {{ lanewatch.stand_in(name, 'secret') }}
+        when length({{ name }}) <= {{ form.max_length }}
+            and not {{ lanewatch.matches('lower(' ~ name ~ ')', form.not_a_name | join('|')) }}
+            then {{ name }}
         else {{ lanewatch.garbled() }}
     end
 {%- endmacro %}

@@ -3,10 +3,10 @@
     keys and names that are needed, and names are checked. Times in text are parsed here too, so
     that it happens once a row.
 -#}
-{% macro parse_in_place(input) %}
+{% macro parse_in_place(input, role, mapping) %}
     {% set columns = input.columns %}
     {% set forms = lanewatch.column_forms() %}
-    {% set parsed, picked, checked = {}, {}, {} %}
+    {% set parsed, picked, checked, evident = {}, {}, {}, {} %}
 
     {% for name, column in columns.items() if name in forms.time %}
         {% if column.type not in ('local', 'instant') %}
@@ -38,14 +38,30 @@
         {% endif %}
     {% endfor %}
 
-    {% for name in forms.name if name in columns %}
-        {% do checked.update({'lanewatch_name_' ~ name: lanewatch.checked_name(
-            lanewatch.raw_text(input, name), is_declarable=name in ['lane', 'source', 'stack', 'meta_stack']
-        )}) %}
-        {% do columns.update({name: {'sql': 'lanewatch_name_' ~ name, 'type': 'text'}}) %}
+    {% for name in forms.id if name in columns and columns[name].type != 'integer' %}
+        {% do checked.update({'lanewatch_id_' ~ name: lanewatch.without_secret(lanewatch.raw_text(input, name))}) %}
+        {% do columns.update({name: {'sql': 'lanewatch_id_' ~ name, 'type': 'text'}}) %}
     {% endfor %}
 
-    {% for added in [parsed, picked, checked] %}
+    {% set form = lanewatch.name_form() %}
+    {% set is_doubted = role in form.occasions and not mapping.get('is_preset') %}
+    {% do input.update({'recognised': form.recognised | select('in', columns) | list if is_doubted else []}) %}
+    {% for name in forms.name if name in columns %}
+        {% set kept = 'lanewatch_name_' ~ name %}
+        {% do checked.update({kept: lanewatch.checked_name(
+            lanewatch.raw_text(input, name),
+            is_declarable=name in ['lane', 'source', 'stack', 'meta_stack'],
+            may_be_hash=name == 'version' or name not in input.recognised
+        )}) %}
+        {% do columns.update({name: {'sql': kept, 'type': 'text'}}) %}
+        {% if name in input.recognised and lanewatch.earned_names() %}
+            {% set meanings = mapping['values'].get(name, {}).values() %}
+            {% do evident.update({kept ~ '_shown': lanewatch.evident_name(kept, meanings)}) %}
+            {% do columns[name].update({'sql': kept ~ '_shown'}) %}
+        {% endif %}
+    {% endfor %}
+
+    {% for added in [parsed, picked, checked, evident] %}
         {% do input.update({'relation': lanewatch.with_columns(input.relation, added)}) %}
     {% endfor %}
 {% endmacro %}

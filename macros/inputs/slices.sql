@@ -47,7 +47,7 @@
             {% set value -%}
                 case
                     when length({{ text }}) <= {{ form.max_length }} and {{ lanewatch.matches(text, form.pattern) }}
-                        then {{ text }}
+                        then {{ lanewatch.without_secret(text) }}
                     when {{ text }} <> '' then '{{ form.otherwise }}'
                 end
             {%- endset %}

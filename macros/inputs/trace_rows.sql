@@ -80,6 +80,6 @@
         {%- endfor %}
         when {{ name }} in (select lane from {{ declared }}) then {{ name }}
         when {{ bare }} in (select lane from {{ declared }}) then {{ bare }}
-        else {{ name }}
+        else {{ lanewatch.pooled_name(name) }}
     end
 {%- endmacro %}

@@ -13,7 +13,8 @@
 
     {% set relation = lanewatch.mapped_relation(role, mapping) %}
     {% if not execute %}
-        {% do lanewatch.declared_names() %}  {#- For its refs, which dbt has to see while it parses. -#}
+        {#- For their refs, which dbt has to see while it parses. -#}
+        {% do lanewatch.declared_names() ~ lanewatch.earned_names() %}
         {{ return(found) }}
     {% endif %}
     {% set real_columns = (
@@ -39,7 +40,7 @@
             'columns': columns,
         }) %}
         {% do lanewatch.slice_in_place(found, mapping.slices, real_columns) %}
-        {% do lanewatch.parse_in_place(found) %}
+        {% do lanewatch.parse_in_place(found, role, mapping) %}
     {% endif %}
     {{ return(found) }}
 {% endmacro %}

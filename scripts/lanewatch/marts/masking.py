@@ -6,7 +6,6 @@ from collections.abc import Collection
 
 import duckdb
 
-from lanewatch.inputs.stores.sql import identifier
 from lanewatch.project.package import macro_value
 
 _FORM = macro_value("mail_form")
@@ -39,16 +38,20 @@ def mask_marts(con: duckdb.DuckDBPyConnection) -> None:
     for (database, mart), values in found.items():
         replacements = []
         for column in values.keys() - _AS_DECLARED:
-            masks, name = identifier(f"masks of {mart}.{column}"), identifier(column)
+            masks, name = _quoted(f"masks of {mart}.{column}"), _quoted(column)
             _write_masks(con, masks, {text: masked(text, owners) for text in values[column]})
             mask = f"(select printed from {masks} where written = mart.{name})"
             replacements.append(f"coalesce({mask}, {name}) as {name}")
         if replacements:
             con.execute(
-                f"create temp view {identifier(mart)} as"
+                f"create temp view {_quoted(mart)} as"
                 f" select * replace ({', '.join(replacements)})"
-                f" from {identifier(database)}.main.{identifier(mart)} as mart"
+                f" from {_quoted(database)}.main.{_quoted(mart)} as mart"
             )
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
 
 
 def _values_to_mask(
@@ -56,9 +59,9 @@ def _values_to_mask(
 ) -> dict[str, list[str]]:
     lists = ", ".join(
         f"list(distinct {name}) filter (contains({name}, '@') or contains({name}, '%40'))"
-        for name in map(identifier, columns)
+        for name in map(_quoted, columns)
     )
-    [row] = con.execute(f"select {lists} from {identifier(mart)}").fetchall()
+    [row] = con.execute(f"select {lists} from {_quoted(mart)}").fetchall()
     return {column: values for column, values in zip(columns, row, strict=True) if values}
 
 

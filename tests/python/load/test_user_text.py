@@ -39,7 +39,7 @@ def test_a_name_has_one_spelling_in_every_input(loader):
         "saves": [{"id": name, "saved_at": AT, "source": name} for name in spellings],
     }
     write_store(loader.store, "sqlite", tables)
-    loader.load(events={}, receipts={}, saves={})
+    loader.load(events={}, receipts={}, saves={"is_preset": True})
     assert loader.column("select distinct lane from raw.events") == ["mémo 1"]
     assert loader.column("select distinct lanes from raw.receipts") == ['["mémo 1"]']
     assert loader.rows("select id, source from raw.saves") == [(id, "mémo 1") for id in spellings]

@@ -5,8 +5,9 @@ Columns repeat few values, so Python sees each distinct one once, and no common 
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import duckdb
@@ -14,7 +15,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lanewatch.files.flags import parse_flag
-from lanewatch.inputs.load.names import Names, normal_name
+from lanewatch.inputs.load.name_columns import in_doubt, recognised_columns, sightings_in
+from lanewatch.inputs.load.names import SECRET, Names, normal_name, without_secret
 from lanewatch.inputs.load.times import Times
 from lanewatch.inputs.stores.text import GARBLED
 from lanewatch.project.package import macro_value
@@ -34,7 +36,9 @@ class Forms:
     def __init__(
         self, con: duckdb.DuckDBPyConnection, settings: Mapping[str, Any], declared: Iterable[str]
     ) -> None:
-        self.names = Names(declared)
+        groups = (settings.get("traces") or {}).get("lanes") or {}
+        self.names = Names(declared, chain.from_iterable(groups.values()))
+        self._con = con
         self._times = Times(con, settings["times"])
         self._settings = settings
 
@@ -55,7 +59,48 @@ class Forms:
         for index, column in enumerate(rows.column_names):
             if column in _FORM_OF and rows[column].null_count < rows.num_rows:
                 rows = rows.set_column(index, column, self._kept(role, column, rows))
+        for index, column in enumerate(rows.column_names):
+            if column in recognised_columns(role):
+                rows = rows.set_column(index, column, self._with_evidence(role, column, rows))
+            elif column == "slices":
+                secrets = _with_secrets(rows[column])
+                rows = rows.set_column(index, column, _mapped(rows[column], _slices, secrets))
         return rows
+
+    def name_of(self, role: str, column: str, text: str) -> str:
+        is_doubted = column in recognised_columns(role) and not self._is_preset(role)
+        return self.names.read(text, may_be_hash=column == "version" or not is_doubted)
+
+    def evident(
+        self,
+        run: Callable[..., list[tuple[Any, ...]]],
+        rows: str,
+        present: Collection[str],
+        role: str,
+        column: str,
+        values: Iterable[str],
+    ) -> dict[str, str]:
+        """What to keep of those `values` of a recognised column of `rows` that are in doubt."""
+        if self._is_preset(role) or not (doubted := in_doubt(self.names, values)):
+            return {}
+        mapped = self._patterns(role, column) if (role, column) == ("events", "kind") else []
+        return {
+            name: self.names.sight(name, seen)
+            if _pattern_of(mapped, name) == OTHER
+            else self.names.accept(name)
+            for name, seen in sightings_in(run, rows, present, role, column, doubted)
+        }
+
+    def _with_evidence(self, role: str, column: str, rows: pa.Table) -> pa.ChunkedArray:
+        def run(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
+            return self._con.register("shaped", rows).execute(sql, parameters).fetchall()
+
+        values = pc.unique(rows[column]).drop_null().to_pylist()
+        kept = self.evident(run, "shaped", rows.column_names, role, column, values)
+        return _mapped(rows[column], lambda name: kept.get(name, name)) if kept else rows[column]
+
+    def _is_preset(self, role: str) -> bool:
+        return bool(self._settings["inputs"].get(role, {}).get("is_preset"))
 
     def with_times(self, rows: pa.Table) -> pa.Table:
         """Each time stays as text, for other settings to read, and gains a column `<name>_utc`."""
@@ -70,8 +115,10 @@ class Forms:
     def _kept(self, role: str, column: str, rows: pa.Table) -> pa.ChunkedArray:
         values = rows[column]
         match _FORM_OF[column]:
+            case "id":
+                return _mapped(values, without_secret, among=_with_secrets(values))
             case "name":
-                return _mapped(values, self.names.read)
+                return _mapped(values, partial(self.name_of, role, column))
             case "names":
                 return _mapped(values, self._name_list)
             case "meaning":
@@ -100,7 +147,7 @@ class Forms:
     def _patterns(self, role: str, column: str) -> list[str]:
         """The values that have a meaning: whole words first, and then the longest beginnings."""
         mapped = self._settings["inputs"].get(role, {}).get("values")
-        meanings = (mapped or macro_value("input_roles")[role]["values"])[
+        meanings = (macro_value("input_roles")[role]["values"] | (mapped or {}))[
             column.removeprefix("meta_")
         ]
         patterns = {
@@ -121,6 +168,15 @@ def _mapped(
         return values
     places = pc.index_in(values, pa.array(changes.keys(), pa.string()))
     return pc.coalesce(pa.array(changes.values(), pa.string()).take(places), values)
+
+
+def _with_secrets(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    return values.filter(pc.match_substring_regex(values, SECRET.pattern, ignore_case=True))
+
+
+def _slices(text: str) -> str:
+    kept = {name: without_secret(value) for name, value in json.loads(text).items()}
+    return json.dumps(kept, ensure_ascii=False, separators=(",", ":"))
 
 
 def _pattern_of(patterns: list[str], text: str) -> str:

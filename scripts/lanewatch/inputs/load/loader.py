@@ -10,8 +10,10 @@ import duckdb
 import pyarrow as pa
 
 from lanewatch.errors import LanewatchError
+from lanewatch.inputs.load.kept_names import recall_names, settle_names
 from lanewatch.inputs.load.mapping import Input, Status, resolve
 from lanewatch.inputs.load.mirror import MIRROR, MirrorUpdate, ensure_mirror
+from lanewatch.inputs.load.old_history import clear_if_asked
 from lanewatch.inputs.load.shapes import Shaper
 from lanewatch.inputs.load.upgrade import upgrade
 from lanewatch.inputs.load.workspace import Workspace
@@ -31,7 +33,16 @@ def open_workspace(
 ) -> Iterator[Workspace]:
     """The schema `settings["raw_schema"]`. `con` is in autocommit, with UTC as its time zone."""
     with closing(Shaper(settings, settings["names"])) as shaper:
-        yield Workspace(con, settings["raw_schema"], shaper, progress)
+        workspace = Workspace(con, settings["raw_schema"], shaper, progress)
+        journal = settings.get("journal")
+        recall_names(workspace, journal)
+        try:
+            yield workspace
+        except LanewatchError:  # The stores that came before a bad one are loaded.
+            settle_names(workspace, journal)
+            raise
+        settle_names(workspace, journal)
+        clear_if_asked(workspace, journal, settings.get("root"))
 
 
 def load_stores(

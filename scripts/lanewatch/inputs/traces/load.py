@@ -32,7 +32,8 @@ def load_traces(workspace: Workspace, project: Project, settings: Mapping[str, A
     """Measure each store of spans, and add its row to the `inputs` that `load_stores` made."""
     ensure_tables(workspace)
     config = settings["traces"]
-    labels = Labels(tuple(filter(None, [config["stack_attribute"]])), tuple(config["slices"]))
+    stack = tuple(filter(None, [config["stack_attribute"]]))
+    labels = Labels(stack, tuple(config["slices"]), workspace.shaper.forms.names)
     for name in config["stores"]:
         store = settings["stores"][name]
         path, status = project.path(store["path"]), Status.STORE_MISSING

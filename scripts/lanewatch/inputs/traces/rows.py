@@ -4,11 +4,13 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from lanewatch.inputs.load.names import Names, without_secret
 from lanewatch.inputs.traces.conventions import ANY, Keys, Kind
 from lanewatch.inputs.traces.delivery import measure_call
+from lanewatch.inputs.traces.naming import kept_name
 from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.steps import Fetch, ModelCall, texts_of
 from lanewatch.inputs.traces.trace import Trace, arrange
@@ -35,6 +37,8 @@ class Labels:
 
     stack: Keys = ()
     slices: Keys = ()
+    names: Names = field(default_factory=Names)
+    """Decides what is kept of a span's own name."""
 
     @property
     def attributes(self) -> Keys:
@@ -72,10 +76,12 @@ def rows_of(spans: Mapping[str, Span], labels: Labels) -> Iterator[tuple[str, Ro
         yield "trace_turns", ids | row
         yield from (("trace_offers", ids | offer) for offer in _offers(turn))
         yield from (("trace_model_calls", ids | _model_call(model)) for model in turn.models)
+        offered: set[str] = set().union(*(model.offers for model in turn.models))
         for call in turn.calls:
+            lane = kept_name(call, offered, labels.names, row["conversation_id"] or trace_id)
             counts, matches = measure_call(call, trace)
             keys = ids | {"call_id": call.span.span_id}
-            yield "trace_calls", keys | _call(call, trace, main) | counts
+            yield "trace_calls", keys | {"lane": lane} | _call(call, trace, main) | counts
             yield from (("trace_matches", keys | match) for match in matches)
 
 
@@ -105,7 +111,7 @@ def _short(value: Any) -> str:
     text = str(value).lower() if isinstance(value, bool) else str(value).strip(" ")
     is_short = len(text) <= _SLICE["max_length"] and re.fullmatch(_SLICE["pattern"], text)
     is_plain = isinstance(value, str | int | float) and text.isprintable()
-    return text if is_short and is_plain else str(_SLICE["otherwise"])
+    return without_secret(text) if is_short and is_plain else str(_SLICE["otherwise"])
 
 
 def _turn(trace: Trace, turn: _Turn, steps: Sequence[Span]) -> Row:
@@ -155,7 +161,6 @@ def _call(call: Fetch, trace: Trace, main: ModelCall | None) -> Row:
     texts = [] if call.is_failed else texts_of([call])
     system = main.prompt.system if main and texts and not call.is_tool else ()
     return {
-        "lane": call.lane,
         "called_at": _time(call.span.start),
         "is_failed": call.is_failed,
         "is_nested": call.within is not None or any(texts[0] in text for text in system),

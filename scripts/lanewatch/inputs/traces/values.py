@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from lanewatch.inputs.load.names import has_name_form, normal_name
+from lanewatch.inputs.load.names import has_name_form, normal_name, without_secret
 from lanewatch.inputs.traces.conventions import LISTS, Keys
 
 _MARK = r"[\[<(](?i:redacted|scrubbed|masked|filtered|hidden|not s[a-z]+\b)[^\]>)]{0,60}[\]>)]"
@@ -124,4 +124,4 @@ def as_name(value: Any) -> str | None:
 @lru_cache(maxsize=1024)
 def _name(text: str) -> str | None:
     name = normal_name(text.encode(errors="replace").decode())
-    return name if name and has_name_form(name) and not is_redacted(name) else None
+    return without_secret(name) if name and has_name_form(name) and not is_redacted(name) else None

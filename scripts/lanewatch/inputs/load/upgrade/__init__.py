@@ -15,6 +15,7 @@ from lanewatch.project.package import macro_value
 
 STEPS = (
     "format_1",
+    "names",
     "trace_roles",
 )  # fmt: skip
 """In the order in which they run. States record these names, so a name never changes."""

@@ -12,12 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lanewatch.inputs.load.mirror import MIRROR, STATE
+from lanewatch.inputs.load.old_history import OWN_SUBJECTS
 from lanewatch.inputs.load.workspace import Workspace
 from lanewatch.inputs.stores.text import GARBLED
 
 _UPGRADED = f"{MIRROR}_upgraded"
-# The rules whose subject is a file or a declaration, and so never came from a store.
-_OWN_SUBJECTS = "^(registry|launcher|entrypoint|waiver|invalid|scan|stack|process)_"
 
 
 def migrate(workspace: Workspace, settings: Mapping[str, Any]) -> None:
@@ -63,7 +62,7 @@ def _texts(workspace: Workspace, mirrors: list[str], journal: str) -> list[str]:
     texts |= _overflows(workspace, mirrors)
     subjects = workspace.run(
         f"select distinct subject from {journal}"
-        f" where subject is not null and not regexp_matches(coalesce(topic, ''), '{_OWN_SUBJECTS}')"
+        f" where subject is not null and not regexp_matches(coalesce(topic, ''), '{OWN_SUBJECTS}')"
     )
     for (subject,) in subjects:
         is_known = any(name in subject for name in texts | names.exceptions)

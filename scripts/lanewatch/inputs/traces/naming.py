@@ -1,0 +1,72 @@
+"""What is kept of a call's name. A span's own name is free-form, and often holds what was asked."""
+
+import re
+from collections.abc import Collection
+from datetime import date, timedelta
+from fnmatch import fnmatchcase
+from typing import Any
+
+from lanewatch.inputs.load.names import Names, Sightings, digest, normal_name
+from lanewatch.inputs.traces.conventions import ANY
+from lanewatch.inputs.traces.steps import Fetch
+from lanewatch.inputs.traces.values import as_name, decoded, first, leaves
+
+_INPUT = (*ANY.query, "gen_ai.tool.call.arguments", "ai.toolCall.args", "traceloop.entity.input")
+_OPERATION = re.compile("^(retrieval|execute_tool) ")
+_IDENTIFIER = re.compile(r"[A-Za-z_][\w.:-]*", re.ASCII)
+_BEGINNING = 20  # A name may hold no more of a long input than its beginning.
+_LONGEST_INPUT = 10_000
+_NANOSECONDS_A_DAY = 86_400 * 10**9
+
+
+def kept_name(call: Fetch, offered: Collection[str], names: Names, occasion: str) -> str:
+    """Such as `tool:search`, or a stand-in until the name has its evidence."""
+    prefix, name = f"{call.span.kind}:", call.name
+    if name in names.declared or prefix + name in names.declared:
+        return prefix + name
+    is_given = _is_given(call, offered)
+    if not is_given and (asked := first(call.span.attributes, _INPUT)) is not None:
+        name = as_name(_without_input(_OPERATION.sub("", call.span.name), asked)) or ""
+        is_given = _IDENTIFIER.fullmatch(name) is not None
+    lane = prefix + (name or "unnamed")
+    if name in ("", "unnamed") or name in names.declared or not names.needs_evidence(lane):
+        return lane
+    if is_given:
+        return names.accept(lane, prefix)
+    day = date(1970, 1, 1) + timedelta(min(call.span.start, 2**63) // _NANOSECONDS_A_DAY)
+    days = (day.isoformat(),) if call.span.start > 0 else ()
+    kept = names.sight(lane, Sightings((digest(occasion),), days), prefix)
+    # The pattern of a group of lanes is the user's own, and puts the call in that group.
+    patterns = (p for p in names.groups if fnmatchcase(lane, p) and not fnmatchcase(kept, p))
+    return next(patterns, kept)
+
+
+def _is_given(call: Fetch, offered: Collection[str]) -> bool:
+    """Whether an attribute, a convention or the tools on offer give the name."""
+    if call.has_source or call.span.name in ANY.span_names or call.name == call.span.kind:
+        return True
+    return call.is_tool and (
+        bool(first(call.span.attributes, ANY.tool_name))
+        or call.asker is not None
+        or call.name in offered
+    )
+
+
+def _without_input(name: str, asked: Any) -> str:
+    """The name up to where it quotes the input, in any letter case."""
+    end = len(name)
+    for text in _texts(asked):
+        if beginning := normal_name(text[:_LONGEST_INPUT])[:_BEGINNING]:
+            after = "" if len(text) > _BEGINNING else "(?![a-z0-9])"
+            if found := re.search(f"(?<![a-z0-9]){re.escape(beginning)}{after}", name, re.I):
+                end = min(end, found.start())
+    return name if end == len(name) else name[:end].rstrip(" \"'([{=")
+
+
+def _texts(asked: Any) -> list[str]:
+    """Among arguments, a lone word that is no query may well be the program's, as an index is."""
+    value = decoded(asked)
+    if not isinstance(value, dict) or len(value) == 1:
+        return leaves(value)
+    phrases = [text for text in leaves(value) if not _IDENTIFIER.fullmatch(text)]
+    return [*leaves(value.get("query")), *phrases]
