@@ -266,7 +266,7 @@ def _read_tool(call: Fetch, attributes: dict[str, Any]) -> None:
 def _read_retrieval(call: Fetch, attributes: dict[str, Any]) -> None:
     source = as_name(first(attributes, ANY.source))
     call.has_source = source is not None
-    call.name = source or _name_without_query(call.span) or "unnamed"
+    call.name = source or as_name(call.span.name.removeprefix("retrieval ")) or "unnamed"
     found = decoded(first(attributes, ANY.documents))
     if isinstance(found, dict):
         found = first(found, ("documents", "results"))
@@ -280,13 +280,6 @@ def _read_retrieval(call: Fetch, attributes: dict[str, Any]) -> None:
         call.is_hidden = True
         if re.fullmatch("[0-9]{1,4}", count := str(first(attributes, ANY.document_count))):
             call.items = [Item([]) for _ in range(int(count))]
-
-
-def _name_without_query(span: Span) -> str | None:
-    name, query = span.name.removeprefix("retrieval "), first(span.attributes, ANY.query)
-    if isinstance(query, str) and " " in query.strip():
-        name = name.partition(query[:20])[0]
-    return as_name(name)
 
 
 def _document(record: Any) -> Item:
