@@ -45,12 +45,23 @@
 {% endmacro %}
 
 
+{#- The length of the longest window. -#}
+{% macro judged_days() %}
+    {{ return([lanewatch.use_days(), lanewatch.setting('liveness_days'), lanewatch.setting('stack_days')] | max) }}
+{% endmacro %}
+
+
+{#- The day on which that window starts, as text. -#}
+{% macro first_judged_day() %}
+    {% set moment = lanewatch.to_datetime(lanewatch.setting('as_of') or run_started_at) %}
+    {{ return(lanewatch.days_after(moment.date() | string, -lanewatch.judged_days())) }}
+{% endmacro %}
+
+
 {#- The retention of the mirror. A window that reached past it would miss rows that once were there. -#}
 {% macro mirror_days() %}
     {% set days = lanewatch.setting('mirror_days') %}
-    {% set least = [
-        lanewatch.use_days(), lanewatch.setting('liveness_days'), lanewatch.setting('stack_days')
-    ] | max %}
+    {% set least = lanewatch.judged_days() %}
     {% if days and days < least %}
         {% do lanewatch.refuse('mirror_days', 'is ' ~ days ~ ', but the windows reach back ' ~ least ~ ' days') %}
     {% endif %}

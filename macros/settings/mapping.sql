@@ -138,6 +138,7 @@
         'inputs': inputs,
         'traces': dict(lanewatch.trace_settings(), slices=lanewatch.slice_names()),
         'mirror_days': lanewatch.mirror_days(),
+        'compare_from': none if flags.FULL_REFRESH else lanewatch.first_judged_day(),
         'registries': registries,
         'preset': lanewatch.setting('preset'),
         'scan': lanewatch.setting('scan'),

@@ -67,7 +67,7 @@ def _ingest(
         warn(f"The state lacked the history of {builds}. It was recovered from output/.")
 
     settings |= {"names": stated("name"), "journal": stated("journal")[0], "root": project.root}
-    with open_workspace(con, settings, say) as workspace:
+    with open_workspace(con, settings, say, warn) as workspace:
         for folder, unread in load_stores(workspace, project, settings).items():
             warn(f"Not read in {folder}, as no role is mapped to them: {', '.join(unread)}")
         load_traces(workspace, project, settings)

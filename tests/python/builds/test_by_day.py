@@ -102,7 +102,7 @@ def test_what_the_sums_are_made_with_is_watched(nights):
     assert nights.run() == (set(), set())
 
     execute(nights.store, "update events set chars = 7 where id > (select max(id) - 9 from events)")
-    assert nights.run() == (set(), set())
+    assert nights.run() == (ALL, set())
 
     away = nights.store.rename(nights.store.with_name("away"))
     assert nights.run() == (set(), set())

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lanewatch.inputs.load import continuity
+from lanewatch.inputs.load import continuity, mirror
 from lanewatch.inputs.load.workspace import Workspace
 from support.loading import Loader, execute, write_store
 
@@ -53,8 +53,8 @@ def rows_read(monkeypatch):
     counts = []
     fill = Workspace.fill
 
-    def counting_fill(self, table, role, batches):
-        fill(self, table, role, batches)
+    def counting_fill(self, table, *arguments, **options):
+        fill(self, table, *arguments, **options)
         counts.append(self.value(f"select count(*) from {self.name(table)}"))
 
     monkeypatch.setattr(Workspace, "fill", counting_fill)
@@ -62,21 +62,25 @@ def rows_read(monkeypatch):
 
 
 @pytest.fixture
-def small_sample(monkeypatch):
+def small_sample(loader, monkeypatch):
+    """Only the newest rows lie in the windows, and few of the others are compared."""
+    loader.compare_from = "2030-01-01"
+    monkeypatch.setattr(mirror, "ALWAYS_COMPARED", 4)
     monkeypatch.setattr(continuity, "SAMPLE_ROWS", 4)
 
 
-def test_only_new_rows_are_read_from_a_pruned_and_moved_store(loader, rows_read):
+def test_only_new_and_changed_rows_are_loaded_from_a_pruned_and_moved_store(loader, rows_read):
     config = {"columns": {"state": {"sql": "length(payload)", "needs": ["payload"]}}}
     load(create(loader, range(3_000)), **config)
     execute(
         loader.store,
-        "delete from events where id < 100 or id % 7 = 0; update events set payload = null; vacuum",
+        "delete from events where id < 100 or id % 7 = 0; vacuum",
     )
+    execute(loader.store, "update events set payload = null where id between 101 and 103")
     loader.store = loader.store.rename(loader.root / "moved")
     assert load(add(loader, [3_000, 3_001]), **config) == list(range(3_002))
     assert load(loader, **config) == list(range(3_002))
-    assert rows_read == [3_000, 2, 0]
+    assert rows_read == [3_000, 5, 0]
     assert mirrored(loader, "is_gone or state is null") == []
 
 
@@ -149,7 +153,7 @@ def test_a_row_that_appears_below_the_newest_while_another_goes(loader, late_id)
     assert load(loader) == [*before, 9_999]
 
 
-def test_twins_are_counted_and_the_missing_one_is_kept(loader):
+def test_equal_rows_are_counted_and_the_missing_one_is_kept(loader):
     create(loader, [1, 1, 1, 2])
     execute(loader.store, "update events set chars = id")
     load(loader)
@@ -158,7 +162,7 @@ def test_twins_are_counted_and_the_missing_one_is_kept(loader):
     assert found == [("1", False), ("2", True), ("3", False), ("4", False)]
 
 
-def test_a_new_twin_of_a_row_still_in_the_store_is_a_new_row(loader, rows_read):
+def test_a_new_copy_of_a_row_still_in_the_store_is_a_new_row(loader, rows_read):
     load(create(loader, [1, 2]))
     assert load(add(loader, [2])) == [1, 2, 2]
     assert rows_read == [2, 1]
@@ -178,7 +182,7 @@ def test_a_remapped_identity_column_doubles_nothing(loader):
     assert mirrored(loader, "lane = 'a'") == [0]
 
 
-def test_a_spell_of_unreadable_times_loses_no_history(loader):
+def test_a_time_of_unreadable_times_loses_no_history(loader):
     load(create(loader, range(4)))
     execute(loader.store, "delete from events where id = 1")
     load(loader, columns={"at": "tenant"})
@@ -254,7 +258,7 @@ STEPS = st.lists(
 @settings(max_examples=15, deadline=None, derandomize=True, database=None)
 @given(steps=STEPS, key=st.sampled_from([AUTOINCREMENT, REUSED_IDS, BARE_ROWID]))
 def test_loading_in_steps_equals_loading_at_once(steps, key):
-    """Each step adds rows and twins in any order, loads, deletes some and mistreats the file."""
+    """Each step adds rows and copies in any order, loads, deletes some and mistreats the file."""
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
         stepwise, at_once = create(Loader(Path(one)), [], key), create(Loader(Path(other)), [], key)
         for index, (offsets, deleted, treatment) in enumerate(steps):

@@ -39,7 +39,7 @@ def load(loader, rows, kind="csv", **config):
 @settings(max_examples=5, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.lists(st.integers(0, 9), min_size=1, max_size=8), min_size=3, max_size=4))
 def test_no_sequence_of_loads_loses_or_doubles_a_row(kind, config, nights):
-    """Each night the store holds any rows at all, in any order: late, pruned, restored or twins."""
+    """Each night the store holds any rows at all, in any order: late, pruned, restored or equal."""
     expected = Counter()
     with tempfile.TemporaryDirectory() as folder:
         loader = Loader(Path(folder))

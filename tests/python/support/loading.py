@@ -69,7 +69,7 @@ class Loader:
         self.con.execute("set TimeZone = 'UTC'; set threads = 1")
         self.messages = []
         self.times, self.names, self.journal = {}, [], None
-        self.mirror_days = None
+        self.mirror_days = self.compare_from = None
 
     def load(self, **inputs):
         settings = {
@@ -81,6 +81,7 @@ class Loader:
             "names": self.names,
             "journal": self.journal,
             "mirror_days": self.mirror_days,
+            "compare_from": self.compare_from,
         }
         self.messages.clear()
         with open_workspace(self.con, settings, self.messages.append) as workspace:

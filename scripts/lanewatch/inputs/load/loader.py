@@ -14,6 +14,7 @@ from lanewatch.inputs.load.kept_names import recall_names, settle_names
 from lanewatch.inputs.load.mapping import Input, Status, resolve
 from lanewatch.inputs.load.mirror import MIRROR, MirrorUpdate, ensure_mirror
 from lanewatch.inputs.load.old_history import clear_if_asked
+from lanewatch.inputs.load.origins import Origin
 from lanewatch.inputs.load.shapes import Shaper
 from lanewatch.inputs.load.upgrade import upgrade
 from lanewatch.inputs.load.workspace import Workspace
@@ -29,11 +30,14 @@ _LOGS = ("events", "receipts")
 
 @contextmanager
 def open_workspace(
-    con: duckdb.DuckDBPyConnection, settings: Mapping[str, Any], progress: Callable[[str], None]
+    con: duckdb.DuckDBPyConnection,
+    settings: Mapping[str, Any],
+    progress: Callable[[str], None],
+    warn: Callable[[str], None] | None = None,
 ) -> Iterator[Workspace]:
     """The schema `settings["raw_schema"]`. `con` is in autocommit, with UTC as its time zone."""
     with closing(Shaper(settings, settings["names"])) as shaper:
-        workspace = Workspace(con, settings["raw_schema"], shaper, progress)
+        workspace = Workspace(con, settings["raw_schema"], shaper, progress, warn)
         journal = settings.get("journal")
         recall_names(workspace, journal)
         try:
@@ -98,7 +102,8 @@ class _Loader:
         found = resolve(store, role, config)
         selection = found.selection
         if selection and role == "events":
-            MirrorUpdate(self.workspace, store, selection, self.settings["mirror_days"]).run()
+            origin = Origin.of(self.settings["stores"][config["store"]]["path"], selection)
+            MirrorUpdate(self.workspace, store, selection, origin, self.settings).run()
         elif selection:
             batches = store.read(selection)
             rows = batches if selection.key else _numbered(batches)
@@ -117,7 +122,7 @@ class _Loader:
                 workspace.rename(_side_table(role), role)
             workspace.run(
                 f"create or replace view {workspace.name('events')} as"
-                f" select * from {workspace.name(MIRROR)}"
+                f" select * exclude (digest) from {workspace.name(MIRROR)}"
                 f" where {inputs['events'].status is Status.LOADED}"
             )
             self._write(

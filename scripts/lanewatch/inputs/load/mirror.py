@@ -1,39 +1,42 @@
-"""The mirror of the log, which outlives the store's pruning.
+"""The mirror of the log. For what the store holds, the store is the truth. What it pruned stays.
 
 Rows are gathered in a side table, and the mirror changes in one last transaction. So a load that
 stops anywhere leaves it as it was.
 """
 
-import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from lanewatch.files.header import column_key
 from lanewatch.inputs.load.continuity import Continuity
+from lanewatch.inputs.load.excluded import excluded_rows
+from lanewatch.inputs.load.origins import Origin, are_one_log, select_the_same
+from lanewatch.inputs.load.pairing import IDENTITY, keep_computed, keep_missing
 from lanewatch.inputs.load.retention import Retention
-from lanewatch.inputs.load.twins import IDENTITY, keep_computed, keep_unclaimed
 from lanewatch.inputs.load.workspace import Workspace
-from lanewatch.inputs.stores.base import FIRST, LAST, Selection, Store
+from lanewatch.inputs.stores.base import FIRST, Selection, Store
 
 MIRROR = "event_mirror"
 STATE = "event_mirror_state"
-"""A row for each scope: how its mirror was read, as JSON, and whether that mirror is in use."""
+"""A row for each mirror: how and from where it was read, as JSON, and whether it is in use."""
 
 CHANGES = "event_changes"
 """The days that each change to the mirror touched. A row with no day stands for all of them."""
 
-_INCOMING = "event_mirror_incoming"
+ALWAYS_COMPARED = 250_000
+"""So many of the newest ids are compared with the store, however old their rows are."""
+
+_INCOMING, _FORMER = "event_mirror_incoming", "event_mirror_former"
 
 
 def ensure_mirror(workspace: Workspace) -> None:
     with workspace.transaction():
         if not workspace.columns(MIRROR):
             workspace.create(MIRROR, "events")
-        workspace.widen(MIRROR, "events")
         workspace.run(
             f"create table if not exists {workspace.name(STATE)}"
-            " (scope varchar, reading varchar, is_current boolean)"
+            " (scope varchar, reading varchar, is_current boolean, origin varchar)"
         )
         workspace.run(
             f"create table if not exists {workspace.name(CHANGES)} (change integer, day date)"
@@ -41,54 +44,165 @@ def ensure_mirror(workspace: Workspace) -> None:
 
 
 @dataclass(frozen=True)
+class _Kept:
+    """A mirror that an earlier load left. One of format 2 has no `origin`."""
+
+    scope: str
+    table: str
+    reading: dict[str, Any]
+    origin: Origin | None
+
+
+@dataclass(frozen=True)
 class MirrorUpdate:
+    """Of the `settings`, `compare_from` is the start of the verdicts' windows, or None for all."""
+
     workspace: Workspace
     store: Store
     selection: Selection
-    keep_days: int | None = None
+    origin: Origin
+    settings: Mapping[str, Any]
 
     def run(self) -> None:
-        self._read()
+        kept = self._kept()
+        if not (kept and self._catch_up(kept[0])):
+            self._read_in_full(kept)
         if retention := self._retention():
             with self.workspace.transaction():
-                self._record(retention.expired)
-                self.workspace.run(f"delete from {retention.expired}")
+                self._delete(retention.expired)
 
-    def _read(self) -> None:
-        workspace, state = self.workspace, self.workspace.name(STATE)
-        scope, reading = self._scope(), self._reading()
-        current = workspace.value(f"select scope from {state} where is_current") or scope
-        # Old rows cannot be put to a new filter, so each table, query and filter has a mirror.
-        own = MIRROR if current == scope else f"{MIRROR}_{scope}"
-        stored = workspace.value(f"select reading from {state} where scope = ?", scope)
-        before = json.loads(stored or "{}")
+    def _kept(self) -> list[_Kept]:
+        """The one in use comes first."""
+        rows = self.workspace.run(
+            f"select scope, is_current, reading, origin from {self.workspace.name(STATE)}"
+            " order by is_current desc, rowid desc"
+        )
+        return [
+            _Kept(
+                scope,
+                MIRROR if is_current else f"{MIRROR}_{scope}",
+                json.loads(reading),
+                Origin(**json.loads(origin)) if origin else None,
+            )
+            for scope, is_current, reading, origin in rows
+        ]
 
+    def _catch_up(self, current: _Kept) -> bool:
+        """Take in the new and the changed rows, unless the store no longer continues the mirror."""
+        workspace, reading = self.workspace, self._reading()
+        mirror, incoming = workspace.name(MIRROR), workspace.name(_INCOMING)
         # A mirror of format 1 recorded no columns. The checks show whether it still fits.
-        if stored and own == MIRROR and reading | before == reading and self._append():
-            if before != reading:
-                workspace.run(
-                    f"update {state} set reading = ? where is_current", json.dumps(reading)
-                )
-            return
-        workspace.fill(_INCOMING, "events", self.store.read(self.selection))
-        if stored:
-            self._carry_over(own, before, reading)
+        if not (
+            self.selection.key
+            and current.scope.startswith(self.origin.rows)
+            and reading | current.reading == reading
+            and workspace.value(f"select count(position) from {mirror}")
+        ):
+            return False
+        retention = self._retention()
+        first = retention.first_position if retention else FIRST
+        start = max(first, self._first_compared())
+        self._forget_excluded(MIRROR, start)
+        store = Continuity(workspace, self.store, self.selection, mirror, start)
+        # The checks come second, so that they also catch ids that are reused during the read.
+        store.read_changes(_INCOMING)
+        if not (
+            store.ids_name_the_same_events(incoming)
+            and store.nothing_has_moved(incoming)
+            and store.gaps_are_empty(first)
+        ):
+            workspace.progress("events: the store has changed, so all of it is read again")
+            return False
+        workspace.run(f"delete from {incoming} where position < {start}")
+        keep_computed(workspace, mirror, incoming, self._computed(current))
         with workspace.transaction():
-            if own != MIRROR:
-                workspace.drop(own)
-                workspace.rename(MIRROR, f"{MIRROR}_{current}")
+            workspace.run(
+                f"delete from {mirror} where position in (select position from {incoming})"
+            )
+            workspace.run(f"insert into {mirror} by name select * from {incoming}")
+            self._record(incoming)
+            workspace.drop(_INCOMING)
+            if current.scope != self.origin.scope or current.reading != reading:
+                self._adopt(current)
+        return True
+
+    def _first_compared(self) -> int:
+        if (since := self.settings.get("compare_from")) is None:
+            return FIRST
+        return int(
+            self.workspace.value(
+                f"select least(min(position) filter (at_utc >= ?::timestamp),"
+                f" max(position)::hugeint - {ALWAYS_COMPARED}) from {self.workspace.name(MIRROR)}",
+                since,
+            )
+        )
+
+    def _read_in_full(self, kept: list[_Kept]) -> None:
+        workspace = self.workspace
+        old = self._read_and_recognise(kept)
+        if old:
+            self._carry_over(old)
+        with workspace.transaction():
+            if old:
+                workspace.drop(old.table)
+            if is_set_aside := bool(kept) and old != kept[0] and self._has_rows(kept[0]):
+                workspace.rename(MIRROR, f"{MIRROR}_{kept[0].scope}")
+            else:
+                workspace.run(f"delete from {workspace.name(STATE)} where is_current")
             workspace.rename(_INCOMING, MIRROR)
+            workspace.drop(_FORMER)
             self._record(None)
-            workspace.run(f"delete from {state} where scope = ?", scope)
-            workspace.run(f"update {state} set is_current = false")
-            workspace.run(f"insert into {state} values (?, ?, true)", scope, json.dumps(reading))
+            self._adopt(old)
+        if is_set_aside:
+            workspace.warn(
+                f"The events of {self.store.path} are not those that were mirrored so far, since"
+                " the store, table or filter is another. The earlier ones are set aside, and come"
+                " back with their settings."
+            )
 
-    @property
-    def _incoming(self) -> str:
-        return self.workspace.name(_INCOMING)
+    def _read_and_recognise(self, kept: list[_Kept]) -> _Kept | None:
+        """Read the whole log, and find the mirror that it goes on from."""
+        workspace, origin = self.workspace, self.origin
+        kept = [each for each in kept if self._has_rows(each)]
+        own = next((each for each in kept if each.scope in (origin.scope, origin.rows)), None)
+        alike = [each for each in kept if each.scope.startswith(origin.rows)]
+        # A table, query or filter that selects what the last one does has changed nothing.
+        last = kept[0] if kept and not own and kept[0] not in alike else None
+        former = last and last.origin
+        if last and former and not former.read(workspace, self.store, last.reading, _FORMER):
+            alike, former = [*alike, last], None
+        workspace.fill(_INCOMING, "events", self.store.read(self.selection))
+        incoming = workspace.name(_INCOMING)
+        if last and former and select_the_same(workspace, workspace.name(_FORMER), incoming):
+            if former.path == origin.path:
+                return last
+            alike.append(last)
+        moved = (e for e in alike if are_one_log(workspace, workspace.name(e.table), incoming))
+        return own or next(moved, None)
 
-    def _retention(self) -> Retention | None:
-        return Retention.of(self.workspace, self.workspace.name(MIRROR), self.keep_days)
+    def _carry_over(self, kept: _Kept) -> None:
+        """Complete a full read with what only the old mirror holds."""
+        workspace, key, old = self.workspace, self.selection.key, kept.table
+        self._forget_excluded(old, FIRST)
+        if kept.reading["times"] != self._reading()["times"]:
+            old = _FORMER
+            rows = map(workspace.shaper.forms.with_times, workspace.pages(kept.table))
+            workspace.write(old, "events", rows)
+        old, incoming = workspace.name(old), workspace.name(_INCOMING)
+        if key:
+            keep_computed(workspace, old, incoming, self._computed(kept))
+        has_ids = "id" in self.selection.values or bool(key and key.column)
+        keep_missing(workspace, old, incoming, self._remapped(kept), has_ids)
+
+    def _forget_excluded(self, table: str, first: int) -> None:
+        mirror = self.workspace.name(table)
+        for rows in excluded_rows(self.workspace, self.store, self.selection, mirror, first):
+            with self.workspace.transaction():
+                self._delete(rows)
+
+    def _delete(self, rows: str) -> None:
+        self._record(rows)
+        self.workspace.run(f"delete from {rows}")
 
     def _record(self, rows: str | None) -> None:
         """Note that the days of `rows` have changed, or with None that any may have."""
@@ -105,60 +219,39 @@ class MirrorUpdate:
                 change,
             )
 
-    def _scope(self) -> str:
-        """Which rows are read. The path has no part in it, so a store can move."""
-        source = self.selection.source
-        rows = column_key(source.table) if source.table else source.sql.split()
-        text = json.dumps([rows, (self.selection.where or "").split()])
-        return hashlib.sha256(text.encode()).hexdigest()[:16]
+    def _adopt(self, old: _Kept | None) -> None:
+        """Record that the mirror in use, which goes on from `old`, is this origin's."""
+        state, scope = self.workspace.name(STATE), self.origin.scope
+        self.workspace.run(f"delete from {state} where scope in (?, ?)", scope, old and old.scope)
+        self.workspace.run(f"update {state} set is_current = false")
+        self.workspace.run(
+            f"insert into {state} values (?, ?, true, ?)",
+            scope,
+            json.dumps(self._reading()),
+            json.dumps(asdict(self.origin)),
+        )
+
+    def _has_rows(self, kept: _Kept) -> bool:
+        return bool(self.workspace.run(f"from {self.workspace.name(kept.table)} limit 1"))
+
+    def _retention(self) -> Retention | None:
+        days = self.settings["mirror_days"]
+        return Retention.of(self.workspace, self.workspace.name(MIRROR), days)
 
     def _reading(self) -> dict[str, Any]:
         return {
             "columns": dict(self.selection.values),
             "position": self.selection.position,
-            "keep_days": self.keep_days,
+            "keep_days": self.settings["mirror_days"],
             **self.workspace.shaper.forms.fingerprints(),
         }
 
-    def _append(self) -> bool:
-        """Add the store's new rows, unless it no longer continues the mirror."""
-        mirror = self.workspace.name(MIRROR)
-        newest = self.workspace.value(f"select max(position) from {mirror}")
-        if self.selection.key is None or newest is None or newest == LAST:
-            return False
-        # The checks come second, so that they also catch ids that are reused during the read.
-        self.workspace.fill(_INCOMING, "events", self.store.read(self.selection, newest + 1))
-        store = Continuity(self.workspace, self.store, self.selection, mirror, newest)
-        retention = self._retention()
-        if not (
-            store.samples_agree()
-            and store.gaps_are_empty(retention.first_position if retention else FIRST)
-            and store.are_new(self._incoming)
-        ):
-            self.workspace.progress("events: the store has changed, so all of it is read again")
-            return False
-        with self.workspace.transaction():
-            self.workspace.run(f"insert into {mirror} by name select * from {self._incoming}")
-            self._record(self._incoming)
-            self.workspace.drop(_INCOMING)
-        return True
+    def _remapped(self, kept: _Kept) -> set[str]:
+        now = self.selection.values
+        before = kept.reading.get("columns", now)
+        return {name for name in {*now, *before} if now.get(name) != before.get(name)}
 
-    def _carry_over(self, own: str, before: dict[str, Any], reading: dict[str, Any]) -> None:
-        """Complete a full read with what only the old mirror holds."""
-        workspace, columns = self.workspace, reading["columns"]
-        old = own
-        if before["times"] != reading["times"]:
-            old = f"{MIRROR}_retimed"
-            rows = map(workspace.shaper.forms.with_times, workspace.pages(own))
-            workspace.write(old, "events", rows)
-        old_columns = before.get("columns", columns)
-        remapped = {
-            name for name in {*columns, *old_columns} if columns.get(name) != old_columns.get(name)
-        }
-        if self.selection.key:
-            computed = {name for name, sql in columns.items() if sql.startswith("(")} - remapped
-            kept = (computed & workspace.columns(old).keys()) - {*IDENTITY, "at"}
-            keep_computed(workspace, workspace.name(old), self._incoming, kept)
-        keep_unclaimed(workspace, workspace.name(old), self._incoming, remapped)
-        if old != own:
-            workspace.drop(old)
+    def _computed(self, kept: _Kept) -> set[str]:
+        computed = {name for name, sql in self.selection.values.items() if sql.startswith("(")}
+        stored = self.workspace.columns(kept.table).keys()
+        return (computed & stored) - self._remapped(kept) - {*IDENTITY, "at"}

@@ -51,7 +51,14 @@ class Shaper:
         sql = _raw_rows(role, chunk.column_names[1:], "chunk")
         rows = self._con.register("chunk", chunk).sql(sql).to_arrow_table()
         is_short = pc.equal(chunk[IS_SHORT], "true") if IS_SHORT in chunk.column_names else None
-        return self.forms.apply(role, rows, is_short)
+        rows = self.forms.apply(role, rows, is_short)
+        return rows.append_column("digest", self.digests(chunk)) if role == "events" else rows
+
+    def digests(self, chunk: pa.Table) -> pa.ChunkedArray:
+        """A hash of each row that has a position, by which the next load sees that it changed."""
+        columns = ", ".join(map(identifier, chunk.column_names))
+        sql = f"select if(position is not null, hash({columns}), null) from chunk"
+        return self._con.register("chunk", chunk).sql(sql).to_arrow_table()[0]
 
 
 def _raw_rows(role: str, present: Collection[str], batch: str) -> str:

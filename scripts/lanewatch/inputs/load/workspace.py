@@ -27,11 +27,13 @@ class Workspace:
         schema: str,
         shaper: Shaper,
         progress: Callable[[str], None],
+        warn: Callable[[str], None] | None = None,
     ) -> None:
         self._con = con
         self._schema = schema
         self.shaper = shaper
         self.progress = progress
+        self.warn = warn or progress
         self._last_progress = time.monotonic()
         self.run(f"create schema if not exists {identifier(schema)}")
 
@@ -49,6 +51,9 @@ class Workspace:
     def value(self, sql: str, *parameters: Any) -> Any:
         rows = self.run(sql, *parameters)
         return rows[0][0] if rows else None
+
+    def table(self, sql: str) -> pa.Table:
+        return self._con.sql(sql).to_arrow_table()
 
     def columns(self, table: str) -> dict[str, str]:
         """The type of each column of `table`. An absent table has none."""
@@ -87,13 +92,6 @@ class Workspace:
         with self.lend(_CHUNK, self.shaper.empty(role)):
             self.run(f"create or replace table {self.name(table)} as from {_CHUNK}")
 
-    def widen(self, table: str, role: str) -> None:
-        """Give a raw table of an earlier format the text columns that `role` has gained."""
-        present = self.columns(table)
-        for column in self.shaper.empty(role).column_names:
-            if column not in present:
-                self.run(f"alter table {self.name(table)} add {identifier(column)} varchar")
-
     def drop(self, table: str) -> None:
         self.run(f"drop table if exists {self.name(table)}")
 
@@ -101,7 +99,13 @@ class Workspace:
         self.drop(new_name)
         self.run(f"alter table {self.name(table)} rename to {identifier(new_name)}")
 
-    def fill(self, table: str, role: str, batches: Iterable[pa.RecordBatch]) -> None:
+    def fill(
+        self,
+        table: str,
+        role: str,
+        batches: Iterable[pa.RecordBatch],
+        keep: Callable[[pa.Table], pa.Table] = lambda chunk: chunk,
+    ) -> None:
         """Make `table` anew, and commit it in chunks. The next is read while one is written."""
         self.create(table, role)
         chunks = _chunks(batches)
@@ -110,7 +114,8 @@ class Workspace:
             coming = reader.submit(next, chunks, None)
             while (chunk := self._wait(coming, f"{role}: {count:,} rows read")) is not None:
                 coming = reader.submit(next, chunks, None)
-                self._insert(table, self.shaper.shape(role, chunk))
+                if (kept := keep(chunk)).num_rows:
+                    self._insert(table, self.shaper.shape(role, kept))
                 count += chunk.num_rows
 
     def write(self, table: str, role: str, pages: Iterable[pa.Table]) -> None:
@@ -122,9 +127,9 @@ class Workspace:
     def pages(self, table: str) -> Iterator[pa.Table]:
         last = self.value(f"select coalesce(max(rowid), -1) from {self.name(table)}")
         for first in range(0, last + 1, _CHUNK_ROWS):
-            yield self._con.sql(
+            yield self.table(
                 f"from {self.name(table)} where rowid >= {first} and rowid < {first + _CHUNK_ROWS}"
-            ).to_arrow_table()
+            )
 
     def _insert(self, table: str, rows: pa.Table) -> None:
         with self.lend(_CHUNK, rows):

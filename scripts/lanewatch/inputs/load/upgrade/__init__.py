@@ -15,6 +15,7 @@ from lanewatch.project.package import macro_value
 
 STEPS = (
     "format_1",
+    "mirror_columns",
     "names",
     "trace_roles",
 )  # fmt: skip
