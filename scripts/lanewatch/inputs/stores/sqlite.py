@@ -10,8 +10,10 @@ from lanewatch.inputs.stores.base import BATCH_ROWS, FIRST, LAST, Key, Selection
 from lanewatch.inputs.stores.faults import QueryError, StoreChangedError
 from lanewatch.inputs.stores.sql import enclosed, identifier, literal
 from lanewatch.inputs.stores.sqlite_connection import Connection
+from lanewatch.inputs.stores.sqlite_snapshot import RestlessStoreError
 
 _ROWID_NAMES = ("rowid", "_rowid_", "oid")
+_FEWEST_ROWS = 100
 
 
 class SQLiteStore(Store):
@@ -77,14 +79,23 @@ class SQLiteStore(Store):
         if selection.key is None:
             yield from super().read(selection)
             return
-        position = selection.position
-        while next_page := self._connection.rows(
-            f"select {position} from {selection.source.sql}"
-            f" where {position} between {first} and {last} order by 1 limit 1 offset {BATCH_ROWS}"
-        ):
-            yield from self._page(selection, first, next_page[0][0] - 1)
+        position, size = selection.position, BATCH_ROWS
+        while True:
+            try:
+                next_page = self._connection.rows(
+                    f"select {position} from {selection.source.sql}"
+                    f" where {position} between {first} and {last} order by 1 limit 1 offset {size}"
+                )
+                page = self._page(selection, first, next_page[0][0] - 1 if next_page else last)
+            except RestlessStoreError:
+                # Rows that keep changing are read in pages that fit between two commits.
+                if (size := size // 8) < _FEWEST_ROWS:
+                    raise
+                continue
+            yield from page
+            if not next_page:
+                return
             first = next_page[0][0]
-        yield from self._page(selection, first, last)
 
     def _page(self, selection: Selection, first: int, last: int) -> list[pa.RecordBatch]:
         """Read to the end before anyone else gets a turn, so that the transaction is over."""

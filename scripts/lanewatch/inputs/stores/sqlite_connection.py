@@ -3,6 +3,7 @@
 import os
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakSet
@@ -14,6 +15,7 @@ import pyarrow as pa
 from lanewatch.errors import LanewatchError
 from lanewatch.inputs.stores import faults
 from lanewatch.inputs.stores.base import BATCH_ROWS
+from lanewatch.inputs.stores.sqlite_snapshot import UnfinishedWriteError, committed_rows
 
 BUSY_TIMEOUT_MS = 5_000
 _WAL_VERSION_OFFSET, _WAL_VERSION = 18, b"\2"
@@ -33,7 +35,8 @@ class Connection:
 
     An ordinary reader of a WAL database that nobody has open creates `-wal` and `-shm` files, and
     cannot remove them; in a read-only folder it fails. Such a database is read without locks
-    instead, and its files are watched for a writer's arrival.
+    instead, and its files are watched for a writer's arrival. In any other journal mode a lock
+    would be in the writer's way, so each statement opens the file without one.
     """
 
     def __init__(self, path: Path, *, is_busy: bool) -> None:
@@ -41,16 +44,13 @@ class Connection:
         self._file = path.resolve()
         self._streams: WeakSet[Generator[pa.RecordBatch]] = WeakSet()
         self._files_at_open = self._file_states()
-        options, pragmas = self._access(is_busy)
-        self._is_unlocked = bool(options)
-        uri = f"{self._file.as_uri()}?mode=ro{options}"
-        with ExitStack() as stack, self._translated():
-            database = stack.enter_context(adbc_driver_sqlite.connect(uri))
-            self._connection = stack.enter_context(adbc.AdbcConnection(database))
-            # A sort must not spill a user's text into a temporary file.
-            for pragma in [*pragmas, f"busy_timeout = {BUSY_TIMEOUT_MS}", "temp_store = memory"]:
-                self.rows(f"pragma {pragma}")
-            self._resources = stack.pop_all()
+        self._resources = ExitStack()
+        self._connection: adbc.AdbcConnection | None = None
+        self._is_unlocked = False
+        if self._is_wal():
+            options, pragmas = self._wal_access(is_busy)
+            self._is_unlocked = bool(options)
+            self._connection = self._resources.enter_context(self._opened(options, pragmas))
 
     def close(self) -> None:
         for unfinished in self._streams:
@@ -61,24 +61,51 @@ class Connection:
         return [tuple(row.values()) for batch in self.batches(sql) for row in batch.to_pylist()]
 
     def batches(self, sql: str) -> Iterator[pa.RecordBatch]:
-        stream = self._stream(sql)
+        if self._connection:
+            stream = self._stream(self._connection, sql)
+        else:
+            stream = committed_rows(
+                self._file, partial(self._read_anew, sql), BUSY_TIMEOUT_MS / 1e3
+            )
         self._streams.add(stream)
         return stream
 
     def column_names(self, sql: str) -> list[str]:
-        with self._reader(sql) as reader:
-            return list(reader.schema.names)
+        [empty, *_] = self.batches(sql)
+        return list(empty.schema.names)
 
-    def _stream(self, sql: str) -> Generator[pa.RecordBatch]:
-        with self._reader(sql) as reader:
+    @contextmanager
+    def _opened(self, options: str, pragmas: list[str]) -> Iterator[adbc.AdbcConnection]:
+        with ExitStack() as stack:
+            with self._translated():
+                uri = f"{self._file.as_uri()}?mode=ro{options}"
+                database = stack.enter_context(adbc_driver_sqlite.connect(uri))
+                connection = stack.enter_context(adbc.AdbcConnection(database))
+            # A sort must not spill a user's text into a temporary file.
+            for pragma in [*pragmas, f"busy_timeout = {BUSY_TIMEOUT_MS}", "temp_store = memory"]:
+                list(self._stream(connection, f"pragma {pragma}"))
+            yield connection
+
+    def _read_anew(self, sql: str) -> Generator[pa.RecordBatch]:
+        with self._opened("&immutable=1", []) as connection:
+            yield from self._stream(connection, sql)
+        if self._is_wal():  # The agent has switched, and the file alone may lack rows.
+            raise faults.StoreChangedError(self._path)
+
+    def _stream(self, connection: adbc.AdbcConnection, sql: str) -> Generator[pa.RecordBatch]:
+        """At least one batch, so that a result with no rows still names its columns."""
+        with self._reader(connection, sql) as reader:
+            batch = None
             for batch in reader:
                 self._check_undisturbed()
                 yield batch
+            if batch is None:
+                yield pa.RecordBatch.from_pylist([], reader.schema)
         self._check_undisturbed()
 
     @contextmanager
-    def _reader(self, sql: str) -> Iterator[pa.RecordBatchReader]:
-        with self._translated(), adbc.AdbcStatement(self._connection) as statement:
+    def _reader(self, connection: adbc.AdbcConnection, sql: str) -> Iterator[pa.RecordBatchReader]:
+        with self._translated(), adbc.AdbcStatement(connection) as statement:
             # Two rows to spare, so that a page and its leading row end within one batch.
             statement.set_options(**{"adbc.sqlite.query.batch_rows": str(BATCH_ROWS + 2)})
             statement.set_sql_query(sql)
@@ -89,11 +116,13 @@ class Connection:
     def _beside(self, ending: str) -> Path:
         return self._file.with_name(self._file.name + ending)
 
-    def _access(self, is_busy: bool) -> tuple[str, list[str]]:
-        """The URI options and the pragmas with which this database can be read."""
+    def _is_wal(self) -> bool:
         with self._file.open("rb") as file:
             file.seek(_WAL_VERSION_OFFSET)
-            is_wal = file.read(1) == _WAL_VERSION
+            return file.read(1) == _WAL_VERSION
+
+    def _wal_access(self, is_busy: bool) -> tuple[str, list[str]]:
+        """The URI options and the pragmas with which this database can be read."""
         log, index = self._beside("-wal"), self._beside("-shm")
         for companion in (log, index):
             try:
@@ -103,9 +132,9 @@ class Connection:
             except PermissionError:
                 raise faults.ForbiddenStoreError(companion) from None
         is_writable = os.access(self._file.parent, os.W_OK)
-        if is_wal and not log.exists() and not (is_busy and is_writable):
+        if not log.exists() and not (is_busy and is_writable):
             return "&immutable=1", []
-        if not is_wal or is_writable or index.exists():
+        if is_writable or index.exists():
             return "", []
         # A copy made without its index, which exclusive mode rebuilds in memory. This is only safe
         # in a read-only folder: with no locks, SQLite would delete a log that a writer has open.
@@ -139,10 +168,7 @@ class Connection:
             if symptom in message:
                 return fault(self._path)
         if "readonly database" in message:
-            return LanewatchError(
-                f"{self._path} holds a write that was cut short, which a reader cannot undo. "
-                "Start the agent, or open the file once with sqlite3, and build again."
-            )
+            return UnfinishedWriteError(self._path)
         if "disk I/O error" in message:
             return LanewatchError(f"{self._path} cannot be read: an I/O error. Check its disk.")
         _, is_syntax, cause = message.partition("Failed to prepare query: ")
