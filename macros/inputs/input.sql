@@ -8,6 +8,7 @@
         lanewatch.loaded_input(role) if lanewatch.is_standalone() else lanewatch.warehouse_input(role, mapping)
     ) %}
     {% do found.update({'meanings': (mapping or lanewatch.input_roles()[role])['values']}) %}
+    {% do found.update({'role': role, 'is_in_use': role in lanewatch.roles_in_use()}) %}
     {{ return(found) }}
 {% endmacro %}
 

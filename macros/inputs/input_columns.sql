@@ -52,26 +52,6 @@
 {% endmacro %}
 
 
-{% macro integer_of(input, name) %}
-    {% if name not in input.columns %}
-        {{ return(lanewatch.null_as('bigint')) }}
-    {% elif input.columns[name].type == 'integer' %}
-        {{ return('cast(' ~ input.columns[name].sql ~ ' as bigint)') }}
-    {% elif name.startswith('meta_') %}
-        {{ return(lanewatch.try_integer(lanewatch.raw_text(input, name))) }}
-    {% endif %}
-    {#- In a whole number, a comma or a space before three digits can only separate thousands. -#}
-    {% set text = lanewatch.raw_text(input, name) %}
-    {% set marks = ", '\u00a0\u202f" %}
-    {% set is_grouped = lanewatch.matches(text, '^ *[1-9][0-9]{0,2}([' ~ marks ~ '][0-9]{3})+([.]0+)? *$') %}
-    {% set digits = 'translate(' ~ text ~ ', ' ~ lanewatch.literal(marks) ~ ", '')" %}
-    {{ return(
-        'coalesce(' ~ lanewatch.try_integer(text) ~ ', case when ' ~ is_grouped
-        ~ ' then ' ~ lanewatch.try_integer(digits) ~ ' end)'
-    ) }}
-{% endmacro %}
-
-
 {% macro time_of(input, name) %}
     {% set column = input.columns.get(name) %}
     {% if not column %}

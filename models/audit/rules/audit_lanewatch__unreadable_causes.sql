@@ -44,6 +44,10 @@ select
             then place || ' holds a word that is not mapped. List it under values.'
         when shape is null
             then place || ' is empty. Mend the writer, or map another column.'
+        when form = 'number' and shape in ('#.###', '##.###', '###.###')
+            then
+                place || ' holds a number such as 48.000, whose point may be a decimal point or'
+                || ' separate thousands. Map it to sql that gives a whole number.'
         else
             place || ' holds a value of the shape "' || shape || '" (# for a digit, a for letters).'
             || case form

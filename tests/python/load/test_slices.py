@@ -6,10 +6,9 @@ import duckdb
 import pytest
 
 from lanewatch.errors import LanewatchError
-from lanewatch.project.package import package_dir
 from support.builds import build
 from support.loading import KINDS, execute, write_store
-from support.projects import init, write
+from support.projects import init, warehouse_project
 from support.replay import ProjectReplay
 
 ODD = "a.b/c~'s"
@@ -100,24 +99,11 @@ def test_slices_reach_the_turns_and_an_absent_one_is_an_error(tmp_path):
 
 
 def test_slices_are_read_in_place(tmp_path):
-    parent = tmp_path / "parent"
-    parent.mkdir()
-    database = write_store(parent / "warehouse.duckdb", "duckdb", TABLES)
-    project = {
-        "name": "parent",
-        "profile": "parent",
-        "vars": {
-            "lanewatch_slices": ["workspace", ODD],
-            "lanewatch_inputs": {role: {"table": role} for role in TABLES},
-        },
-    }
-    output = {"type": "duckdb", "path": str(database), "keep_open": False}
-    write(parent / "dbt_project.yml", json.dumps(project))
-    write(
-        parent / "profiles.yml", json.dumps({"parent": {"target": "a", "outputs": {"a": output}}})
+    database = write_store(tmp_path / "warehouse.duckdb", "duckdb", TABLES)
+    inputs = {role: {"table": role} for role in TABLES}
+    parent = warehouse_project(
+        tmp_path / "parent", database, inputs=inputs, slices=["workspace", ODD]
     )
-    (parent / "dbt_packages").mkdir()
-    (parent / "dbt_packages" / "lanewatch").symlink_to(package_dir())
     models = ["+int_lanewatch__turns", "stg_lanewatch__saves", "stg_lanewatch__memories"]
     built = build(parent, "run", "--select", *models, own_process=True)
     assert built.status == 0, built.output

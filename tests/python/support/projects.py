@@ -1,11 +1,13 @@
 """Small stores, and the commands that make and sync a project."""
 
 import argparse
+import json
 import sqlite3
 from contextlib import closing
 
 from lanewatch.cli import init as init_command
 from lanewatch.project.config import Project
+from lanewatch.project.package import package_dir
 
 
 def sqlite_store(path, *tables):
@@ -27,6 +29,18 @@ def init(folder, *options):
     init_command.add_arguments(parser)
     assert init_command.run(parser.parse_args([str(arg) for arg in (folder, *options)])) == 0
     return Project(folder.resolve())
+
+
+def warehouse_project(folder, database, **settings):
+    """A parent project that reads a DuckDB file in place. Vars are named without a prefix."""
+    variables = {f"lanewatch_{name}": value for name, value in settings.items()}
+    profile = {"target": "a", "outputs": {"a": {"type": "duckdb", "path": str(database)}}}
+    project = {"name": "parent", "profile": "parent", "vars": variables}
+    write(folder / "dbt_project.yml", json.dumps(project))
+    write(folder / "profiles.yml", json.dumps({"parent": profile}))
+    (folder / "dbt_packages").mkdir()
+    (folder / "dbt_packages" / "lanewatch").symlink_to(package_dir())
+    return folder
 
 
 def snapshot(folder):

@@ -148,6 +148,9 @@ class DuckDBStore(EngineStore):
 def _as_text(sql: str, type_name: str) -> str:
     if type_name == "BLOB":
         return sql  # Whether the bytes are text is for `clean` to say.
+    if type_name.startswith("DECIMAL") and not type_name.endswith("]"):
+        # As text, 48.000 could be 48,000.
+        return rf"regexp_replace(cast({sql} as varchar), '\.0+$', '')"
     if type_name.endswith("]") or type_name.startswith(_NESTED):
         sql = f"to_json({sql})"
     return f"cast({sql} as varchar)"
