@@ -71,6 +71,8 @@ models:
         enforced: true
     audit:
       findings: *mart
+      finding_evidence: *mart
+      stack_lane_coverage: *mart
       rule_status: *mart
       shifts:
         shifts: *mart

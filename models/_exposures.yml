@@ -10,6 +10,7 @@ exposures:
     depends_on:
       - ref('lanewatch', 'build_history')
       - ref('lanewatch', 'capture_outcomes')
+      - ref('lanewatch', 'finding_evidence')
       - ref('lanewatch', 'finding_history')
       - ref('lanewatch', 'findings')
       - ref('lanewatch', 'lane_calls')

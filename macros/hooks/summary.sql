@@ -40,6 +40,7 @@
         left join {{ lanewatch.own_relation('findings') }} as findings
             on history.rule = findings.rule and history.subject = findings.subject
         where {{ build_number }} in (history.opened_in_build, history.cleared_in_build)
+            and not coalesce(findings.is_in_outage, false)
         union all
         select 'Changed', {{ lanewatch.to_text('lane') }} || ': ' || previous_status || ' -> ' || coalesce(status, 'gone')
         from {{ lanewatch.own_relation('status_changes') }}
@@ -62,17 +63,20 @@
     {% set findings %}
         select * from (
             select
-                severity, rule, subject, message, fix,
+                severity, rule, subject, fix,
+                message || coalesce(' Owner: ' || owner || '.', '') || coalesce(
+                    case when lane is not null then ' Written at ' || path || ':' || line || '.' end, ''
+                ) as message,
                 row_number() over (partition by rule order by {{ lanewatch.to_text('subject') }}) as place,
                 count(*) over (partition by rule) as subjects
             from {{ lanewatch.own_relation('findings') }}
-            where severity <> 'info' and not is_waived
+            where severity <> 'info' and not is_waived and not is_in_outage
         ) as ranked
         where place <= {{ most_per_rule }}
-        order by severity, {{ lanewatch.to_text('rule') }}, place
+        order by severity, rule <> 'outage', {{ lanewatch.to_text('rule') }}, place
     {% endset %}
     {% set lines = [] %}
-    {% for severity, rule, subject, message, fix, place, subjects in run_query(findings) %}
+    {% for severity, rule, subject, fix, message, place, subjects in run_query(findings) %}
         {% if place == 1 %}
             {% do lines.extend(['', '  ' ~ severity | upper ~ ' ' ~ rule]) %}
         {% endif %}

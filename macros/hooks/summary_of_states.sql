@@ -7,8 +7,17 @@
             where health.input = 'receipts' and health.status <> 'not_configured'
         )
     {% endset %}
+    {% set lane_state %}
+        case
+            when status = 'live' and lane in (
+                select found.lane from {{ lanewatch.own_relation('findings') }} as found
+                where found.severity <> 'info' and found.subject <> found.lane
+            ) then 'with a fault'
+            else status
+        end
+    {% endset %}
     {% set topics = {
-        'Lanes': lanewatch.tally('lane_liveness', 'status'),
+        'Lanes': lanewatch.tally('lane_liveness', lane_state),
         'Turns': lanewatch.tally('turn_reconciliation', 'status', where=maps_receipts),
         'Calls': lanewatch.tally('lane_calls', 'delivery'),
         'Saves': lanewatch.tally(

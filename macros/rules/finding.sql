@@ -22,11 +22,12 @@
 {#-
     The select list of one rule's findings. `rule`, `subject` and `message` are templates for `words`.
     With `lane` and `seen_at`, evidence that ends by the lane's retirement raises no finding.
-    `coincides_with` adds a sentence to the message.
+    `lane` also brings the lane's owner, and the place of its producer if `path` is not given.
+    `coincides_with` adds a sentence to the message. `ended_rule` marks a row about a fault that is over.
 -#}
 {% macro finding(
     rule, subject, message, evidence='1', lane='null', seen_at='null', path='null', line='null',
-    since_at='null', coincides_with='null'
+    since_at='null', coincides_with='null', ended_rule='null'
 ) -%}
     {{ lanewatch.words(rule) }} as rule,
     {{ lanewatch.words(subject) }} as subject,
@@ -37,5 +38,12 @@
     cast({{ path }} as {{ dbt.type_string() }}) as path,
     cast({{ line }} as bigint) as line,
     cast({{ since_at }} as timestamp) as since_at,
-    cast({{ coincides_with }} as {{ dbt.type_string() }}) as coincides_with
+    cast({{ coincides_with }} as {{ dbt.type_string() }}) as coincides_with,
+    cast({{ ended_rule }} as {{ dbt.type_string() }}) as ended_rule
 {%- endmacro %}
+
+
+{#- A column whose name is a keyword on some engine. -#}
+{% macro quoted(name) %}
+    {{ return(adapter.quote(name)) }}
+{% endmacro %}

@@ -6,7 +6,9 @@
     {% if severity not in ('error', 'warn', 'info') %}
         {% do lanewatch.refuse('severity.' ~ rule, 'is "' ~ severity ~ '", but must be error, warn or info') %}
     {% endif %}
-    {{ return(severity) }}
+    {#- A parent's `+severity` overrides the test's config. What dbt will do is what the marts say. -#}
+    {% set test = graph.nodes.get('test.lanewatch.' ~ rule) if execute %}
+    {{ return(test.config.severity | lower if test else severity) }}
 {% endmacro %}
 
 
@@ -30,10 +32,31 @@
     ) }}
     {{ lanewatch.run_after_every_model() }}
 
+    {#- The columns are those that someone needs who reads them with `--store-failures`. #}
     select
-        subject,
-        message,
-        fix
-    from {{ ref('lanewatch', 'findings') }}
-    where rule = '{{ rule }}' and not is_waived
+        findings.subject,
+        findings.message,
+        findings.fix,
+        findings.since_at,
+        findings.evidence_count,
+        findings.coincides_with,
+        findings.owner,
+        findings.path,
+        findings.line,
+        newest.install_id,
+        newest.turn_id,
+        newest.save_id,
+        newest.conversation_id
+    from {{ ref('lanewatch', 'findings') }} as findings
+    left join (
+        select
+            evidence.*,
+            row_number() over (
+                partition by evidence.subject
+                order by evidence.{{ lanewatch.quoted('at') }} desc, evidence.turn_id asc, evidence.save_id asc
+            ) as place
+        from {{ ref('lanewatch', 'finding_evidence') }} as evidence
+        where evidence.rule = '{{ rule }}'
+    ) as newest on findings.subject = newest.subject and newest.place = 1
+    where findings.rule = '{{ rule }}' and not findings.is_waived
 {% endmacro %}

@@ -29,7 +29,7 @@ models:
         description: The reason that the waiver gives.
       - name: path
         data_type: string
-        description: The file that it concerns, where one is known.
+        description: The file that it concerns, where one is known. For a lane, the first that writes it.
       - name: line
         data_type: bigint
         description: The line in that file.
@@ -41,6 +41,35 @@ models:
         description: >
           The version or model that separates the bad rows from the good ones, such as `version 2.4.1`.
           NULL where none does. It is a coincidence, and need not be the cause.
+      - name: lane
+        data_type: string
+        description: The lane that it is about, if it is about one.
+      - name: owner
+        data_type: string
+        description: That lane's owner in the registry.
+      - name: fault_rule
+        data_type: string
+        description: For outage and fault_ended, the rule of the fault itself.
+      - name: is_in_outage
+        data_type: boolean
+        description: Whether an outage row stands for this one too, so that a page can show them as one.
+
+  - name: finding_evidence
+    description: >
+      One row per turn or save behind a finding, whether that is open or long cleared. It reaches back
+      180 days, and holds the newest 10,000 rows of each rule, subject and install.
+    columns:
+      - {name: rule, data_type: string, description: As in findings.}
+      - {name: subject, data_type: string, description: As in findings.}
+      - {name: install_id, data_type: string, description: "The install, where the store has several."}
+      - {name: turn_id, data_type: string, description: The turn that was hit. NULL for a save.}
+      - {name: save_id, data_type: string, description: The save that was hit. NULL for a turn.}
+      - {name: conversation_id, data_type: string, description: The conversation of the turn.}
+      - {name: at, quote: true, data_type: timestamp, description: "When it began or was saved, in UTC."}
+      - {name: version, data_type: string, description: The version of the agent that wrote it.}
+      - {name: stack, data_type: string, description: The stack of the turn.}
+      - {name: source, data_type: string, description: The source of the turn or the save.}
+      - {name: slices, data_type: string, description: "Its values of lanewatch_slices, as a JSON object."}
 
   - name: rule_status
     description: >

@@ -3,6 +3,7 @@
 
 -- depends_on: {{ ref('lanewatch', 'build_history') }}
 -- depends_on: {{ ref('lanewatch', 'event_kinds') }}
+-- depends_on: {{ ref('lanewatch', 'finding_evidence') }}
 -- depends_on: {{ ref('lanewatch', 'finding_history') }}
 -- depends_on: {{ ref('lanewatch', 'lane_delivery') }}
 -- depends_on: {{ ref('lanewatch', 'lane_producers') }}
@@ -12,6 +13,7 @@
 -- depends_on: {{ ref('lanewatch', 'scan_coverage') }}
 -- depends_on: {{ ref('lanewatch', 'shift_days') }}
 -- depends_on: {{ ref('lanewatch', 'status_changes') }}
+-- depends_on: {{ ref('lanewatch', 'turn_lanes') }}
 -- depends_on: {{ ref('lanewatch', 'unlogged_turns') }}
 -- depends_on: {{ ref('lanewatch', 'vocabulary') }}
 

@@ -1,7 +1,9 @@
 -- One row per rule and subject. Waivers are applied here, once, and a waived row stays visible.
 
+{# A waiver of a fault's own rule covers its outage. #}
 {% set covers %}
-    waivers.rule = found.rule and {{ lanewatch.waiver_covers('found.subject', 'waivers.subject_pattern') }}
+    waivers.rule in (found.rule, case when found.rule = 'outage' then found.fault_rule end)
+    and {{ lanewatch.waiver_covers('found.subject', 'waivers.subject_pattern') }}
 {% endset %}
 
 with violations as (
@@ -43,48 +45,57 @@ about_waivers as (
 ),
 
 everything as (
-    select
-        rule,
-        subject,
-        message,
-        evidence_count,
-        path,
-        line,
-        since_at,
-        coincides_with
-    from violations
+    select * from violations
 
     union all
 
     select
         rule,
         subject,
-        max(message) as message,
-        max(evidence_count) as evidence_count,
-        max(path) as path,
-        max(line) as line,
-        max(since_at) as since_at,
-        max(coincides_with) as coincides_with
+        {% for column in [
+            'message', 'evidence_count', 'path', 'line', 'since_at', 'coincides_with', 'lane'
+        ] %}
+            max({{ column }}) as {{ column }},
+        {% endfor %}
+        {{ lanewatch.null_as('text') }} as owner,
+        {{ lanewatch.null_as('text') }} as fault_rule
     from about_waivers
     group by rule, subject
+),
+
+waived as (
+    select
+        found.rule,
+        found.subject,
+        min(waivers.reason) as reason
+    from everything as found
+    inner join waivers on waivers.standing = 'active' and {{ covers }}
+    group by found.rule, found.subject
+),
+
+judged as (
+    select
+        found.*,
+        rules.severity,
+        rules.fix,
+        waived.rule is not null as is_waived,
+        waived.reason as waiver_reason
+    from everything as found
+    inner join rules on found.rule = rules.rule
+    left join waived on found.rule = waived.rule and found.subject = waived.subject
 )
 
 select
-    found.rule,
-    found.subject,
-    rules.severity,
-    found.message,
-    rules.fix,
-    found.evidence_count,
-    count(waivers.rule) > 0 as is_waived,
-    min(waivers.reason) as waiver_reason,
-    found.path,
-    found.line,
-    found.since_at,
-    found.coincides_with
-from everything as found
-inner join rules on found.rule = rules.rule
-left join waivers on waivers.standing = 'active' and {{ covers }}
-group by
-    found.rule, found.subject, rules.severity, found.message, rules.fix, found.evidence_count,
-    found.path, found.line, found.since_at, found.coincides_with
+    {% for column in [
+        'rule', 'subject', 'severity', 'message', 'fix', 'evidence_count', 'is_waived', 'waiver_reason',
+        'path', 'line', 'since_at', 'coincides_with', 'lane', 'owner', 'fault_rule',
+    ] %}
+        judged.{{ column }},
+    {% endfor %}
+    outages.rule is not null as is_in_outage
+from judged
+left join judged as outages
+    on
+        outages.rule = 'outage' and judged.rule = outages.fault_rule
+        and judged.subject = outages.subject and judged.is_waived = outages.is_waived
+        and outages.severity in ('error', judged.severity)

@@ -34,13 +34,21 @@ unit_tests:
           - {stack: cron, lane: memory, is_required: true}
           - {stack: hook, lane: memory, is_off: true}
           - {stack: lab, lane: memory, is_required: true}
+          - {stack: slack, lane: memory}
+      - input: ref('audit_lanewatch__all_faults')
+        format: sql
+        rows: >
+          select 'lane_went_quiet' as rule, 'slack' as stack, 'memory' as lane,
+          cast(null as timestamp) as cleared_at
       - input: ref('int_lanewatch__event_days')
         rows:
           - {stack: web, lane: memory, day: 2026-08-29, row_count: 9, in_stack: true, is_later: false}
+          - {stack: slack, lane: memory, day: 2026-08-25, row_count: 9, in_stack: true, is_later: false}
           - {stack: cron, lane: tools, day: 2026-08-29, row_count: 9, in_stack: true, is_later: false}
     expect:
       rows:
         - {stack: web, status: present}
+        - {stack: slack, status: faulty}
         - {stack: cron, status: missing}
         - {stack: hook, status: off_by_design}
         - {stack: lab, status: cant_tell}

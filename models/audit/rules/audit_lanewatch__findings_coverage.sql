@@ -13,55 +13,6 @@ recent_days as (
     where in_alert and day is not null and not is_later
 ),
 
-trespasses as (
-    select
-        terms.stack,
-        terms.lane,
-        cast(sum(recent_days.row_count) as bigint) as log_rows,
-        max(recent_days.last_at) as last_at
-    from terms
-    inner join recent_days on terms.stack = recent_days.stack and terms.lane = recent_days.lane
-    where terms.is_off
-    group by terms.stack, terms.lane
-),
-
--- While a log loses rows, no lane is blamed for being absent from it.
-lacking_turns as (
-    select
-        lacking.stack,
-        lacking.lane,
-        count(*) as turns,
-        min(lacking.turn_at) as first_at,
-        min({{ lanewatch.to_text('lacking.turn_id') }}) as example
-    from {{ ref('lanewatch', 'turn_lanes') }} as lacking
-    left join {{ ref('audit_lanewatch__lossy_logs') }} as lossy
-        on
-            coalesce(lacking.install_id, '') = lossy.install_id and lacking.stack = lossy.stack
-            and lacking.turn_at between lossy.lossy_from and lossy.lossy_until
-    where
-        lacking.status = 'missing' and lacking.turn_at > {{ lanewatch.window_start('alert') }}
-        and lossy.stack is null
-    group by lacking.stack, lacking.lane
-),
-
--- An onset is known to the day. The first turn that lacks the lane is exact, where it is recent.
-dated_lacks as (
-    select
-        lacking_turns.*,
-        onsets.coincides_with,
-        coalesce(onsets.onset, '') as onset,
-        case
-            when cast(onsets.since_at as date) < cast(lacking_turns.first_at as date)
-                then onsets.since_at
-            else lacking_turns.first_at
-        end as since_at
-    from lacking_turns
-    left join {{ ref('audit_lanewatch__fault_onsets') }} as onsets
-        on
-            onsets.rule = 'required_lane_missing' and lacking_turns.stack = onsets.stack
-            and lacking_turns.lane = onsets.lane
-),
-
 -- A stack that does not mark its turns has none to ask, and can still never have logged the lane.
 never_logged as (
     select
@@ -109,31 +60,15 @@ unclaimed as (
     inner join {{ ref('stg_lanewatch__lanes') }} as lanes on coverage.lane = lanes.lane
     where lanes.emits <> 'none'
     group by coverage.lane
-    having not bool_or(coverage.status = 'present' or terms.is_allowed or terms.is_required)
+    having not bool_or(
+        coverage.status in ('present', 'faulty') or terms.is_allowed or terms.is_required
+    )
 )
-
-select {{ lanewatch.finding(
-    'lane_off_but_seen', '{stack}/{lane}',
-    'The stack {stack} turns {lane} off, yet logged it in {log_rows|recent row|recent rows}.',
-    evidence='log_rows', lane='lane', seen_at='last_at'
-) }}
-from trespasses
-
-union all
-
-select {{ lanewatch.finding(
-    'required_lane_missing', '{stack}/{lane}',
-    '{lane} is required in {stack}, and is absent from {turns|recent turn|recent turns}, such as {example}.{onset}',
-    evidence='turns', since_at='since_at', coincides_with='coincides_with'
-) }}
-from dated_lacks
-
-union all
 
 select {{ lanewatch.finding(
     'required_lane_missing', '{stack}/{lane}',
     '{lane} is required in {stack}, and is in none of its {event_count|recent event|recent events}.',
-    evidence='event_count'
+    evidence='event_count', lane='lane'
 ) }}
 from never_logged
 
@@ -148,6 +83,7 @@ where stack is not null
 union all
 
 select {{ lanewatch.finding(
-    'lane_in_no_stack', '{lane}', 'No stack lists {lane} as on, requires it, or has logged it lately.'
+    'lane_in_no_stack', '{lane}', 'No stack lists {lane} as on, requires it, or has logged it lately.',
+    lane='lane'
 ) }}
 from unclaimed

@@ -1,17 +1,7 @@
 -- The findings about lanes: the registry against the log, the receipts and the source.
 
-with first_producers as (
-    select
-        lane,
-        path,
-        line,
-        row_number() over (partition by lane order by path, line) as place
-    from {{ ref('stg_lanewatch__scan_sites') }}
-    where kind = 'producer'
-),
-
 -- Who waives a receipt's claim says that it proves nothing about the lane.
-waived_claims as (
+with waived_claims as (
     select distinct evidence.lane
     from {{ ref('int_lanewatch__lane_sources') }} as evidence
     inner join {{ ref('stg_lanewatch__waivers') }} as waivers
@@ -19,15 +9,25 @@ waived_claims as (
     where waivers.rule = 'receipt_claim_not_logged' and waivers.standing = 'active'
 ),
 
+-- A lane that was logged against its declaration, until good turns showed that it no longer is.
+mended as (
+    select
+        lane,
+        cast(max(ended_at) as date) as mended_on
+    from {{ ref('audit_lanewatch__breaches') }}
+    where rule in ('dead_lane_is_alive', 'emits_mismatch')
+    group by lane
+    having count(ended_at) = count(*)
+),
+
 lanes as (
     select
         evidence.*,
         liveness.status,
         liveness.reason,
-        first_producers.path,
-        first_producers.line,
         known_dead.lane is not null as is_known_dead,
         waived_claims.lane is not null as is_claim_waived,
+        mended.mended_on,
         evidence.log_rows + evidence.undated_rows as logged_rows,
         -- An undated receipt may date from before a declared lane died.
         case
@@ -47,7 +47,7 @@ lanes as (
         end as evidence_at
     from {{ ref('int_lanewatch__lane_sources') }} as evidence
     inner join {{ ref('lanewatch', 'lane_liveness') }} as liveness on evidence.lane = liveness.lane
-    left join first_producers on evidence.lane = first_producers.lane and first_producers.place = 1
+    left join mended on evidence.lane = mended.lane
     left join {{ ref('stg_lanewatch__known_dead_lanes') }} as known_dead
         on evidence.lane = known_dead.lane
     left join waived_claims on evidence.lane = waived_claims.lane
@@ -58,18 +58,6 @@ revived as (
     from {{ ref('stg_lanewatch__known_dead_lanes') }} as known_dead
     left join lanes on known_dead.lane = lanes.lane and lanes.emits = 'none'
     where lanes.lane is null
-),
-
-overruns as (
-    select
-        lane,
-        unit,
-        budget_limit,
-        cast(sum(turns) as bigint) as turns,
-        max(last_at) as last_at
-    from {{ ref('int_lanewatch__budgeted_uses') }}
-    where is_over_budget and in_alert
-    group by lane, unit, budget_limit
 ),
 
 -- Only what was found is named: a build with no store has not counted 0 log rows.
@@ -95,7 +83,7 @@ union all
 
 select {{ lanewatch.finding(
     'undeclared_lane', '{lane}', '{lane} is in no registry, yet has {sightings}.',
-    evidence='sighting_count', path='path', line='line'
+    evidence='sighting_count', lane='lane'
 ) }}
 from sighted
 where status = 'undeclared'
@@ -104,7 +92,7 @@ union all
 
 select {{ lanewatch.finding(
     'lane_without_producer', '{lane}',
-    '{lane} is declared with emits = {emits}, and no code writes or mentions it.'
+    '{lane} is declared with emits = {emits}, and no code writes or mentions it.', lane='lane'
 ) }}
 from lanes
 where emits <> 'none' and producer_status = 'none'
@@ -113,15 +101,18 @@ union all
 
 select {{ lanewatch.finding(
     'dead_lane_is_alive', '{lane}', '{lane} is declared with emits = none, yet has {sightings}.',
-    evidence='sighting_count', lane='lane', seen_at='evidence_at', path='path', line='line'
+    evidence='sighting_count', lane='lane', seen_at='evidence_at'
 ) }}
 from sighted
-where emits = 'none' and sighting_count > 0
+where
+    emits = 'none' and sighting_count > 0
+    and not coalesce(undated_rows = 0 and cast(evidence_at as date) <= mended_on, false)
 
 union all
 
 select {{ lanewatch.finding(
-    'dead_set_changed', '{lane}', '{lane} is declared with emits = none, and is not a known dead lane.'
+    'dead_set_changed', '{lane}', '{lane} is declared with emits = none, and is not a known dead lane.',
+    lane='lane'
 ) }}
 from lanes
 where emits = 'none' and not is_known_dead
@@ -129,7 +120,8 @@ where emits = 'none' and not is_known_dead
 union all
 
 select {{ lanewatch.finding(
-    'dead_set_changed', '{lane}', '{lane} is a known dead lane, and is not declared with emits = none.'
+    'dead_set_changed', '{lane}', '{lane} is a known dead lane, and is not declared with emits = none.',
+    lane='lane'
 ) }}
 from revived
 
@@ -137,17 +129,17 @@ union all
 
 select {{ lanewatch.finding(
     'emits_mismatch', '{lane}', '{lane} is declared to reach only the receipt, yet has {log_rows|log row|log rows}.',
-    evidence='log_rows', lane='lane', seen_at='last_seen_at', path='path', line='line'
+    evidence='log_rows', lane='lane', seen_at='last_seen_at'
 ) }}
 from lanes
-where emits = 'receipt' and status = 'live'
+where emits = 'receipt' and status = 'live' and mended_on is null
 
 union all
 
 select {{ lanewatch.finding(
     'emits_mismatch', '{lane}',
     '{lane} is declared to reach the log, yet is only on {receipt_rows|receipt|receipts}.',
-    evidence='receipt_rows', lane='lane', seen_at='last_seen_at', path='path', line='line'
+    evidence='receipt_rows', lane='lane', seen_at='last_seen_at'
 ) }}
 from lanes
 where emits = 'log' and status = 'receipt_only' and not is_claim_waived
@@ -170,12 +162,3 @@ select {{ lanewatch.finding(
 ) }}
 from lanes
 where reason = 'always_empty'
-
-union all
-
-select {{ lanewatch.finding(
-    'lane_over_budget', '{lane}',
-    '{lane} went over its budget ({budget_limit} {unit}) on {turns|recent turn|recent turns}.',
-    evidence='turns', lane='lane', seen_at='last_at'
-) }}
-from overruns

@@ -52,6 +52,27 @@ setups as (
     ) }}
 ),
 
+-- An outage can be seen if a fault of any of its kinds can.
+outage_needs as (
+    select needs.rule
+    from needs
+    inner join capabilities on needs.need = capabilities.need
+    where needs.rule in ('lane_went_quiet', 'lane_not_delivered', 'yield_dropped', 'memories_stopped')
+    group by needs.rule
+    having bool_and(coalesce(capabilities.is_met, false))
+),
+
+all_capabilities as (
+    select * from capabilities
+
+    union all
+
+    select
+        'alarms' as need,
+        'No lane or source of saves has enough rows to show a total loss.' as without_it,
+        exists(select 1 from outage_needs) as is_met
+),
+
 unmet as (
     select
         needs.rule,
@@ -59,7 +80,7 @@ unmet as (
         case when configured.setup is null then setups.setup end as never_configured,
         row_number() over (partition by needs.rule order by needs.place) as place
     from needs
-    left join capabilities on needs.need = capabilities.need
+    left join all_capabilities as capabilities on needs.need = capabilities.need
     left join setups on needs.need = setups.need
     left join configured on setups.setup = configured.setup
     where not coalesce(capabilities.is_met, false)

@@ -2,8 +2,8 @@
 
 with raised as (
     {% for topic in [
-        'inputs', 'lanes', 'traces', 'receipts', 'stacks', 'coverage', 'captures', 'links',
-        'future', 'shifts', 'standing',
+        'inputs', 'lanes', 'traces', 'breaches', 'stacks', 'coverage', 'captures', 'links',
+        'future', 'shifts', 'standing', 'ended',
     ] %}
         select * from {{ ref('audit_lanewatch__findings_' ~ topic) }}
         {{ 'union all' if not loop.last }}
@@ -26,18 +26,8 @@ standing as (
     where rules.is_checked and coalesce(cast(raised.seen_at as date) > retired.retired_on, true)
 ),
 
--- One incident gives one finding: of two rules about one subject, the more specific one speaks.
 precedence as (
-    {{ lanewatch.literal_rows({'rule': 'text', 'gives_way_to': 'text'}, [
-        ['lane_went_quiet', 'required_lane_missing'],
-        ['lane_may_have_stopped', 'required_lane_missing'],
-        ['lane_may_have_stopped', 'lane_went_quiet'],
-        ['lane_differs_by_stack', 'required_lane_missing'],
-        ['lane_size_shifted', 'lane_truncated'],
-        ['lane_size_shifted', 'lane_went_empty'],
-        ['memories_stopped', 'yield_dropped'],
-        ['memories_stopped', 'facts_not_stored'],
-    ]) }}
+    {{ lanewatch.precedence() }}
 ),
 
 outranked as (
@@ -46,6 +36,19 @@ outranked as (
         standing.subject
     from standing
     inner join precedence on standing.rule = precedence.gives_way_to
+    where standing.ended_rule is null
+),
+
+-- Nothing is said to have ended while its rule still finds it.
+speaking as (
+    select standing.*
+    from standing
+    left join outranked on standing.rule = outranked.rule and standing.subject = outranked.subject
+    left join standing as ongoing
+        on
+            standing.ended_rule = ongoing.rule and standing.subject = ongoing.subject
+            and ongoing.ended_rule is null
+    where outranked.rule is null and ongoing.rule is null
 ),
 
 twins as (
@@ -60,21 +63,80 @@ twin_notes as (
     from standing
     inner join twins on position('/' || twins.name || '/' in '/' || standing.subject || '/') > 0
     group by standing.subject
+),
+
+merged as (
+    select
+        speaking.rule,
+        speaking.subject,
+        replace({{ lanewatch.sorted_names('speaking.message') }}, '., ', '. ')
+        || coalesce(' This coincides with ' || min(speaking.coincides_with) || '.', '')
+        || coalesce(min(twin_notes.note), '') as message,
+        max(speaking.evidence_count) as evidence_count,
+        {% for column in ['path', 'line', 'since_at', 'coincides_with', 'lane', 'ended_rule'] %}
+            min(speaking.{{ column }}) as {{ column }}{{ ',' if not loop.last }}
+        {% endfor %}
+    from speaking
+    left join twin_notes on speaking.subject = twin_notes.subject
+    group by speaking.rule, speaking.subject
+),
+
+-- The finding that speaks for each total loss.
+outages as (
+    select
+        merged.subject,
+        min(merged.rule) as fault_rule
+    from {{ ref('audit_lanewatch__all_faults') }} as faults
+    left join precedence on faults.rule = precedence.rule
+    inner join merged
+        on faults.subject = merged.subject and merged.rule in (faults.rule, precedence.gives_way_to)
+    where faults.is_total and merged.ended_rule is null
+    group by merged.subject
+),
+
+{% set shared = ['evidence_count', 'path', 'line', 'since_at', 'coincides_with', 'lane'] %}
+with_outages as (
+    select
+        rule,
+        subject,
+        message,
+        {{ shared | join(', ') }},
+        nullif(ended_rule, rule) as fault_rule
+    from merged
+
+    union all
+
+    select
+        'outage' as rule,
+        merged.subject,
+        {{ lanewatch.words('A total loss that is still going on ({merged.rule}). {merged.message}') }}
+            as message,
+        {{ shared | join(', ') }},
+        outages.fault_rule
+    from merged
+    inner join outages on merged.subject = outages.subject and merged.rule = outages.fault_rule
+),
+
+producers as (
+    select
+        *,
+        row_number() over (partition by lane order by path, line) as place
+    from {{ ref('stg_lanewatch__scan_sites') }}
+    where kind = 'producer'
 )
 
 select
-    standing.rule,
-    standing.subject,
-    replace({{ lanewatch.sorted_names('standing.message') }}, '., ', '. ')
-    || coalesce(' This coincides with ' || min(standing.coincides_with) || '.', '')
-    || coalesce(min(twin_notes.note), '') as message,
-    max(standing.evidence_count) as evidence_count,
-    min(standing.path) as path,
-    min(standing.line) as line,
-    min(standing.since_at) as since_at,
-    min(standing.coincides_with) as coincides_with
-from standing
-left join outranked on standing.rule = outranked.rule and standing.subject = outranked.subject
-left join twin_notes on standing.subject = twin_notes.subject
-where outranked.rule is null
-group by standing.rule, standing.subject
+    found.rule,
+    found.subject,
+    found.message,
+    found.evidence_count,
+    coalesce(found.path, producers.path) as path,
+    case when found.path is null then producers.line else found.line end as line,
+    found.since_at,
+    found.coincides_with,
+    found.lane,
+    lanes.owner,
+    found.fault_rule
+from with_outages as found
+left join producers on found.lane = producers.lane and producers.place = 1
+left join {{ ref('stg_lanewatch__lanes') }} as lanes on found.lane = lanes.lane

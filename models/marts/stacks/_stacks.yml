@@ -12,7 +12,7 @@ models:
         description: The name of the lane.
       - name: status
         data_type: string
-        description: present, off_by_design, off_but_seen, missing, allowed_unseen, unassigned or cant_tell.
+        description: present, faulty, off_by_design, off_but_seen, missing, allowed_unseen, unassigned or cant_tell.
       - name: reason
         data_type: string
         description: Why it is cant_tell.

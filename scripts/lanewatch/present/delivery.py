@@ -17,8 +17,6 @@ OFFER_NOTES = {"withdrawn": "no longer offered", "uninstrumented": "asked for, w
 
 def by_stack_and_lane(marts: Marts, lane: str | None = None) -> list[Row]:
     """Those that lose most come first in each stack."""
-    if not marts.has("lane_delivery"):
-        return []
     return marts.rows(
         """
         from lane_delivery where coalesce(lane = $lane, true)
@@ -29,8 +27,6 @@ def by_stack_and_lane(marts: Marts, lane: str | None = None) -> list[Row]:
 
 
 def calls_of_turn(marts: Marts, turn: str) -> list[Row]:
-    if not marts.has("lane_calls"):
-        return []
     return marts.rows("from lane_calls where turn_id = $turn order by called_at, lane", turn=turn)
 
 

@@ -35,10 +35,6 @@ class Marts:
         """The result of a query that always has one row."""
         return self.rows(sql, **parameters)[0]
 
-    def has(self, mart: str) -> bool:
-        """Marts that an older version published may lack one."""
-        return mart in {table["name"] for table in self.rows("show tables")}
-
     @cached_property
     def inputs(self) -> set[str]:
         """The inputs that the project configures, whether or not the store has them."""
@@ -54,7 +50,7 @@ class Marts:
         """One sentence on where the rows come from."""
         build = self.build
         demo = " of the DEMO, on synthetic data" if build["is_demo"] else ""
-        if build.get("is_look_back"):
+        if build["is_look_back"]:
             return f"A look back{demo}, as of {moment(build['as_of'])}. It is not in the history."
         return f"Build {build['build_number']}{demo}, as of {moment(build['as_of'])}."
 

@@ -12,7 +12,6 @@ from support.published import HOSTILE, edited, lanewatch, report, run_notebook
 from support.replay import ProjectReplay
 
 TRACES = CHECKOUT / "tests" / "python" / "traces" / "data" / "langgraph.jsonl.gz"
-OLDER_MARTS = [f"drop table {m}" for m in ("lane_calls", "lane_delivery", "shifts", "shift_days")]
 
 
 @pytest.fixture(scope="module")
@@ -69,9 +68,3 @@ def test_the_notebook_draws_the_calls(traced):
     shown = run_notebook(traced)
     assert "cron / retrieval:user_memory" in shown["calls"]["image/svg+xml"]
     assert "left_out" in shown["prompt"]["text/html"]
-
-
-def test_marts_that_an_older_version_published_are_still_read(traced, tmp_path):
-    project = edited(traced, tmp_path, *OLDER_MARTS)
-    assert 'id="delivery"' not in report(project).read_text("utf-8")
-    assert "Lane tool:lookup_order: live" in explained(project, "lane", "tool:lookup_order")

@@ -45,7 +45,7 @@ EQUIVALENT = {
     },
     "coverage": {
         "swap cant_tell/both_lists, off_but_seen": "No lane is off in a stack with both lists.",
-        "swap off_by_design, present": "A lane that is both was taken by off_but_seen.",
+        "swap off_by_design, faulty": "A lane that is both was taken by off_but_seen.",
         "swap present, cant_tell/no_traffic": "A lane that was seen is traffic.",
     },
     "turn_lane": {"swap off_by_design, cant_tell/no_stack": "Only a stack can turn a lane off."},

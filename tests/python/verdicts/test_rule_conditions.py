@@ -11,22 +11,17 @@ from support.planted.variants import VARIANTS
 from support.replay import ProjectReplay, Replay
 
 QUERY = "select rule, subject from ({}\n)"
-LOSSY = {"spans.measure = 'damaged_turns'": "No source writes both turns and saves."}
 # By findings model: the terms that no replayed world can miss, and why.
 UNTESTABLE = {
+    "breaches": {},
     "captures": {},
     "coverage": {
-        **LOSSY,
-        "measure in ('truncated_rows', 'turns_without_required_lane')": "It dates a finding.",
-        "place = 1": "It chooses the onset that is shown, not whether to fire.",
-        "lacking.turn_at > TIME": "By default turn_lanes covers just the alert window.",
         "stack is not null": "NULL is `not in` only an empty list, and then nothing is checked.",
     },
     "future": {},
     "inputs": {"files.problem is null": "A file that cannot be read names no seed."},
-    "lanes": {"kind = 'producer'": "It chooses the path that is shown, not whether to fire."},
+    "lanes": {},
     "links": {},
-    "receipts": LOSSY,
     "stacks": {},
 }
 

@@ -6,6 +6,7 @@ from support.builds import CHECKOUT, build
 from support.planted import faults
 from support.planted.answers import answers, subjects
 from support.planted.disk import default_settings, write_project
+from support.planted.world import ABSENT, ago
 
 # rule: its severity, and its subjects in the broken system
 BROKEN = {
@@ -72,13 +73,17 @@ def blinded(tmp_path_factory):
     world = faults.healthy().drop("messages")
     world.lane("unfound", code=None)
     world.install("a").event("unfound")
+    late = {"log": ["memory", "hook_memory", {"lane": "capped", "chars": 101}]}
+    world.install("a").turn("not yet mended", at=ago(8, seconds=-1), **late)
+    world.install("b").turn("claims more", at=ago(8, hours=-1), receipt=["memory", "tools"])
+    world.install("b").turn("no receipt", at=ago(7), receipt=ABSENT)
     world.settings = default_settings(world) | {
         "alert_days": 8,
         "liveness_days": 3,
         "failing_percent": 19.9,
         "leak_percent": 50,
         "stall_hours": 23,
-        "turn_grace_minutes": 8 * 24 * 60,
+        "turn_grace_minutes": 7 * 24 * 60 + 1,
         "severity": {
             "lane_over_budget": "error",
             "lane_off_but_seen": "warn",
@@ -142,10 +147,10 @@ def test_windows_and_thresholds_can_be_set(blinded):
     assert subjects(blinded, "extraction_stalled") == {"browser"}
     assert subjects(blinded, "provenance_leak") == set()
     assert answers(blinded, "lane")["was_flaky"] == "quiet"
-    assert answers(blinded, "turn")["a", "no receipt"] == "cant_tell/unfinished"
+    assert answers(blinded, "turn")["b", "no receipt"] == "cant_tell/unfinished"
 
 
-def test_a_fault_that_left_the_alert_window_stays_in_the_marts(healthy):
+def test_a_fault_that_has_ended_stays_in_the_marts(healthy):
     turns = answers(healthy, "turn")
     assert (turns["a", "claims more"], turns["a", "no receipt"]) == ("gap", "receipt_missing")
     assert answers(healthy, "key")["a", "memory_source"] == "leaky"

@@ -34,7 +34,14 @@ select
     coalesce(bit_or(bits.lane_bit), 0) as lane_mask,
     bit_or(case when events.is_failed then bits.lane_bit end) as failed_mask,
     bit_or(case when events.is_state_unknown then bits.lane_bit end) as unknown_state_mask,
-    bit_or(case when events.chars = 0 then 0 else bits.lane_bit end) as filled_mask,
+    bit_or(case when events.chars = 0 or events.items = 0 then 0 else bits.lane_bit end)
+        as filled_mask,
+    bit_or(case
+        when not events.is_failed and (events.chars = 0 or events.items = 0) then bits.lane_bit
+    end) as empty_mask,
+    bit_or(case
+        when coalesce(events.is_truncated, events.raw_chars > events.chars) then bits.lane_bit
+    end) as cut_mask,
     min(events.occurred_at) as first_at,
     max(events.occurred_at) as last_at,
     max(events.version) as version,

@@ -35,6 +35,8 @@ def _explanation(marts: Marts, topic: str, row: Row) -> Iterator[RenderableType]
     if verdict.table_row and not verdict.shares_row:
         code += f", by row {verdict.table_row} of the {topic} table"
     facts = [("Verdict", code), *_EVIDENCE[topic](marts, row)]
+    if topic == "lane" and status == "live" and _has_a_fault(marts, row["lane"]):
+        label, meaning = marts.verdict("coverage", "faulty")[:2]
     if topic == "turn" and "receipts" not in marts.inputs and (calls := _calls(marts, row)):
         # With no receipts to compare, the question about a turn is what went into its prompt.
         label, meaning, facts = (
@@ -47,6 +49,11 @@ def _explanation(marts: Marts, topic: str, row: Row) -> Iterator[RenderableType]
     yield text(meaning)
     yield ""
     yield grid((text(name, "dim"), fact) for name, fact in facts)
+
+
+def _has_a_fault(marts: Marts, lane: str) -> bool:
+    query = "from stack_lane_coverage where lane = $lane and status = 'faulty'"
+    return bool(marts.rows(query, lane=lane))
 
 
 def _calls(marts: Marts, turn: Row) -> str:

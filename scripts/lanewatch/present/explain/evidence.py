@@ -12,7 +12,6 @@ Facts = Iterator[tuple[str, str]]
 
 _MOST_CALLS = 50
 _OF_INSTALL = "install_id is not distinct from $install"
-_LANE_RULES = "lane|dead_set|emits|blind_spot|receipt_claim|invalid_declaration"
 _SOURCE_SAYS = {
     "found": "the scan found code that writes it",
     "external": "external_producers names a producer that the scan cannot see",
@@ -33,10 +32,7 @@ def of_lane(marts: Marts, lane: Row) -> Facts:
     yield "Last seen", moment(lane["last_seen_at"]) if lane["last_seen_at"] else "no dated sighting"
     yield "Source", _SOURCE_SAYS.get(lane["producer_status"], UNKNOWN)
 
-    sites = marts.rows("from lane_producers where lane = $lane order by path, line", lane=name)
-    for kind, title in (("producer", "Written at"), ("mention", "Mentioned at")):
-        if places := [f"{site['path']}:{site['line']}" for site in sites if site["kind"] == kind]:
-            yield title, listed(places, 5)
+    yield from code_of(marts, name)
 
     stacks = marts.rows("from stack_lane_coverage where lane = $lane order by stack", lane=name)
     yield from _by_verdict(marts, "Stacks", "coverage", stacks, "stack")
@@ -45,13 +41,20 @@ def of_lane(marts: Marts, lane: Row) -> Facts:
     for finding in marts.rows(
         """
         from findings
-        where regexp_matches(rule, $rules) and (subject = $lane or ends_with(subject, '/' || $lane))
+        where not is_in_outage
+            and (lane = $lane or (rule = 'invalid_declaration' and subject = $lane))
         order by rule, subject
         """,
-        rules=_LANE_RULES,
         lane=name,
     ):
         yield "Finding", f"{finding['rule']} ({level(finding)}): {message(finding)}"
+
+
+def code_of(marts: Marts, lane: str) -> Facts:
+    sites = marts.rows("from lane_producers where lane = $lane order by path, line", lane=lane)
+    for kind, title in (("producer", "Written at"), ("mention", "Mentioned at")):
+        if places := [f"{site['path']}:{site['line']}" for site in sites if site["kind"] == kind]:
+            yield title, listed(places, 5)
 
 
 def of_turn(marts: Marts, turn: Row) -> Facts:

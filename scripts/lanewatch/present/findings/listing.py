@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from lanewatch.present.marts import Marts, Row
@@ -27,7 +27,9 @@ class Listing:
         opened = frozenset(map(_key, history))
         findings = marts.rows("""
             from findings
-            order by is_waived, list_position(['error', 'warn', 'info'], severity), rule, subject
+            order by
+                is_waived, list_position(['error', 'warn', 'info'], severity), rule <> 'outage',
+                rule, subject
         """)
         return cls(
             origin=marts.origin,
@@ -37,6 +39,10 @@ class Listing:
             is_first_build=build == 1,
             only_new=only_new,
         )
+
+    def with_outages_as_one(self) -> "Listing":
+        """Without the findings that an outage stands for."""
+        return replace(self, findings=[row for row in self.findings if not row["is_in_outage"]])
 
     def is_new(self, finding: Row) -> bool:
         """Whether to mark it: in a first build, or a list of the new alone, no row stands out."""
@@ -49,7 +55,7 @@ class Listing:
     @property
     def applicable(self) -> list[Row]:
         """The rules, without those that need what the project never configured."""
-        return [rule for rule in self.rules if not rule.get("never_configured")]
+        return [rule for rule in self.rules if not rule["never_configured"]]
 
     @property
     def unchecked(self) -> list[Row]:
@@ -58,7 +64,7 @@ class Listing:
     @property
     def not_configured(self) -> str | None:
         """One sentence on the rules that are not applicable, if there are any."""
-        setups = [setup for rule in self.rules if (setup := rule.get("never_configured"))]
+        setups = [setup for rule in self.rules if (setup := rule["never_configured"])]
         if not setups:
             return None
         rules = counted(len(setups), "more rule needs", "more rules need")
@@ -94,10 +100,11 @@ def place(finding: Row) -> str | None:
 
 
 def message(finding: Row) -> str:
-    """What was seen and, if it is waived, why."""
+    """What was seen, who owns the lane and, if it is waived, why."""
+    said = str(finding["message"]) + (f" Owner: {finding['owner']}." if finding["owner"] else "")
     if not finding["is_waived"]:
-        return str(finding["message"])
-    return f"{finding['message']} Waived: {finding['waiver_reason'] or 'no reason given.'}"
+        return said
+    return f"{said} Waived: {finding['waiver_reason'] or 'no reason given.'}"
 
 
 def details(finding: Row) -> str:

@@ -9,7 +9,7 @@ from lanewatch.present.report import delivery, findings, flows, lanes, limits, s
 
 
 def render_report(marts: Marts) -> str:
-    listing = Listing.read(marts)
+    listing = Listing.read(marts).with_outages_as_one()
     by_status, grid, calls = lanes.by_status(marts), lanes.by_stack(marts), delivery.read(marts)
     # A part whose input was never configured is left out. One whose input is empty says so.
     sections = {
@@ -29,6 +29,7 @@ def render_report(marts: Marts) -> str:
         listing=listing,
         news=findings.news(marts, listing),
         shifts=shifts.by_finding(marts, listing.findings),
+        hit=findings.who_was_hit(marts),
         delivery=calls,
         lanes=by_status,
         grid=grid,

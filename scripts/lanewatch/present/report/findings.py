@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from lanewatch.present import hits
 from lanewatch.present.findings.listing import Listing, by_rule
 from lanewatch.present.marts import Marts, Row
 
@@ -37,6 +38,11 @@ def news(marts: Marts, listing: Listing) -> News:
         ),
         previous_build=next(iter(earlier), None),
     )
+
+
+def who_was_hit(marts: Marts) -> dict[tuple[str, str], Row]:
+    """For each finding that has evidence, how much, and its newest row."""
+    return {(row["rule"], row["subject"]): row for row in hits.totals(marts)}
 
 
 def unknowns(marts: Marts, listing: Listing) -> Unknowns:

@@ -12,6 +12,7 @@ from lanewatch.present.report import charts, limits
 
 # The order of reading, and each status's glyph, so that none rests on colour.
 _LANE_GLYPHS = {
+    "faulty": "▼",
     "undeclared": "!",
     "quiet": "◐",
     "dead": "✕",
@@ -23,6 +24,7 @@ _LANE_GLYPHS = {
 }
 _COVERAGE_GLYPHS = {
     "missing": "✕",
+    "faulty": "▼",
     "off_but_seen": "!",
     "present": "●",
     "allowed_unseen": "○",
@@ -35,6 +37,7 @@ _COVERAGE_GLYPHS = {
 class Group(NamedTuple):
     status: str
     glyph: str
+    label: str
     size: int
     lanes: list[Row]
 
@@ -57,14 +60,30 @@ class Grid(NamedTuple):
 
 def by_status(marts: Marts) -> Lanes:
     rows = marts.rows(
-        "from lane_liveness order by list_position($order, status), status, log_rows desc, lane",
+        """
+        with faults as (
+            select lane, string_agg(rule || ' ' || subject, ', ' order by severity, rule, subject)
+                as faults
+            from findings where severity <> 'info' and subject <> lane and not is_in_outage
+            group by lane
+        ),
+        lanes as (
+            select * replace (
+                case when status = 'live' and faults is not null then 'faulty' else status end
+                    as status
+            )
+            from lane_liveness left join faults using (lane)
+        )
+        from lanes order by list_position($order, status), status, log_rows desc, lane
+        """,
         order=list(_LANE_GLYPHS),
     )
     groups = []
     for status, run in groupby(rows, lambda lane: lane["status"]):
         lanes = list(run)
         glyph = _LANE_GLYPHS.get(status, "?")
-        groups.append(Group(status, glyph, len(lanes), lanes[: limits.LANES_PER_STATUS]))
+        label = marts.verdict("coverage" if status == "faulty" else "lane", status).label
+        groups.append(Group(status, glyph, label, len(lanes), lanes[: limits.LANES_PER_STATUS]))
 
     usage = _daily_rows(marts)
     busy = {day for counts in usage.values() for day in counts}
@@ -97,7 +116,8 @@ def by_stack(marts: Marts) -> Grid:
         """Faults first and then the busiest, so that a cut grid keeps what matters."""
         query = f"""
             select {column} as name from stack_lane_coverage group by name
-            order by count_if(status in ('missing', 'off_but_seen')) desc, sum(log_rows) desc, name
+            order by count_if(status in ('missing', 'faulty', 'off_but_seen')) desc,
+                sum(log_rows) desc, name
         """
         return [row["name"] for row in marts.rows(query)]
 

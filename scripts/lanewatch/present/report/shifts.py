@@ -13,17 +13,13 @@ class Shift(NamedTuple):
 
 def by_finding(marts: Marts, findings: list[Row]) -> dict[tuple[str, str], Shift]:
     """Of the first findings that have one, the shift with the most evidence."""
-    if not marts.has("shifts"):
-        return {}
-    rows = marts.rows("from shifts order by count_after, measure, install_id")
+    rows = marts.rows("from shifts order by is_ongoing, count_after, measure, install_id")
     strongest = {(row["rule"], row["subject"]): row for row in rows}
     drawn: dict[tuple[str, str], Shift] = {}
     for finding in findings:
-        key = finding["rule"], finding["subject"]
-        if key in strongest and len(drawn) < limits.SHIFTS:
-            shift = strongest[key]
-            if days := _days(marts, shift):
-                drawn[key] = Shift(shift, charts.shift(shift, days))
+        shift = strongest.get((finding["fault_rule"] or finding["rule"], finding["subject"]))
+        if shift and len(drawn) < limits.SHIFTS and (days := _days(marts, shift)):
+            drawn[finding["rule"], finding["subject"]] = Shift(shift, charts.shift(shift, days))
     return drawn
 
 

@@ -16,7 +16,7 @@ def verdicts(world):
     """`{topic: {key: verdict}}`, keyed as in `answers.TOPICS`."""
     installs = by_install(world)
     found = defaultdict(dict)
-    claimed = set()
+    claimed, lacking = set(), set()
     for name, rows in installs.items():
         cuts = keys.shapes_and_cuts(rows)
         if any(rows[table] for table in keys.TABLES):
@@ -30,9 +30,12 @@ def verdicts(world):
             verdict = found["turn"][name, turn_id] = turn.status(*cuts["receipt_lanes"])
             if verdict == "gap" and turn.at > ago(30):
                 claimed |= listed(turn.receipts) - logged(turn.events) - turn.unplaced_lanes
-            if turn.events and turn.at > ago(7):
-                for lane in world.registries["lanes"]:
-                    found["turn_lane"][name, turn_id, lane["name"]] = turn.lane(lane["name"])
+            for lane in world.registries["lanes"] if turn.events and turn.at > ago(30) else []:
+                status = turn.lane(lane["name"])
+                if status == "missing":  # No world has enough good turns to show an end.
+                    lacking.add((turn.stack()[0], lane["name"]))
+                if turn.at > ago(7):
+                    found["turn_lane"][name, turn_id, lane["name"]] = status
 
     everything = defaultdict(list)
     for rows in installs.values():
@@ -41,6 +44,6 @@ def verdicts(world):
     return {
         **{topic: found[topic] for topic in ("turn", "turn_lane", "save", "key")},
         "lane": lanes.liveness(world, everything, claimed),
-        "coverage": lanes.coverage(world, everything),
+        "coverage": lanes.coverage(world, everything, lacking),
         "launcher": lanes.launchers(world),
     }

@@ -57,7 +57,7 @@ def liveness(world, rows, claimed):
     return {lane: verdict(lane) for lane in names}
 
 
-def coverage(world, rows):
+def coverage(world, rows, lacking):
     def within(events):
         names = [stack["name"] for stack in world.registries["stacks"]]
         return {name: [e for e in events if read.stack_of(world, e) == name] for name in names}
@@ -74,6 +74,7 @@ def coverage(world, rows):
             ("lanes_on" in stack and "lanes_off" in stack, "cant_tell/both_lists"),
             (read.is_off(stack, lane) and lane in logged(own), "off_but_seen"),
             (read.is_off(stack, lane), "off_by_design"),
+            (lane in logged(own) and (stack["name"], lane) in lacking, "faulty"),
             (lane in logged(own), "present"),
             (not own, "cant_tell/no_traffic"),
             (may_be_hidden, "cant_tell/unreadable_events"),

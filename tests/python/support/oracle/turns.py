@@ -19,14 +19,14 @@ class Turn:
     def _lacks(self, mark):
         return lacks(mark, self.events, self.rows["events"])
 
-    def _stack(self):
+    def stack(self):
         opener = min(self.events, key=lambda row: (row["kind"] != "turn/start", row["seq"]))
         name = read.stack_of(self.world, opener)
         return name, next(iter(of(self.world.registries["stacks"], name, "name")), {})
 
     def _lists_only_lanes_that_are_off(self):
         declared = {lane["name"] for lane in self.world.registries["lanes"]}
-        off = {lane for lane in declared if read.is_off(self._stack()[1], lane)}
+        off = {lane for lane in declared if read.is_off(self.stack()[1], lane)}
         return listed(self.receipts) and listed(self.receipts) <= off
 
     def status(self, shape, cut):
@@ -64,7 +64,7 @@ class Turn:
 
     def lane(self, lane):
         own = [row for row in of(self.events, lane, "lane") if row["kind"] == "inject"]
-        name, stack = self._stack()
+        name, stack = self.stack()
         is_partial = self._lacks("start") or self._lacks("end") or self.hides_a_lane
         return first(
             (any(read.meta_of(row).get("state") == "error" for row in own), "failed"),

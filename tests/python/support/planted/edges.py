@@ -227,6 +227,28 @@ def a_log_that_loses_rows():
     return world
 
 
+def lanes_that_are_no_longer_logged_against_their_declaration():
+    """Eight days of turns without them show that, unless a lane is seen in some other way."""
+    world = World.with_basics()
+    here = world.install("a")
+    dead = ["mended", "still written", "still claimed", "undated"]
+    for lane in dead:
+        world.lane(lane, emits="none", code="producer" if lane == "still written" else None)
+    world.lane("off the log", emits="receipt")
+    world.lane("on the log", emits="receipt")
+    here.turn("bad", at=ago(12), log=["memory", "off the log", "on the log", *dead])
+    world.install("b").turn("bad elsewhere", at=ago(12), log=["memory", "on the log"])
+    for days in range(1, 9):
+        here.turn(f"good {days}", at=ago(days))
+    here.turn("claim", receipt=["memory", "still claimed"])
+    world.install("c").event("undated", "never")
+    for lane in dead:
+        (is_quiet if lane == "mended" else fires)(world, "dead_lane_is_alive", lane)
+    is_quiet(world, "emits_mismatch", "off the log")
+    fires(world, "emits_mismatch", "on the log")
+    return world
+
+
 def _saves_on(*days_ago):
     world = World()
     for days in days_ago:
@@ -266,6 +288,7 @@ EDGES = [
     stacks_that_may_yet_log_their_lane,
     waived_claims,
     a_log_that_loses_rows,
+    lanes_that_are_no_longer_logged_against_their_declaration,
     a_store_that_went_quiet,
     a_store_on_holiday,
     a_store_that_has_paused_for_longer,

@@ -20,18 +20,20 @@ TESTED_APART = {
     "yield_jumped",
     "facts_not_stored",
     "store_went_quiet",
+    "outage",
+    "fault_ended",
 }
 FAILED = {"state": "degraded (timeout)"}
 
 
 def healthy():
-    """Its faults lie on the edge of the alert window, and its figures on their thresholds."""
-    return _system(faults_at=ago(7), good_rows=4, waiting_since=ago(hours=24))
+    """Its faults have only just ended or left the window, and its figures lie on thresholds."""
+    return _system(faults_at=ago(7), good_days=8, good_rows=4, waiting_since=ago(hours=24))
 
 
 def broken():
-    """One second and one row worse, with a fault for each rule that has no threshold."""
-    world = _system(ago(7, seconds=-1), good_rows=3, waiting_since=ago(hours=24, seconds=1))
+    """One second, one day and one row worse, with a fault for each rule that has no threshold."""
+    world = _system(ago(7, seconds=-1), 7, good_rows=3, waiting_since=ago(hours=24, seconds=1))
     for part in (_break_lanes, _break_stacks, _break_captures):
         part(world)
     world.seed("waivers", rule="emits_mismatch", subject="logged", expires_on="2026-08-29")
@@ -39,7 +41,7 @@ def broken():
     return world
 
 
-def _system(faults_at, good_rows, waiting_since):
+def _system(faults_at, good_days, good_rows, waiting_since):
     world = World.with_basics()
     world.lane("buried", code=None, emits="none")
     world.seed("known_dead_lanes", lane="buried")
@@ -76,8 +78,14 @@ def _system(faults_at, good_rows, waiting_since):
         "no receipt": {"receipt": ABSENT},
         "trespass": {"log": ["memory", "hook_memory"]},
         "lacking": {"log": ["tools"]},
-        "failing": {"log": ["memory", {"lane": "was_flaky", "meta": FAILED}]},
         "too long": {"log": ["memory", {"lane": "capped", "chars": 101}]},
+    }.items():
+        here.turn(name, at=ago(9), **turn)
+    for days in range(1, good_days - 1):  # Today is one more, and so is the day of `faults_at`.
+        here.turn(f"good {days}", at=ago(8 if days == 6 else days), log=["memory", "capped"])
+    here.turn("good on the edge", at=faults_at, log=["memory", "capped"])
+    for name, turn in {
+        "failing": {"log": ["memory", {"lane": "was_flaky", "meta": FAILED}]},
         "unreadable": {"log": [{"lane": "memory", "chars": "many"}]},
     }.items():
         here.turn(name, at=faults_at, **turn)

@@ -57,6 +57,10 @@ def plant(world):
         world.expect("coverage", (stack, "tools"), verdict)
         for lane, at in events:
             world.install(f"stack {stack}").event(lane, at, meta={"stack": stack})
+    world.stack("lapsed", **REQUIRED)
+    for name, lane in (("had it", "tools"), ("lost it", "memory")):
+        world.install("stack lapsed").turn(name, log=[lane], meta={"stack": "lapsed"})
+    world.expect("coverage", ("lapsed", "tools"), "faulty")
     for stack, rows in [("trespass", 1), ("lacking", 0), ("idle", None)]:
         world.expect("coverage_rows", (stack, "tools"), rows)
 

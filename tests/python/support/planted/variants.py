@@ -226,6 +226,8 @@ def unmapped_kinds():
     here.turn("known", "gap", log=[{"lane": "skill", "kind": "tool/call"}])
     world.expect("coverage", ("web", "memory"), "cant_tell/unreadable_events")
     here.turn("claimed", "gap", log=["tools"], receipt=["tools", "memory"], at=ago(10))
+    for days in range(1, 9):
+        here.turn(f"mended {days}", log=["tools"], at=ago(days))
     here.event("tools", kind="part")
     world.expect("lane", "tools", "live")
     world.expect("lane", "memory", "cant_tell/unmapped_kind")

@@ -28,6 +28,18 @@ traffic as (
     group by stack
 ),
 
+faulty as (
+    select distinct
+        stack,
+        lane
+    from {{ ref('audit_lanewatch__all_faults') }}
+    where
+        cleared_at is null and rule in (
+            'required_lane_missing', 'lane_went_quiet', 'lane_went_empty', 'lane_failing',
+            'lane_not_delivered'
+        )
+),
+
 judged as (
     select
         terms.stack,
@@ -39,6 +51,7 @@ judged as (
             when terms.has_both_lists then 'cant_tell/both_lists'
             when terms.is_off and lanes.log_rows > 0 then 'off_but_seen'
             when terms.is_off then 'off_by_design'
+            when lanes.log_rows > 0 and faulty.lane is not null then 'faulty'
             when lanes.log_rows > 0 then 'present'
             when traffic.stack is null then 'cant_tell/no_traffic'
             when lanes.has_undated_rows or (terms.is_required and traffic.has_unknown_lanes)
@@ -49,6 +62,7 @@ judged as (
         end as verdict
     from terms
     left join lanes on terms.stack = lanes.stack and terms.lane = lanes.lane
+    left join faulty on terms.stack = faulty.stack and terms.lane = faulty.lane
     left join traffic on terms.stack = traffic.stack
 )
 

@@ -1,0 +1,13 @@
+{#- One incident gives one finding: of two rules about one subject, the more specific one speaks. -#}
+{% macro precedence() %}
+    {{ lanewatch.literal_rows({'rule': 'text', 'gives_way_to': 'text'}, [
+        ['lane_went_quiet', 'required_lane_missing'],
+        ['lane_may_have_stopped', 'required_lane_missing'],
+        ['lane_may_have_stopped', 'lane_went_quiet'],
+        ['lane_differs_by_stack', 'required_lane_missing'],
+        ['lane_size_shifted', 'lane_truncated'],
+        ['lane_size_shifted', 'lane_went_empty'],
+        ['memories_stopped', 'yield_dropped'],
+        ['memories_stopped', 'facts_not_stored'],
+    ]) }}
+{% endmacro %}

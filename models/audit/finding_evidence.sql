@@ -1,0 +1,191 @@
+-- One row per turn or save behind a finding, open or cleared. It holds ids and names, never text.
+
+{% set kept_days, kept_rows = 180, 10000 %}
+{% set no_id = lanewatch.null_as('text') %}
+
+with faults as (
+    select
+        faults.*,
+        bits.word,
+        bits.lane_bit
+    from {{ ref('audit_lanewatch__all_faults') }} as faults
+    left join {{ ref('int_lanewatch__lane_bits') }} as bits on faults.lane = bits.lane
+    where faults.until_at > {{ lanewatch.as_of(days=kept_days) }}
+),
+
+turns as (
+    select * from {{ ref('int_lanewatch__turns') }}
+),
+
+parts as (
+    select * from {{ ref('int_lanewatch__turn_parts') }}
+    where not is_later and turn_id is not null
+),
+
+calls as (
+    select
+        *,
+        '' as install_id,
+        stack as source,
+        called_at as first_at
+    from {{ ref('int_lanewatch__deliveries') }}
+),
+
+results as (
+    select
+        *,
+        saved_at as first_at
+    from {{ ref('audit_lanewatch__save_results') }}
+),
+
+{% set in_stack = "faults.stack = coalesce(trials.stack, 'unknown')" %}
+{% set of_source = 'faults.subject = trials.source' %}
+{#- Each kind of trial, how it belongs to a fault, and when it is a bad one under each measure. -#}
+{% set kinds = [
+    ('turns', in_stack, {
+        'turns_without_lane': "trials.log_state = 'whole' and trials.loss_reason is null",
+    }),
+    ('turns', of_source, dict.fromkeys(['damaged_turns', 'turns_with_lost_rows'], "trials.log_state <> 'whole'")),
+    ('parts', in_stack ~ ' and faults.word = trials.word', dict(
+        dict.fromkeys(['chars_per_turn', 'chars_per_row', 'items_per_row'], '(trials.lane_mask & faults.lane_bit) <> 0'),
+        failed_rows='(trials.failed_mask & faults.lane_bit) <> 0',
+        truncated_rows='(trials.cut_mask & faults.lane_bit) <> 0',
+        empty_rows='(trials.empty_mask & faults.lane_bit) <> 0',
+    )),
+    ('calls', in_stack ~ ' and faults.lane = trials.lane', {
+        'dropped_calls': "trials.delivery = 'dropped'",
+        'partial_calls': "trials.delivery in ('dropped', 'partly')",
+    }),
+    ('results', of_source, {
+        'empty_saves': 'trials.empty_saves = 1',
+        'saves_without_memory': 'trials.saves_without_memory = 1',
+        'barren_saves': 'trials.saves_without_memory = 1',
+        'saves_short_of_facts': 'trials.saves_short_of_facts = 1',
+        'memories_per_save': 'trials.memories_per_save is not null',
+    }),
+] %}
+hits as (
+    {% for rows, belongs, is_bad in kinds %}
+        {% set is_save = rows == 'results' %}
+        select
+            faults.rule,
+            faults.subject,
+            faults.install_id,
+            {{ no_id if is_save else 'trials.turn_id' }} as turn_id,
+            {{ 'trials.save_id' if is_save else no_id }} as save_id,
+            trials.first_at as hit_at
+        from faults
+        inner join {{ rows }} as trials on faults.install_id = trials.install_id and {{ belongs }}
+        where
+            faults.measure in ('{{ is_bad | join("', '") }}')
+            and case faults.measure
+                {% for measure, condition in is_bad.items() %}
+                    when '{{ measure }}' then {{ condition }}
+                {% endfor %}
+            end
+            and {{ 'trials.last_at' if rows in ('turns', 'parts') else 'trials.first_at' }}
+            >= faults.since_at and trials.first_at <= faults.until_at
+            and coalesce(faults.slice_value = {{ lanewatch.value_of_slice(
+                'faults.slice_name', 'trials.source', 'trials.slices', 'trials.size_band' if is_save else 'null'
+            ) }}, true)
+            {% if 'turns_without_lane' in is_bad %}
+                and not exists (
+                    select 1 from parts
+                    where
+                        parts.install_id = trials.install_id and parts.turn_id = trials.turn_id
+                        and parts.word = faults.word and (parts.lane_mask & faults.lane_bit) <> 0
+                )
+            {% endif %}
+
+        union all
+    {% endfor %}
+
+    select
+        rule,
+        subject,
+        install_id,
+        turn_id,
+        {{ no_id }} as save_id,
+        turn_at as hit_at
+    from {{ ref('audit_lanewatch__breached_turns') }}
+    where turn_id is not null
+
+    union all
+
+    select
+        case when has_failed then 'extraction_failed' else 'extraction_stalled' end as rule,
+        source as subject,
+        install_id,
+        {{ no_id }} as turn_id,
+        save_id,
+        saved_at as hit_at
+    from {{ ref('int_lanewatch__save_evidence') }}
+    where
+        has_failed or waiting_since < {{ lanewatch.as_of(hours=lanewatch.setting('stall_hours')) }}
+),
+
+saves as (
+    select
+        install_id,
+        save_id,
+        min(source) as source,
+        min(version) as version,
+        min(slices) as slices
+    from {{ ref('stg_lanewatch__saves') }}
+    group by install_id, save_id
+),
+
+-- An outage, and the note on an end, have the rows of their fault.
+names as (
+    select distinct
+        rule as fault_rule,
+        subject,
+        rule
+    from hits
+
+    union all
+
+    select
+        fault_rule,
+        subject,
+        rule
+    from {{ ref('lanewatch', 'findings') }}
+    where fault_rule is not null
+),
+
+ranked as (
+    select
+        names.rule,
+        hits.subject,
+        hits.install_id,
+        hits.turn_id,
+        hits.save_id,
+        min(hits.hit_at) as hit_at,
+        row_number() over (
+            partition by names.rule, hits.subject, hits.install_id
+            order by
+                min(hits.hit_at) desc nulls last,
+                {{ lanewatch.to_text('coalesce(hits.turn_id, hits.save_id)') }} asc
+        ) as place
+    from hits
+    inner join names on hits.rule = names.fault_rule and hits.subject = names.subject
+    where coalesce(hits.hit_at > {{ lanewatch.as_of(days=kept_days) }}, true)
+    group by names.rule, hits.subject, hits.install_id, hits.turn_id, hits.save_id
+)
+
+select
+    ranked.rule,
+    ranked.subject,
+    nullif(ranked.install_id, '') as install_id,
+    ranked.turn_id,
+    ranked.save_id,
+    turns.conversation_id,
+    ranked.hit_at as {{ lanewatch.quoted('at') }},
+    coalesce(turns.version, saves.version) as version,
+    turns.stack,
+    coalesce(turns.source, saves.source) as source,
+    coalesce(turns.slices, saves.slices) as slices
+from ranked
+left join turns on ranked.install_id = turns.install_id and ranked.turn_id = turns.turn_id
+left join saves on ranked.install_id = saves.install_id and ranked.save_id = saves.save_id
+where ranked.place <= {{ kept_rows }}
