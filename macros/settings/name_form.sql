@@ -10,6 +10,7 @@
     occasions: for each role, the time of a row, and the ids that tell its occasion, the widest first.
     secret: patterns for a credential in any id, slice or name, in lower case.
     opaque: a key of no known maker. In a version or an id, that may as well be a hash.
+    own_subjects: the rules whose subject is a file or a declaration, and never came from a store.
     digits: how much of a value's MD5 stands in for it.
 -#}
 {% macro name_form() %}
@@ -54,6 +55,7 @@
             '://[^/ :]*:[^/ ]+@',
         ],
         'opaque': '[a-z][0-9][a-z0-9]{22}|[a-z0-9]{22}[0-9][a-z]|[a-z0-9]{11}[0-9][a-z][a-z0-9]{11}',
+        'own_subjects': '^(registry|launcher|entrypoint|waiver|invalid|scan|stack|process)_|^no_evidence$',
         'digits': 12,
     }) }}
 {% endmacro %}

@@ -2,9 +2,9 @@
 -- `name_form`. It stays one for good. In a standalone project the loader keeps this list, since
 -- there the other values must not even be stored.
 
-{{ config(enabled=not lanewatch.is_standalone()) }}
+{{ config(enabled=not lanewatch.is_standalone(), pre_hook='{{ lanewatch.clear_old_history() }}') }}
 
--- depends_on: {{ ref('lanewatch_state_format') }}
+-- depends_on: {{ ref('lanewatch_state_format') }} {{ ref('lanewatch_journal') }}
 
 {% set form = lanewatch.name_form() %}
 

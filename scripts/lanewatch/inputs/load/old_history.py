@@ -13,8 +13,7 @@ from lanewatch.inputs.load.workspace import Workspace
 from lanewatch.inputs.stores.sql import identifier
 from lanewatch.project.package import macro_value
 
-OWN_SUBJECTS = "^(registry|launcher|entrypoint|waiver|invalid|scan|stack|process)_|^no_evidence$"
-"""The rules whose subject is a file or a declaration, and so never came from a store."""
+OWN_SUBJECTS: str = macro_value("name_form")["own_subjects"]
 
 _TO_CLEAR = "history_to_clear"
 _TRACED = re.compile("(tool|retrieval|memory):")
