@@ -38,7 +38,7 @@ select
             then place || ' is no JSON object. Mend the writer, or map it to null.'
         when is_garbled
             then
-                'A line is torn, or ' || place || ' holds bytes that are no text.'
+                'A line is torn, or ' || place || ' holds bytes that are no UTF-8 text.'
                 || ' In CSV, a value with a comma or a line break needs quotes.'
         when form = 'meaning'
             then place || ' holds a word that is not mapped. List it under values.'

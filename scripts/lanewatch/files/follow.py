@@ -101,7 +101,7 @@ class Follower(Generic[_Item]):
     def _rest(self, file: IO[bytes], mark: Bookmark) -> Iterator[tuple[int, int, list[_Item]]]:
         for start, end, value, fault in JsonRecords(file):
             if fault and fault is not Fault.NOT_JSON:
-                mark.problem = fault
+                mark.problem = mark.problem or fault
                 if fault is Fault.UNFINISHED:
                     break
             try:

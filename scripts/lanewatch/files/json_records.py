@@ -22,7 +22,6 @@ _HEAD_BYTES = 4096
 _GAP = re.compile(
     r'(?:[\s\0,\]]+|\xef\xbb\xbf|\[(?=\s*(?:\{\s*(?:["}]|\Z)|[\[\]]|\Z)))*+', re.ASCII
 )
-_LINE_END = re.compile(r"[\r\n]")
 _END_OF_PRINT = re.compile(r"\{?[\r\n]")
 _find_end = json.JSONDecoder(object_pairs_hook=len).raw_decode  # It keeps no object.
 _decode = msgspec.json.Decoder().decode
@@ -137,7 +136,7 @@ class JsonRecords(Iterator[Record]):
             try:
                 return _find_end(self._text, self._at)[1]
             except ValueError as error:
-                if _LINE_END.search(self._text, getattr(error, "pos", self._at)):
+                if self._has_line_end(getattr(error, "pos", self._at)):
                     return Fault.NOT_JSON
             held = len(self._text) - self._at
             if held >= content.MAX_RECORD_BYTES:
@@ -146,12 +145,17 @@ class JsonRecords(Iterator[Record]):
                 return Fault.UNFINISHED
 
     def _skip_to(self, pattern: re.Pattern[str]) -> None:
-        while not (found := pattern.search(self._text, self._at)):
+        while not (
+            self._has_line_end(self._at) and (found := pattern.search(self._text, self._at))
+        ):
             self._at = max(self._at, len(self._text) - 80)  # A match may span two windows.
             if not self._read_on():
                 self._at = len(self._text)
                 return
         self._at = found.start()
+
+    def _has_line_end(self, start: int) -> bool:
+        return self._text.find("\n", start) >= 0 or self._text.find("\r", start) >= 0
 
     def _read_on(self, size: int = 0) -> bool:
         """Drop what has been read from the window, and widen it, if possible to a line's end."""

@@ -39,6 +39,12 @@ def map_inputs(
     if problems:
         raise LanewatchError("\n".join(problems))
     if not inputs:
+        for table in (table for table in tables if table.name == "memory_history"):
+            if matching(table.columns(), ["previous_value"]):
+                raise LanewatchError(
+                    f"{table.path} is the history of mem0 for Node. The preset mem0 reads only "
+                    "that of mem0 for Python, whose tables differ. Map this one with --map."
+                )
         raise LanewatchError("\n".join(["No table can be mapped.", *(hints or [_offer(tables)])]))
     return inputs, hints
 

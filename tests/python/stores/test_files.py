@@ -75,6 +75,11 @@ def test_a_json_array_is_a_table(tmp_path, indent):
     assert lanes(tmp_path) == ["é", "\ufffd", "b"]
 
 
+def test_json_as_careless_writers_leave_it(tmp_path):
+    lines = ['{"lane": "a", }', '{"lane": "b", "n": NaN},', '{\n  "lane": "c"\n}', "ready", ""]
+    assert lanes(write(tmp_path / "events.jsonl", "\n".join(lines))) == [*"abc\ufffd"]
+
+
 @pytest.mark.parametrize(
     ("last", "expected"),
     [

@@ -13,11 +13,12 @@ from lanewatch.inputs.stores.base import BATCH_ROWS, Key, Selection, Source, Sto
 from lanewatch.inputs.stores.sql import enclosed, identifier, literal
 from lanewatch.inputs.stores.text import GARBLED
 
+MEMORY_LIMIT = "512MB"
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
-    "memory_limit": "512MB",
+    "memory_limit": MEMORY_LIMIT,
     "temp_directory": "",  # A join must not spill a user's text.
 }
 _INTEGERS = {"TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER"}
@@ -81,8 +82,8 @@ class EngineStore(Store):
             return (faults.MissingTableError if is_absent else faults.QueryError)(message)
         if "Out of Memory" in message:
             return LanewatchError(
-                f"Reading {self.path} needs over {_CONFIG['memory_limit']} of memory, which is the "
-                "limit. Simplify its `query` if it has one, or move its older files away."
+                f"Reading {self.path} needs over {MEMORY_LIMIT} of memory, which is the "
+                "limit. Simplify the `query`, `where` or `sql` that is mapped to it."
             )
         if "Could not set lock" in message or "already open" in message:
             return faults.LockedStoreError(self.path)

@@ -11,7 +11,7 @@ import pyarrow as pa
 from lanewatch.errors import LanewatchError
 from lanewatch.inputs.stores import csv_table, json_table
 from lanewatch.inputs.stores.base import Key, Selection, Source
-from lanewatch.inputs.stores.duck import EngineStore
+from lanewatch.inputs.stores.duck import MEMORY_LIMIT, EngineStore
 from lanewatch.inputs.stores.faults import CorruptStoreError
 from lanewatch.inputs.stores.formats import Format, detect_format
 from lanewatch.inputs.stores.parts import find_tables, parquet_parts
@@ -91,7 +91,9 @@ class FileStore(EngineStore):
         cells = ", ".join(f"cast({identifier(column)} as varchar)" for column in columns)
         rows = f"(select *, hash({cells}) as lanewatch_row from ({sql}))"
         copies = identifier(f"lanewatch_copies_{name}")
+        # The limit is for a user's SQL. This holds a few numbers for each row, and no text.
         self._engine.execute(f"""
+            set memory_limit = '1TB';
             create table {copies} as
             with marks as materialized (select lanewatch_row, {PART} from {rows})
             select lanewatch_row, {PART}
@@ -102,7 +104,8 @@ class FileStore(EngineStore):
             group by lanewatch_row, {PART}
             qualify row_number() over (
                 partition by lanewatch_row order by count(*) desc, {PART}
-            ) > 1
+            ) > 1;
+            set memory_limit = '{MEMORY_LIMIT}'
         """)
         return (
             f"select * exclude (lanewatch_row) from {rows}"
@@ -120,8 +123,8 @@ class FileStore(EngineStore):
         files = ", ".join(literal(glob.escape(str(part.absolute()))) for part in parts)
         is_partitioned = paths[0].is_dir() and "=" in str(parts[0].parent.relative_to(paths[0]))
         sql = (
-            f"select * from read_parquet([{files}], filename = '{PART}',"
-            f" union_by_name = true, hive_partitioning = {is_partitioned})"
+            f"select * replace (hash({PART}) as {PART}) from read_parquet([{files}],"
+            f" filename = '{PART}', union_by_name = true, hive_partitioning = {is_partitioned})"
         )
         try:
             return sql, [column for column in self._engine.sql(sql).columns if column != PART]

@@ -88,6 +88,7 @@ def _parse_lines(lines: bytes) -> list[Any]:
 def _parse(record: bytes) -> Any:
     try:
         return _DECODER.decode(compose(record.decode()))
-    except ValueError:  # JavaScript writes half of a surrogate pair when it cuts a text short.
+    except ValueError:  # Some leave a last comma. JavaScript cuts a surrogate pair in two.
+        record = re.sub(rb",\s*\}$", b"}", record)
         text = compose(json.dumps(parse_json(record), ensure_ascii=False))
         return json.loads(_HALF_A_CHARACTER.sub(GARBLED, text))

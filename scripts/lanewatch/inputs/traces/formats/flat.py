@@ -15,7 +15,7 @@ def spans(record: Json) -> Iterator[Span]:
     status = record.get("status")
     if isinstance(status, dict):
         status = status.get("code", status.get("status_code"))
-    resource = record.get("resource") or {}
+    resource: Json = record.get("resource") or {}
     events = record.get("events") or record.get("span_events") or ()
     # These formats need not say that attributes were dropped, so a full span may have lost some.
     is_full = max(len(attributes), len(events)) >= ATTRIBUTE_LIMIT
