@@ -49,6 +49,8 @@ def test_awkward_names_stay_text(inputs):
         (["events(lane, at, created_at)"], [], "--map events.at=at or --map events.at=created_at"),
         (["events(lane, ts)"], [], r"(?s)No table can be mapped.*--map events\.at=NAME"),
         (["log(x)"], [], "The tables are log"),
+        (["memory_history(previous_value)"], [], "history of mem0 for Node"),
+        (["memory_history(x)"], [], "The tables are memory_history"),
         ([EVENTS, "notes(id)"], ["saves=notes"], "--map saves.saved_at=NAME"),
         ([EVENTS], ["saves=notes"], "no such table"),
         ([EVENTS], ["saves.id=x"], "No table is named as saves"),
