@@ -1,6 +1,7 @@
 {#-
     What the running model is made from. `recipe` covers its SQL, which holds the mapping and the
     settings, and the small tables that it joins. `moments` are the clock's, as that SQL has them.
+    What the log held is known by the mirror's last `change`, or by a warehouse's `counts`.
 -#}
 {% macro basis_of(sql) %}
     {% set moment = "timestamp '([^']+)' " ~ modules.re.escape(lanewatch.clock_mark()) %}
@@ -14,6 +15,7 @@
         'recipe': local_md5(parts | string),
         'moments': modules.re.findall(moment, sql),
         'read_at': [lanewatch.to_datetime(lanewatch.setting('as_of') or now), now] | min | string,
+        'counts': lanewatch.day_counts() if lanewatch.counts_days() else {},
         'change': (
             run_query('select max(change) from ' ~ lanewatch.mirror_changes())[0][0] | int
             if lanewatch.is_standalone() else none
@@ -25,15 +27,29 @@
 {#- The package's tables among some nodes, and among the parents of those that are ephemeral. -#}
 {% macro joined_tables(node_ids) %}
     {% set names = [] %}
-    {% for id in node_ids if id.startswith('model.lanewatch.') %}
+    {% for id in node_ids if id.startswith('model.lanewatch.') and not id.endswith('__day_counts') %}
         {% set node = graph.nodes[id] %}
         {% if node.config.materialized == 'ephemeral' %}
             {% do names.extend(lanewatch.joined_tables(node.depends_on.nodes)) %}
-        {% elif node.config.materialized.endswith('table') %}
+        {% elif node.config.materialized.endswith('table') or node.name == 'lanewatch_names' %}
             {% do names.append(node.name) %}
         {% endif %}
     {% endfor %}
     {{ return(names) }}
+{% endmacro %}
+
+
+{% macro counts_days() %}
+    {{ return(not lanewatch.is_standalone() and lanewatch.setting('late_days') is not none) }}
+{% endmacro %}
+
+
+{% macro day_counts() %}
+    {% set counts = {} %}
+    {% for day, count in run_query('select day, row_count from ' ~ lanewatch.own_relation('stg_lanewatch__day_counts')) %}
+        {% do counts.update({(day | string)[:10]: count | int}) %}
+    {% endfor %}
+    {{ return(counts) }}
 {% endmacro %}
 
 

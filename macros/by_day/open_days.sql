@@ -28,6 +28,10 @@
         {% endfor %}
     {% else %}
         {% do spans.append([lanewatch.days_after(old.read_at[:10], -lanewatch.setting('late_days')), none]) %}
+        {% set before, first_day = old.get('counts', {}), lanewatch.first_judged_day() %}
+        {% for day in dict(before, **new.counts) if day >= first_day and before.get(day) != new.counts.get(day) %}
+            {% do spans.append([day, day]) %}
+        {% endfor %}
     {% endif %}
     {{ return(lanewatch.merged_spans(spans)) }}
 {% endmacro %}

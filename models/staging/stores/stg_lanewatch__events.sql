@@ -3,6 +3,10 @@
 -- depends_on: {{ ref('stg_lanewatch__inputs') }}
 -- depends_on: {{ ref('stg_lanewatch__trace_events') }}
 
+{% if lanewatch.counts_days() %}
+    -- depends_on: {{ ref('stg_lanewatch__day_counts') }}
+{% endif %}
+
 {% set input = lanewatch.input('events') %}
 {% set kinds = dict(input.meanings.kind) %}
 {% set other_kinds = kinds.pop('other') %}

@@ -99,6 +99,15 @@ def test_an_id_finds_an_edited_row_that_has_no_turn(loader, edit):
     assert load(loader, rows) == counted(rows)
 
 
+@pytest.mark.parametrize(
+    ("store", "was", "copies"), [("sqlite", "a", 1), ("jsonl", "", 1), ("jsonl", "a", 2)]
+)
+def test_an_install_is_edited_if_the_row_keeps_its_id_or_had_none(loader, store, was, copies):
+    rows, columns = [event(number) for number in range(4)], {"install_id": "tenant"}
+    load(loader, [row | {"tenant": was} for row in rows], store, columns=columns)
+    assert load(loader, rows, store, columns=columns) == counted(rows * copies)
+
+
 def test_a_row_that_is_deleted_and_written_anew_counts_once(loader):
     rows = [event(number) for number in range(8)]
     load(loader, rows)

@@ -39,6 +39,7 @@ class _Rule:
     key: Sequence[str]
     among: str = "true"
     if_: str = "true"
+    per_install: bool = True
 
 
 def _rules(incoming: str, remapped: Collection[str], has_ids: bool) -> Iterator[_Rule]:
@@ -66,6 +67,8 @@ def _rules(incoming: str, remapped: Collection[str], has_ids: bool) -> Iterator[
         f"{_ID} is not null and not {has_turn}",
         f"{_PAST_CHANGED} and {sure_id}",
     )
+    had_none = "coalesce(old.install_id, '') = ''"
+    yield _Rule([_TURN, _TIME, _LANE], has_time, f"{same_id} or {had_none}", per_install=False)
     yield _Rule([_TIME], f"{has_time} and {_GARBLED} in ({_TURN}, lane, kind)")
 
     same = [name for name in IDENTITY if name.removesuffix("_utc") not in remapped]
@@ -82,10 +85,10 @@ def keep_missing(
     """Add to `incoming` the rows of `old` that it lacks. `remapped` columns may have changed."""
     _set_aside_uneven_rows(workspace, old, incoming)
     newest = f"(select max({_TIME}) from {old} where {_TIME} <= timezone('UTC', now()))"
-    install = [] if "install_id" in remapped else ["install_id"]
     for rule in _rules(incoming, remapped, has_ids):
         if not workspace.value(f"select exists (from {_OLD}) and exists (from {_NEW})"):
             break
+        install = ["install_id"] if rule.per_install and "install_id" not in remapped else []
         key = f"hash({', '.join([*install, *rule.key]) or 'null'})"
         is_candidate = f"({rule.among}) and {key} in (select {key} from {_NEW})"
         if workspace.run(f"select 1 from {_OLD} where {is_candidate} limit 1"):
@@ -137,7 +140,7 @@ def _set_aside_uneven_rows(workspace: Workspace, old: str, incoming: str) -> Non
 
 def _pair_off(workspace: Workspace, incoming: str, key: str, among: str, condition: str) -> None:
     """Among equals, the newest rows and those that the store last held are paired first."""
-    columns = f'row_id, "at", {_TIME}, position, chars, {_ID} as own_id, {key} as key'
+    columns = f'row_id, "at", {_TIME}, position, install_id, chars, {_ID} as own_id, {key} as key'
     copy = (
         f"row_number() over (partition by key order by {_TIME} desc, position nulls last) as copy"
     )
