@@ -166,6 +166,8 @@ prompts as (
 compared as (
     select
         counted.*,
+        -- A cut can fall a byte short of its limit, or three so as not to split a character.
+        least(counted.longest_bytes - counted.longest_chars + 1, 3) as shortfall,
         coalesce(prompts.is_fixed, false) as has_fixed_prompt,
         coalesce(
             counted.items_unclear > 0
@@ -213,16 +215,12 @@ signs as (
         compared.has_cut_input
         or (compared.longest_values > 1 and compared.longest_chars >= {{ tied_chars }})
         {% for step in large_limit_steps %}
-            -- A cut by bytes can fall up to three short, so as not to split a character.
             or (
-                compared.longest_bytes > 1000
+                compared.longest_bytes > {{ large_limit_steps | min }}
                 and (
                     mod(compared.longest_chars, {{ step }}) = 0
-                    or mod(compared.longest_bytes + 3, {{ step }}) = 3
-                    or (
-                        compared.longest_bytes > compared.longest_chars
-                        and mod(compared.longest_bytes + 3, {{ step }}) < 3
-                    )
+                    or mod(compared.longest_bytes + compared.shortfall, {{ step }})
+                    <= compared.shortfall
                 )
             )
         {% endfor %} as may_be_cut,

@@ -337,6 +337,13 @@ def one_of_the_two_forms_of_an_mcp_result(turn):
     turn.model(result(content))
 
 
+@case("reached")
+def under_another_id_with_a_number_twice(turn):
+    gave = {"parcels": 2, "days": 2, "where": "northern depot"}
+    called(turn, gave)
+    turn.model(result(gave, "renamed"))
+
+
 @case(UNCLEAR)
 def its_sign_is_lost(turn):
     called(turn, {"balance": -250})
@@ -435,7 +442,7 @@ def the_provider_holds_a_part_of_the_input(turn):
         {"gen_ai.request.previous_response.id": "resp_1"},
         {"llm.invocation_parameters": {"prompt": {"id": "pmpt_1"}}},
         {"openai.api.type": "responses", "gen_ai.conversation.id": "conv_1"},
-        {"llm.invocation_parameters": {"previous_response_id": None}, "session.id": "s1"},
+        {"llm.invocation_parameters": {"conversation": None, "tools": [{"conversation": "a"}]}},
     ):
         turn.retrieval(NOTE)
         turn.model(more=more, parent=turn.span("invoke_agent", {}))
@@ -443,9 +450,11 @@ def the_provider_holds_a_part_of_the_input(turn):
 
 @of_notes(UNSEEN)
 def the_instrumentation_omits_search_results(turn):
-    turn.resource["otel.scope.name"] = "opentelemetry.instrumentation.genai.anthropic"
     turn.retrieval(NOTE)
     turn.model()
+    scope = b'"scope": {"name": "opentelemetry.instrumentation.genai.anthropic"}, "spans"'
+    line = turn.line().replace(b'"spans"', scope)
+    turn.line = lambda: line
 
 
 @case(BLANKED)

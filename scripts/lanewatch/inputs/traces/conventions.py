@@ -42,6 +42,7 @@ class Convention:
     request: Keys = ()
     """The request as the application passed it, which may hold more than `messages`."""
     reply: Keys = ()
+    parameters: Keys = ()
     input_tokens: Keys = ()
     stored_input: Keys = ()
     """Attributes that name a prompt or a conversation which the provider holds."""
@@ -144,6 +145,7 @@ OPENINFERENCE = Convention(
     messages=("llm.input_messages.", "llm.prompts."),
     request=("input.value",),
     reply=("llm.output_messages.",),
+    parameters=("llm.invocation_parameters", "input.value"),
     input_tokens=("llm.token_count.prompt",),
     tool_name=("tool.name",),
     call_id=("tool.id", "tool_call.id"),
@@ -181,12 +183,15 @@ MLFLOW = Convention(
     offers=("mlflow.chat.tools",),
     messages=("mlflow.spanInputs",),
     reply=("mlflow.spanOutputs",),
+    parameters=("mlflow.spanInputs",),
     call_id=("tool_call_id",),
     result=("mlflow.spanOutputs",),
     query=("mlflow.spanInputs",),
     documents=("mlflow.spanOutputs",),
 )
 
+STORED_INPUT = ("previous_response_id", "conversation", "cached_content", "cachedContent")
+"""The `parameters` that name input which the provider holds."""
 OMITS_DOCUMENTS = ("opentelemetry.instrumentation.genai.anthropic",)
 """Instrumentations that leave a message's search results out of the span, with no trace of them."""
 

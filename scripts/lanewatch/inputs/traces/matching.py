@@ -103,8 +103,7 @@ class Text:
 
     @cached_property
     def sentences(self) -> list["Text"]:
-        parts = [part for part in _SENTENCE_END.split(self._plain) if part]
-        return [self] if len(parts) < 2 else list(map(Text, dict.fromkeys(parts)))
+        return [Text(part) for part in dict.fromkeys(_SENTENCE_END.split(self._plain)) if part]
 
     def quoted_in(self, prompt: "Texts", known: "Texts | None" = None) -> list[str]:
         """Its words that stand in a run which `prompt` holds, and which is not `known` already."""

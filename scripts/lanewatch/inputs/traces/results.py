@@ -36,8 +36,8 @@ def match_result(call: Fetch, models: list[ModelCall], trace: Trace) -> dict[str
     if not texts or match.get("words_missing") == 0:
         return match
 
-    taken, old = call.ids.union(*(each.ids for each in others)), set(before.all_texts())
-    gained = [[t for t in _loose(model.prompt, taken) if t not in old] for model in models]
+    taken, old = call.ids.union(*(each.ids for each in others)), set(_loose(before, frozenset()))
+    gained = [[t for t in _loose(model.prompt, taken) if t and t not in old] for model in models]
     new = Texts(dict.fromkeys(text for each in gained for text in each))
     known = Texts([*old, *texts_of(each for each in others if not call.encloses(each))])
     missing = result.words - result.quoted_in(new)
@@ -93,4 +93,4 @@ def _under_its_id(call: Fetch, models: list[ModelCall], before: Messages) -> Ite
 def _loose(prompt: Messages, taken: frozenset[str]) -> list[str]:
     """The texts of a prompt that stand under none of these ids."""
     results = (result.payload for result in prompt.results if result.call_id not in taken)
-    return [*prompt.system, *prompt.texts, *leaves(list(results))]
+    return [*prompt.system, *prompt.texts, *("\n".join(leaves(each)) for each in results)]

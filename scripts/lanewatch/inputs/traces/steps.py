@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from lanewatch.inputs.traces.conventions import ANY, GOOGLE_ADK, OMITS_DOCUMENTS, Kind
+from lanewatch.inputs.traces.conventions import ANY, GOOGLE_ADK, OMITS_DOCUMENTS, STORED_INPUT, Kind
 from lanewatch.inputs.traces.matching import Texts
 from lanewatch.inputs.traces.messages import Ask, Messages, offered_tools, read_messages
 from lanewatch.inputs.traces.spans import Span
@@ -24,10 +24,6 @@ from lanewatch.inputs.traces.values import (
 
 NOTHING = ("None", "null", "undefined")
 _DOCUMENT_TEXTS = ("content", "page_content", "pageContent", "text", "memory", "snippet", "body")
-_STORED_INPUT = re.compile(
-    r'"(?:previous_response_id|previousResponseId|conversation|cached_?[cC]ontent)": ?["{]'
-    r'|"prompt": ?\{ ?"id"'
-)
 _ERROR_FIELD = re.compile(
     "status$|error|message|content$|code$|reason|detail|tool_?use_?id", re.IGNORECASE
 )
@@ -88,7 +84,8 @@ class ModelCall(Step):
     @cached_property
     def longest(self) -> list[str]:
         """Its longest values. A limit on their length leaves no count, and can show only here."""
-        values = [v for v in self.span.attributes.values() if type(v) is str and not _is_closed(v)]
+        # JSON that has its end was not cut, though a text in it may have been.
+        values = [v for v in self.span.attributes.values() if type(v) is str and v[-1:] not in "]}"]
         values += (*self.prompt.system, *self.prompt.texts)
         size = max(map(len, values), default=0)
         return sorted({value for value in values if len(value) == size})
@@ -105,24 +102,18 @@ class ModelCall(Step):
     def has_stored_input(self) -> bool:
         """Whether the provider adds input that it holds, which no span records."""
         for attributes in (span.attributes for span in self.layers):
-            requests = (attributes.get("llm.invocation_parameters"), first(attributes, ANY.request))
+            given = decoded(first(attributes, ANY.parameters))
+            if isinstance(given, dict) and (
+                any(map(given.get, STORED_INPUT)) or isinstance(given.get("prompt"), dict)
+            ):
+                return True
             # Of a conversation or a stored prompt of the Responses API, no more than this shows.
-            is_responses = attributes.get("openai.api.type") == "responses"
-            if (
-                first(attributes, ANY.stored_input)
-                or (
-                    is_responses
-                    and ("gen_ai.conversation.id" in attributes or not self.prompt.system)
-                )
-                or any(_STORED_INPUT.search(each) for each in requests if isinstance(each, str))
+            if first(attributes, ANY.stored_input) or (
+                attributes.get("openai.api.type") == "responses"
+                and ("gen_ai.conversation.id" in attributes or not self.prompt.system)
             ):
                 return True
         return False
-
-
-def _is_closed(value: str) -> bool:
-    """JSON that has its end was not cut, though a text in it may have been."""
-    return value[:1] + value[-1:] in ("[]", "{}")
 
 
 class Inputs(Texts):

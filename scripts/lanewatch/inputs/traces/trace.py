@@ -112,7 +112,7 @@ def arrange(spans: Mapping[str, Span]) -> Trace:
         for place, call in enumerate(calls):
             call.place = place
 
-    outermost = [step for step in steps if step.agent is step]
+    outermost = [step for step in steps if step.span.kind is Kind.AGENT and not step.host]
     with_models, with_fetches = {m.agent for m in models}, {call.agent for call in fetches}
     agents = sorted((a for a in outermost if a in with_models or a in with_fetches), key=_START)
     _place(steps, agents, {call for call in fetches if call.is_tool})
@@ -139,7 +139,7 @@ def _walk(children: Mapping[str | None, list[Span]]) -> tuple[list[Step], dict[S
             else:
                 step = Step(span, parent) if kind is Kind.AGENT else fetch(span, parent)
             step.host, step.first, step.last = host, len(steps), len(steps)
-            step.agent = host.agent if host else step if kind is Kind.AGENT else None
+            step.agent = host and (host.agent if host.host or type(host) is Fetch else host)
             steps.append(parent := step)
         if span.span_id in children:
             waiting += [(child, top, parent) for child in children[span.span_id][::-1]]
