@@ -48,7 +48,8 @@ models:
         stg_lanewatch__events:
           +materialized: ephemeral
         stg_lanewatch__messages:
-          +materialized: &view "{{ 'lanewatch_view' if target.type == 'duckdb' else 'view' }}"
+          # On PostgreSQL a view would bar the agent from altering or dropping the table behind it.
+          +materialized: &view "{{ {'duckdb': 'lanewatch_view', 'postgres': 'table'}.get(target.type, 'view') }}"
       traces:
         stg_lanewatch__trace_files: &ephemeral
           +materialized: ephemeral

@@ -2,6 +2,14 @@
 
 {% macro default__prepare_engine() %}{% endmacro %}
 
+{% macro default__relation_columns(relation) %}
+    {{ return(adapter.get_columns_in_relation(relation)) }}
+{% endmacro %}
+
+{% macro default__query_columns(query) %}
+    {{ return(adapter.get_column_schema_from_query(query)) }}
+{% endmacro %}
+
 {% macro default__replace_rows(relation, condition, query) %}
     {% call statement('main') %}
         delete from {{ relation }} where {{ condition }};
@@ -40,6 +48,16 @@
 
 {% macro default__sorted_names(text) %}
     string_agg(distinct {{ text }}, ', ' order by {{ text }})
+{% endmacro %}
+
+
+{#- The columns that a query lists, a row for each with its name and its type. -#}
+{% macro listed_columns(query) %}
+    {% set columns = [] %}
+    {% for name, dtype in run_query(query) %}
+        {% do columns.append({'name': name, 'dtype': dtype}) %}
+    {% endfor %}
+    {{ return(columns) }}
 {% endmacro %}
 
 

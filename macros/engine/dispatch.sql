@@ -8,6 +8,16 @@
     {{ return(adapter.dispatch('prepare_engine', 'lanewatch')() | trim) }}
 {% endmacro %}
 
+{#- The `name` and `dtype` of each column of a relation, or none if it does not exist. -#}
+{% macro relation_columns(relation) %}
+    {{ return(adapter.dispatch('relation_columns', 'lanewatch')(relation)) }}
+{% endmacro %}
+
+{#- The same for a query, of which no row is read. -#}
+{% macro query_columns(query) %}
+    {{ return(adapter.dispatch('query_columns', 'lanewatch')('select * from (' ~ query ~ '\n) as shape limit 0')) }}
+{% endmacro %}
+
 {#- In a materialization: puts the rows of `query` in place of those that meet `condition`. -#}
 {% macro replace_rows(relation, condition, query) %}
     {{ return(adapter.dispatch('replace_rows', 'lanewatch')(relation, condition, query)) }}

@@ -1,3 +1,16 @@
+{#- A source with an `external_location` may be a call, such as read_parquet(...). -#}
+{% macro duckdb__relation_columns(relation) %}
+    {{ return(
+        lanewatch.query_columns('select * from ' ~ relation.render()) if relation.external
+        else adapter.get_columns_in_relation(relation)
+    ) }}
+{% endmacro %}
+
+{#- The adapter would give the fields of a struct in its place. -#}
+{% macro duckdb__query_columns(query) %}
+    {{ return(lanewatch.listed_columns('select column_name, column_type from (describe ' ~ query ~ ')')) }}
+{% endmacro %}
+
 {% macro duckdb__matches(text, pattern) %}
     regexp_matches({{ text }}, {{ lanewatch.literal(pattern) }})
 {% endmacro %}

@@ -22,6 +22,40 @@
     {% endif %}
 {% endmacro %}
 
+{#- The adapter asks information_schema, which lacks materialized views. -#}
+{% macro postgres__relation_columns(relation) %}
+    {% set name = relation.render() %}
+    {% set exists = run_query('select to_regclass(' ~ lanewatch.literal(name) ~ ') is not null')[0][0] %}
+    {{ return(lanewatch.query_columns('select * from ' ~ name) if exists else []) }}
+{% endmacro %}
+
+{#- The adapter knows only the types that its driver does, and warns of a uuid or an enum. -#}
+{% macro postgres__query_columns(query) %}
+    {% set names = run_query(query).column_names %}
+    {% set types %}
+        select
+            given.name,
+            case
+                when base.typcategory = 'A' then 'array'
+                when base.typnamespace <> 'pg_catalog'::regnamespace then 'user-defined'
+                else format_type(base.oid, null)
+            end as dtype
+        from (values (1)) as one_row
+        left join ({{ query }}) as shape (
+            {%- for name in names %}c{{ loop.index }}{{ ', ' if not loop.last }}{% endfor -%}
+        ) on true
+        cross join lateral (
+            values {% for name in names -%}
+            ({{ loop.index }}, {{ lanewatch.literal(name) }}, pg_typeof(c{{ loop.index }})){{ ', ' if not loop.last }}
+            {%- endfor %}
+        ) as given (place, name, type_id)
+        inner join pg_type as own on own.oid = given.type_id
+        inner join pg_type as base on base.oid = coalesce(nullif(own.typbasetype, 0), own.oid)
+        order by given.place
+    {% endset %}
+    {{ return(lanewatch.listed_columns(types)) }}
+{% endmacro %}
+
 {% macro postgres__literal(text) %}
     {{ return("E'" ~ text | replace('\\', '\\\\') | replace("'", "''") ~ "'") }}
 {% endmacro %}

@@ -14,18 +14,17 @@
 
 
 {#-
-    Whether the root project has a seed or model of that name. dbt has no optional ref, and `graph`
-    is empty while it parses, so this asks the resolver behind `ref`: the root is parsed first.
+    Whether the root project has a seed of that name. A model counts only if lanewatch_seeds lists it.
+
+    This reads a private object of dbt's, and has to: dbt has no optional `ref`, `graph` is empty
+    while it parses, and a seed that is read without a `ref` may not be loaded yet. The root is parsed
+    first, so its seeds are there. A project that sets lanewatch_seeds never comes here.
 -#}
 {% macro root_has(name) %}
-    {% for kind in ('seed', 'model') %}
-        {% set id = [kind, project_name, name] | join('.') %}
-        {% if id in builtins.ref.manifest.nodes %}
-            {% do lanewatch.require_parsed_with(id, name) %}
-            {{ return(true) }}
-        {% endif %}
-    {% endfor %}
-    {{ return(false) }}
+    {% set id = ['seed', project_name, name] | join('.') %}
+    {% set is_there = id in builtins.ref.manifest.nodes %}
+    {% do lanewatch.require_parsed_with(id, name) if is_there %}
+    {{ return(is_there) }}
 {% endmacro %}
 
 
@@ -58,7 +57,7 @@
         {{- return(lanewatch.literal_rows(dict.fromkeys(spec.columns, 'text'), rows)) }}
     {%- endif %}
     {%- set cells = {} %}
-    {%- for column in (adapter.get_columns_in_relation(relation) if execute and own_name else []) %}
+    {%- for column in (lanewatch.columns_of(relation) if execute and own_name else []) %}
         {%- set key = column.name | trim | lower | replace(' ', '_') %}
         {%- do cells.update({key: lanewatch.seed_cell(key, lanewatch.to_text(adapter.quote(column.name)))}) %}
     {%- endfor %}

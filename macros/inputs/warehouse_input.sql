@@ -17,13 +17,11 @@
         {% do lanewatch.declared_names() ~ lanewatch.earned_names() %}
         {{ return(found) }}
     {% endif %}
-    {% set real_columns = (
-        adapter.get_column_schema_from_query('select * from ' ~ relation ~ ' as mapped where 1 = 0')
-        if relation is string else adapter.get_columns_in_relation(relation)
-    ) %}
+    {% set real_columns = lanewatch.columns_of(relation) %}
     {% set columns = lanewatch.match_columns(role, mapping.columns, real_columns) %}
     {% do found.update(
         {'location': 'a query'} if relation is string
+        else {'location': 'the model ' ~ mapping.ref, 'table': mapping.ref} if relation.is_cte
         else {'location': 'the schema ' ~ relation.schema, 'table': relation.identifier}
     ) %}
 
@@ -33,9 +31,12 @@
         {% do found.update({'status': 'column_missing', 'present': columns | list}) %}
     {% else %}
         {% set filter = ' where ' ~ mapping.where ~ '\n' if mapping.get('where') else '' %}
+        {#- Under --empty or --sample, a relation is a query that brings its own alias. -#}
+        {% set is_narrowed = relation is not string and relation | string != relation.render() %}
+        {% set rows = '(select * from ' ~ relation ~ ')' if is_narrowed else relation %}
         {% do found.update({
             'status': 'loaded',
-            'relation': '(select * from ' ~ relation ~ ' as mapped' ~ filter ~ ') as store_rows',
+            'relation': '(select * from ' ~ rows ~ ' as mapped' ~ filter ~ ') as store_rows',
             'present': columns | list,
             'columns': columns,
         }) %}
@@ -99,14 +100,13 @@
 {% endmacro %}
 
 
-{#- dbt-postgres gives the types of a query by its driver's names, such as datetimetz. -#}
 {% macro type_family(data_type) %}
-    {% if data_type in ('timestamptz', 'timestamp with time zone', 'datetimetz')
+    {% if data_type in ('timestamptz', 'timestamp with time zone')
         or (data_type == 'timestamp' and target.type == 'spark') %}
         {{ return('instant') }}
     {% elif data_type == 'date' or data_type.startswith(('timestamp', 'datetime')) %}
         {{ return('local') }}
-    {% elif data_type in ('bigint', 'integer', 'int', 'smallint', 'longinteger') %}
+    {% elif data_type in ('bigint', 'integer', 'int', 'smallint') %}
         {{ return('integer') }}
     {% endif %}
     {{ return('other') }}

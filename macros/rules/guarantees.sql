@@ -25,7 +25,7 @@
         union all
         select 'accepted values' as guarantee
         from (select distinct {{ status }} as status, {{ reason }} as reason from {{ model }}) as given
-        left join {{ ref('lanewatch', 'vocabulary') }} as known
+        left join (select * from {{ ref('lanewatch', 'vocabulary') }}) as known
             on known.topic = '{{ topic }}' and given.status = known.status
             and coalesce(given.reason, '') = coalesce(known.reason, '')
         where known.status is null

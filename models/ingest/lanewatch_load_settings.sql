@@ -34,3 +34,8 @@ select
     'entrypoint' as fact,
     entrypoint as content
 from {{ ref('stg_lanewatch__stack_entrypoints') }}
+
+{% if flags.EMPTY %}
+    -- The declared names are left out of such a run, so nothing may be loaded.
+    limit 0
+{% endif %}
