@@ -1,7 +1,7 @@
 {#-
     After the run: publish, record and summarise. A last model could not do this, since dbt skips it
-    when a test fails. Only a run in which every model of the package succeeded counts as a build,
-    or every one from the load on, as in a `dbt retry` after a bad store. Any other would mix two clocks.
+    when a test fails. Only a run of all rows, in which every model of the package succeeded, counts as a
+    build, or a `dbt retry` from the load on, as after a bad store. Any other would mix two clocks.
 -#}
 {% macro finish_build(results) %}
     {% if not execute or flags.WHICH not in ('build', 'run', 'test', 'retry') %}
@@ -34,7 +34,7 @@
     {% endfor %}
     {% set is_whole = not missed or ('lanewatch_load' in built and not stale and not failed) %}
 
-    {% if is_whole and not invocation_args_dict.get('empty') %}
+    {% if is_whole and not lanewatch.is_partial_run() %}
         {% set summary = lanewatch.summary(is_new_build=true) %}
         {% if lanewatch.is_standalone() %}
             {% do lanewatch.publish(marts) %}
@@ -45,9 +45,11 @@
         select * from {{ lanewatch.own_relation('audit_lanewatch__journal_entries') }}
         where entry <> 'look_back'
     {% elif built or failed %}
+        {% do lanewatch.mark_marts_as_mixed() %}
         {% do lanewatch.say([
-            'lanewatch: not every model was built, so nothing was published or added to the history.'
-            ~ ('' if failed else ' Run `dbt build` for that.')
+            'lanewatch: not every ' ~ ('row was read' if is_whole else 'model was built')
+            ~ ', so nothing was published or added to the history.'
+            ~ ('' if failed else ' Run a whole `dbt build` for that.')
         ]) %}
         {% if damaged and lanewatch.is_standalone() %}
             {% do lanewatch.say([
@@ -55,7 +57,7 @@
                 ~ ' and build again. The history is then recovered from output/.'
             ]) %}
         {% endif %}
-    {% elif tested %}
+    {% elif tested and not invocation_args_dict.get('defer') and lanewatch.whole_build_mark() %}
         {% do lanewatch.say(lanewatch.summary(is_new_build=false)) %}
     {% endif %}
 {% endmacro %}

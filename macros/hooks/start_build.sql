@@ -1,7 +1,18 @@
 {#- Where one of the package's models lives. A hook cannot use `ref` without depending on it. -#}
 {% macro own_relation(name) %}
-    {% set node = graph.nodes['model.lanewatch.' ~ name] %}
+    {{ return(lanewatch.relation_of(graph.nodes['model.lanewatch.' ~ name])) }}
+{% endmacro %}
+
+
+{% macro relation_of(node) %}
     {{ return(api.Relation.create(database=node.database, schema=node.schema, identifier=node.alias)) }}
+{% endmacro %}
+
+
+{#- Where a node's rows are: under --defer, in the other environment if this one lacks them. -#}
+{% macro built_relation(node) %}
+    {% set here, deferred = lanewatch.relation_of(node), node.get('defer_relation') %}
+    {{ return(lanewatch.relation_of(deferred) if deferred and not load_relation(here) else here) }}
 {% endmacro %}
 
 
@@ -14,6 +25,8 @@
     {% for name in lanewatch.setting_specs() %}
         {% do lanewatch.setting(name) %}
     {% endfor %}
+
+    {% do lanewatch.require_lasting_history() %}
 
     {% set formats = lanewatch.own_relation('lanewatch_state_format') %}
     {% if adapter.get_relation(formats.database, formats.schema, formats.identifier) %}
@@ -29,6 +42,9 @@
         {% endif %}
     {% endif %}
 
+    {% if flags.WHICH in ('build', 'run') and 'model.lanewatch.' in selected_resources | join(' ') %}
+        {% do lanewatch.mark_marts_as_mixed() %}
+    {% endif %}
     {% if lanewatch.is_standalone() %}
         {% do run_query("set global memory_limit = '" ~ lanewatch.setting('memory_limit_mb') ~ "MB'") %}
     {% endif %}

@@ -3,8 +3,12 @@
 
 -- depends_on: {{ ref('lanewatch_state_format') }}
 
-{{ lanewatch.literal_rows({
-    'build_number': 'bigint', 'build_id': 'text', 'built_at': 'timestamp', 'as_of': 'timestamp',
-    'entry': 'text', 'topic': 'text', 'subject': 'text', 'state': 'text', 'detail': 'text',
-    'amount': 'bigint',
-}, []) }}
+{% if lanewatch.replaces_kept_rows() %}
+    select * from {{ this }}
+{% else %}
+    {{ lanewatch.literal_rows({
+        'build_number': 'bigint', 'build_id': 'text', 'built_at': 'timestamp', 'as_of': 'timestamp',
+        'entry': 'text', 'topic': 'text', 'subject': 'text', 'state': 'text', 'detail': 'text',
+        'amount': 'bigint',
+    }, []) }}
+{% endif %}

@@ -42,3 +42,8 @@ where
     {% if is_incremental() %}
         and name not in (select known.name from {{ this }} as known)
     {% endif %}
+
+{% if lanewatch.replaces_kept_rows() %}
+    union
+    select known.name from {{ this }} as known
+{% endif %}

@@ -1,4 +1,5 @@
--- What this build adds to the journal. `entry` says what the other columns hold:
+-- What this build adds to the journal, which for a partial run is nothing.
+-- `entry` says what the other columns hold:
 --   build            topic: a count's name   amount: the count
 --   look_back        as for a build. It has no other entries, and the hook does not keep it.
 --   opened, cleared  topic: the rule         subject   state: the severity   detail: the message
@@ -78,6 +79,12 @@ changes as (
             select 1 from rules as stores
             where stores.rule = 'no_evidence' and stores.status = 'failed'
         )
+        -- A finding that has given way to a more specific one has not cleared.
+        and not exists (
+            select 1 from ({{ lanewatch.precedence() }}) as precedence
+            inner join findings as speaking on precedence.gives_way_to = speaking.rule
+            where precedence.rule = open_before.topic and speaking.subject = open_before.subject
+        )
 
     union all
 
@@ -150,3 +157,4 @@ select
     entries.amount
 from entries
 cross join this_build
+where {{ 'false' if lanewatch.is_partial_run() else 'true' }}

@@ -48,6 +48,7 @@ def _let_go():
     """Give up what a build holds until its process ends."""
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.adapters.factory import reset_adapters
+    from dbt.selected_resources import set_selected_resources
     from dbt_common.events.event_manager_client import cleanup_event_logger
 
     from lanewatch.build import duckdb_plugin
@@ -56,6 +57,7 @@ def _let_go():
         environment.close()
     DuckDBConnectionManager.close_all_connections()
     reset_adapters()
+    set_selected_resources([])
     cleanup_event_logger()
     for lock in duckdb_plugin._locks.values():
         lock.release(force=True)

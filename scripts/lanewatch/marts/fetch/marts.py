@@ -21,6 +21,7 @@ _ARROW_TYPES = {
     "date": pa.timestamp("us"),
     "timestamp": pa.timestamp("us"),
 }
+_WHOLE_BUILD_MARK = "audit_lanewatch__barrier"  # See macros/hooks/whole_build.sql.
 _BUILD_AGAIN = "Run `dbt build` to its end with the same target and vars, then fetch again."
 
 
@@ -33,6 +34,11 @@ def fetch(project: Project, dbt_options: Sequence[str]) -> dict[str, int]:
                 if not warehouse.has(name):
                     relation = warehouse.models[name].relation_name
                     raise LanewatchError(f"{relation} has not been built. {_BUILD_AGAIN}")
+            if not warehouse.has(_WHOLE_BUILD_MARK):
+                raise LanewatchError(
+                    f"The last run of lanewatch's models was partial, failed, or is still under "
+                    f"way. {_BUILD_AGAIN}"
+                )
             build = _completed_build(warehouse)
             with publishing(con, project.published) as draft:
                 counts = {
@@ -47,20 +53,20 @@ def fetch(project: Project, dbt_options: Sequence[str]) -> dict[str, int]:
 
 
 def _completed_build(warehouse: Warehouse) -> str:
-    """Only a build in which every model succeeded reaches the journal."""
-    history, journal = (
-        warehouse.models[name].relation_name for name in ("build_history", "lanewatch_journal")
+    """Only a build in which every model succeeded reaches the journal. A look back never does."""
+    history, journal, mark = (
+        warehouse.models[name].relation_name
+        for name in ("build_history", "lanewatch_journal", _WHOLE_BUILD_MARK)
     )
-    newest = [
-        [row[0] for batch in warehouse.read(sql) for row in batch]
-        for sql in (
-            f"select build_id from {table} order by build_number desc limit 1"
-            for table in (history, journal)
-        )
-    ]
-    if not newest[0] or newest[0] != newest[1]:
+    newest = warehouse.read(f"""
+        select build_id from {history} cross join {mark}
+        where build_number = (select max(build_number) from {history})
+            and (is_look_back or build_id in (select build_id from {journal}))
+    """)
+    builds = [row[0] for batch in newest for row in batch]
+    if not builds:
         raise LanewatchError(f"The build that made {history} did not complete. {_BUILD_AGAIN}")
-    return str(newest[0][0])
+    return str(builds[0])
 
 
 def _copy(warehouse: Warehouse, node: Any, con: duckdb.DuckDBPyConnection, table: str) -> int:

@@ -47,14 +47,18 @@ class Warehouse:
         """The rows of a query, never all in memory at once."""
         connection = self._adapter.connections.get_thread_connection()
         with self._adapter.connections.exception_handler(sql):
-            if self.engine == "postgres":  # Only a named cursor leaves the rows on the server.
-                with connection.handle.cursor(name="lanewatch_fetch") as cursor:
+            if self.engine == "postgres":
+                # Only a named cursor leaves the rows on the server. Under `autocommit` it must
+                # outlast its transaction.
+                with connection.handle.cursor(name="lanewatch_fetch", withhold=True) as cursor:
                     cursor.execute(sql)
                     yield from iter(lambda: cursor.fetchmany(BATCH_ROWS), [])
                 return
             cursor = connection.handle.cursor()
             cursor.execute(sql)
-            if self.engine == "spark":  # dbt-spark's wrappers offer nothing but `fetchall`.
+            if self.engine == "spark":
+                # These are private to dbt-spark. Its public `fetchall` holds a whole mart in
+                # memory, and paging in SQL would read the mart once for each page.
                 cursor = cursor._cursor
                 if connection.credentials.method == "session":
                     rows = cursor._df.toLocalIterator()
