@@ -4,10 +4,10 @@
 -#}
 {% macro rule_catalog() %}
     {{ return({
-        'no_evidence': ('error', ['stores'],
-            'Point lanewatch_stores and lanewatch_inputs in dbt_project.yml at the store that the agent writes.'),
+        'no_evidence': ('error', [],
+            'Correct its name or path in dbt_project.yml, or mark it optional if it may be absent.'),
         'input_missing': ('warn', ['anything_to_read'],
-            'Correct its name or path in dbt_project.yml, or waive this if the install has no such input.'),
+            'Map it in lanewatch_inputs, or waive this if the install has no such input.'),
         'unreadable_rows': ('warn', ['rows'],
             'Mend the writer, or map the right column or values in lanewatch_inputs.'),
         'ambiguous_dates': ('error', ['rows'],

@@ -129,5 +129,5 @@ select
     'No source was scanned.' as without_it,
     exists(
         select 1 from scan_files
-        where file_count > 0 and outcome <> 'unreadable'
+        where file_count > 0 and outcome not in ('unreadable', 'missing_tree')
     ) as is_met

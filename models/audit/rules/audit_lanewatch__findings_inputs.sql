@@ -1,7 +1,28 @@
 -- The findings about the stores, and about registries that have drifted from their seeds.
+-- What the project itself names must be there, unless it is optional. What a preset looks for need not.
+
+{% set named = [] %}
+{% for role, written in lanewatch.setting('inputs').items() if written is mapping %}
+    {% set is_required = 'false' if written.get('optional') else 'true' %}
+    {% if ['table', 'query', 'source', 'ref'] | select('in', written) | list %}
+        {% do named.append([role, none, none, is_required]) %}
+    {% endif %}
+    {% for column, how in (written.get('columns') or {}).items() if how %}
+        {% set name = how if how is string else how.get('needs', []) | join(' or ') %}
+        {% do named.append([role, column, name, is_required]) %}
+    {% endfor %}
+{% endfor %}
 
 with inputs as (
     select * from {{ ref('stg_lanewatch__inputs') }}
+),
+
+needs as (
+    select * from {{ ref('audit_lanewatch__needs_inputs') }}
+),
+
+scan_files as (
+    select * from {{ ref('stg_lanewatch__scan_files') }}
 ),
 
 health as (
@@ -15,6 +36,52 @@ registry_rows as (
 seed_rows as (
     select * from {{ ref('stg_lanewatch__seeds') }}
     where content is not null
+),
+
+-- A row with no column stands for the table.
+named as (
+    {{ lanewatch.literal_rows(
+        {'input': 'text', 'column_name': 'text', 'mapped_name': 'text', 'is_required': 'boolean'},
+        named
+    ) }}
+),
+
+absences as (
+    select
+        inputs.input,
+        coalesce(named.is_required, false) and not inputs.is_optional as is_required,
+        case
+            when inputs.status = 'table_missing'
+                then {{ lanewatch.words('The table for {inputs.input} ({table_name}) is not in {location}.') }}
+            else {{ lanewatch.words(
+                'The table for {inputs.input} in {location} lacks a column that it needs. Not found: {missing_columns}.'
+            ) }}
+        end as absence
+    from inputs
+    left join named on inputs.input = named.input and named.column_name is null
+    where inputs.status in ('table_missing', 'column_missing')
+
+    union all
+
+    select
+        inputs.input,
+        named.is_required and not inputs.is_optional as is_required,
+        {{ lanewatch.words(
+            'The column {mapped_name}, mapped to {inputs.input}.{column_name}, is not in {location}.'
+        ) }} as absence
+    from inputs
+    inner join named on inputs.input = named.input and named.column_name is not null
+    where
+        inputs.status in ('loaded', 'column_missing')
+        and not {{ lanewatch.lists_column('named.column_name') }}
+),
+
+met as (
+    select
+        bool_or(need = 'stores' and is_met) as has_store,
+        bool_or(need = 'scan' and is_met) as has_source,
+        bool_or(need = 'declarations' and is_met) as has_declarations
+    from needs
 ),
 
 both_sides as (
@@ -110,7 +177,45 @@ from (
         bool_or(status = 'ok' and input <> 'watermark') as has_rows
     from health
 ) as stores
-where not has_rows
+cross join met
+where met.has_store and not stores.has_rows
+
+union all
+
+select {{ lanewatch.finding('no_evidence', '{input}', '{absence}') }}
+from absences
+where is_required
+
+union all
+
+select {{ lanewatch.finding(
+    'no_evidence', 'source', 'The source tree {path} does not exist.', path='path'
+) }}
+from scan_files
+where outcome = 'missing_tree'
+
+union all
+
+-- Without a store, a check rests on its source, or if it names none on its declarations.
+{% if lanewatch.setting('scan').get('trees') %}
+    select {{ lanewatch.finding(
+        'no_evidence', 'source', 'No source file was scanned, and no store is configured.'
+    ) }}
+    from met
+    where not has_store and not has_source
+{% else %}
+    select {{ lanewatch.finding(
+        'no_evidence', 'all stores', 'No store, source tree or declaration is configured.'
+    ) }}
+    from met
+    where not has_store and not has_source and not has_declarations
+{% endif %}
+
+union all
+
+select {{ lanewatch.finding('no_evidence', '{path}', '{problem}', path='path') }}
+from registry_rows
+where seed = 'missing'
 
 union all
 
@@ -130,37 +235,17 @@ where status = 'store_missing' and is_optional
 
 union all
 
-select {{ lanewatch.finding(
-    'input_missing', '{input}', 'The table for {input} ({table_name}) is not in {location}.'
-) }}
-from inputs
-where status = 'table_missing'
-
-union all
-
-select {{ lanewatch.finding(
-    'input_missing', '{input}',
-    'The table for {input} in {location} lacks a column that it needs. Not found: {missing_columns}.'
-) }}
-from inputs
-where status = 'column_missing'
-
-union all
-
-select {{ lanewatch.finding(
-    'input_missing', '{input}',
-    'The column {mapped_name}, mapped to {input}.{column_name}, is not in {location}.'
-) }}
-from {{ ref('stg_lanewatch__mapped_columns') }}
-where not is_present
+select {{ lanewatch.finding('input_missing', '{input}', '{absence}') }}
+from absences
+where not is_required
 
 union all
 
 select {{ lanewatch.finding(
     'input_missing', 'source', 'The scan could not read {path}, so it accuses no lane.', path='path'
 ) }}
-from {{ ref('stg_lanewatch__scan_files') }}
-where outcome in ('missing_tree', 'unreadable')
+from scan_files
+where outcome = 'unreadable'
 
 union all
 
@@ -197,7 +282,7 @@ union all
 
 select {{ lanewatch.finding('registry_out_of_sync', '{path}', '{problem}', path='path') }}
 from registry_rows
-where problem is not null
+where seed is null  -- The file is there, and cannot be read.
 
 union all
 

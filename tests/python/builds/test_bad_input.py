@@ -127,7 +127,37 @@ def test_a_check_with_no_store_enforces_the_static_rules(tmp_path):
     [(message,)] = built.rows("select message from findings where rule = 'undeclared_lane'")
     assert "surprise is in no registry, yet has 1 producer." in message
     status = dict(built.rows("select rule, status from rule_status"))
-    for rule in ("lane_without_producer", "launcher_silent", "stack_unknown_lane"):
+    for rule in ("no_evidence", "lane_without_producer", "launcher_silent", "stack_unknown_lane"):
         assert status[rule] == "passed"
-    for rule in ("no_evidence", "emits_mismatch", "receipt_missing", "extraction_failed"):
+    for rule in ("emits_mismatch", "receipt_missing", "extraction_failed"):
         assert status[rule] == "not_checked"
+
+
+def test_a_check_that_saw_nothing_fails(tmp_path):
+    """Each step is a pull request that would have been green."""
+    lanes = write(tmp_path / "lanes.txt", "memory\n")
+    code = write(tmp_path / "src" / "turn.py", 'log(lane="memory")\n')
+    (tmp_path / "hooks").mkdir()
+    trees = ["--source", code.parent, "--source", tmp_path / "hooks"]
+    project = init(tmp_path / "check", "--lanes", lanes, *trees).root
+    scan = {"trees": ["../src", "../hooks"], "optional": ["../hooks"]}
+
+    def absences():
+        query = "select rule, subject, message from findings where rule in (?, ?) order by 1, 2"
+        return ProjectReplay(project, {"scan": scan}).rows(query, "no_evidence", "input_missing")
+
+    (tmp_path / "hooks").rmdir()
+    assert [row[:2] for row in absences()] == [("input_missing", "source")]
+
+    code.rename(tmp_path / "turn.py")
+    assert absences()[1] == (
+        "no_evidence",
+        "source",
+        "No source file was scanned, and no store is configured.",
+    )
+
+    code.parent.rmdir()
+    lanes.unlink()
+    _, registry, source = absences()
+    assert registry[:2] == ("no_evidence", "../lanes.txt")
+    assert f"The source tree {code.parent} does not exist." in source[2]

@@ -131,7 +131,7 @@ WITHOUT = {
     "stacks": (lambda world: world.registries["stacks"].clear(), STACK_RULES | LAUNCHER_RULES),
     "store": (
         lambda world: unconfigured(world, *world.columns),
-        {"no_evidence", "unreadable_rows", "ambiguous_dates", "cut_too_early", "provenance_leak"}
+        {"unreadable_rows", "ambiguous_dates", "cut_too_early", "provenance_leak"}
         | {"future_rows"}
         | LOG_RULES
         | RECEIPT_RULES
@@ -141,7 +141,7 @@ WITHOUT = {
 
 
 @pytest.mark.parametrize("lost", WITHOUT)
-def test_a_rule_without_its_input_is_not_checked_and_no_alarm_is_raised(planted, lost):
+def test_a_rule_without_its_input_is_not_checked_and_only_the_absence_is_raised(planted, lost):
     take_away, unchecked = WITHOUT[lost]
     world = faults.healthy()
     take_away(world)
@@ -151,7 +151,8 @@ def test_a_rule_without_its_input_is_not_checked_and_no_alarm_is_raised(planted,
     assert {rule for rule, *_ in rows} - faults.TESTED_APART == unchecked
     assert all(reason and count is None for _, reason, count in rows)
     alarms = marts.rows("select distinct rule from findings where severity <> 'info'")
-    assert set(alarms) <= {("input_missing",)}
+    is_named_and_absent = lost in ("events", "receipts", "saves", "memories")
+    assert alarms == [("no_evidence",)] * is_named_and_absent
 
 
 def test_names_that_differ_only_by_letter_case_are_pointed_out(planted):

@@ -49,8 +49,8 @@ BROKEN = {
 }
 # The same for the faults that would keep other rules from being checked.
 BLINDED = {
-    "no_evidence": ("error", {"lost"}),
-    "input_missing": ("warn", {"messages", "memories"}),
+    "no_evidence": ("error", {"lost", "memories"}),
+    "input_missing": ("warn", {"messages"}),
     "scan_blind_spot": ("warn", {"unfound"}),
 }
 RULES = BROKEN | BLINDED
@@ -91,6 +91,7 @@ def blinded(tmp_path_factory):
         },
     }
     world.settings["inputs"]["memories"]["columns"]["archived"] = "archved"
+    world.settings["inputs"]["messages"]["optional"] = True
     world.settings["stores"]["lost"] = {"path": "../lost.db"}
     world.settings["inputs"]["watermark"]["store"] = "lost"
     return build(write_project(world, tmp_path_factory.mktemp("blinded")))

@@ -13,7 +13,7 @@ from lanewatch.inputs.scan.ignore import compile_patterns
 from lanewatch.inputs.scan.languages import PARSED, Language
 
 DEFAULT_STACK_VARIABLE = "AGENT_STACK"
-_KEYS = ("trees", "exclude", "patterns", "ignore_lanes", "stack_variable")
+_KEYS = ("trees", "optional", "exclude", "patterns", "ignore_lanes", "stack_variable")
 _ALIASES = {
     "bash": "shell",
     "c#": "csharp",
@@ -48,6 +48,7 @@ class Pattern:
 @dataclass(frozen=True)
 class Options:
     trees: tuple[str, ...]
+    optional: tuple[str, ...]
     exclude: GitIgnoreSpec
     patterns: tuple[Pattern, ...]
     ignore_lanes: frozenset[str]
@@ -62,6 +63,7 @@ class Options:
                 raise _bad("", f"has an unknown key, {key!r}", f"Use {', '.join(_KEYS)}.")
         return cls(
             trees=_texts(written, "trees"),
+            optional=_texts(written, "optional"),
             exclude=_exclusions(_texts(written, "exclude")),
             patterns=tuple(map(_pattern, _listed(written, "patterns"))),
             ignore_lanes=frozenset(_texts(written, "ignore_lanes")),

@@ -34,9 +34,13 @@ def scan_project(
     entrypoints: Collection[str],
 ) -> Rows:
     """Scan the trees that `options` names, leaving out the project itself and its registries."""
-    trees = [project.path(tree) for tree in Options.parse(options).trees]
+    settings = Options.parse(options)
+    trees = [project.path(tree) for tree in settings.trees]
+    optional = {real_path(project.path(tree)) for tree in settings.optional}
     skip = [project.root, *project.registries.values()]
-    return scan(trees, lanes=lanes, entrypoints=entrypoints, options=options, skip=skip)
+    return scan(
+        trees, lanes=lanes, entrypoints=entrypoints, options=options, skip=skip, optional=optional
+    )
 
 
 def scan(
@@ -46,6 +50,7 @@ def scan(
     entrypoints: Collection[str],
     options: Mapping[str, Any],
     skip: Collection[Path],
+    optional: Collection[Path] = (),
 ) -> Rows:
     """The rows of `scan_sites`, `scan_launchers` and `scan_files`, all text, in a fixed order."""
     settings = Options.parse(options)
@@ -63,7 +68,8 @@ def scan(
     read = dict(listed)
     for tree in named:
         if _is_missing(tree.root):
-            files[tree.root.as_posix()] = Facts(outcome="missing_tree")
+            outcome = "unreadable" if tree.root in optional else "missing_tree"
+            files[tree.root.as_posix()] = Facts(outcome=outcome)
             continue
         for entry in walker.entries(tree):
             if not entry.is_readable:

@@ -66,8 +66,45 @@ def no_store():
     world.lane("abandoned", "dead/no_producer", code=None)
     world.expect("lane", "memory", "cant_tell/no_log")
     world.expect("health", "events", "not_configured")
-    world.expect("rule", "no_evidence", "not_checked")
+    world.expect("rule", "no_evidence", "passed")
+    for subject in ("all stores", "source"):
+        world.expect("finding", ("no_evidence", subject), ABSENT)
     world.expect("rule", "lane_without_producer", "failed")
+    return world
+
+
+def nothing_to_look_at():
+    world = World.with_basics()
+    world.files.clear()
+    unconfigured(world, *world.columns)
+    world.expect("finding", ("no_evidence", "source"), False)
+    return world
+
+
+def named_and_absent():
+    world = busy().drop("saves", "memories.install_id", "receipts.at")
+    world.settings = default_settings(world)
+    world.settings["scan"] = {"trees": ["../source", "../renamed"]}
+    world.settings["registries"] |= {"processes": "../gone.json"}
+    world.settings["stores"]["spare"] = {"path": "../store.db", "optional": True}
+    world.settings["stores"]["lost"] = {"path": "../lost.db"}
+    world.settings["inputs"]["messages"]["store"] = "spare"
+    world.settings["inputs"]["watermark"]["store"] = "lost"
+    world.drop("messages")
+    for subject in ("saves", "memories", "receipts", "source", "../gone.json"):
+        world.expect("finding", ("no_evidence", subject), False)
+        world.expect("finding", ("input_missing", subject), ABSENT)
+    world.expect("finding", ("input_missing", "messages"), False)
+    for subject in ("messages", "events", "watermark"):
+        world.expect("finding", ("no_evidence", subject), ABSENT)
+    world.expect("finding", ("registry_out_of_sync", "../gone.json"), ABSENT)
+    return world
+
+
+def no_source():
+    world = busy()
+    world.files.clear()
+    world.expect("finding", ("no_evidence", "source"), ABSENT)
     return world
 
 
@@ -243,6 +280,9 @@ VARIANTS = [
     blind_scan,
     no_log,
     no_store,
+    nothing_to_look_at,
+    named_and_absent,
+    no_source,
     empty_store,
     no_traffic,
     undated_traffic,
