@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from typing import Any
 
 from dbt.flags import get_flags
-from dbt.version import __version__ as dbt_version
 
 from lanewatch.errors import LanewatchError
 from lanewatch.project.config import PROJECT_FILE, VAR_PREFIX, Project
@@ -33,7 +32,7 @@ def check_project(project: Project, cli_vars: Mapping[str, Any]) -> None:
             )
     check_seeds(project)
     if getattr(get_flags(), "WHICH", None) not in ("clean", "deps"):
-        check_package(project, must_be_listed=not dbt_version.startswith("1.11."))
+        check_package(project)
     # dbt's seed reader warns of headers that staging takes in its stride.
     warnings.filterwarnings("ignore", module=r"agate\.|dbt_common\.clients\.agate_helper")
     if project.vars.get(VAR_PREFIX + "mode") == "standalone":

@@ -75,10 +75,11 @@ def _project_file(plan: Plan, request: Request, seeds: dict[str, list[str]]) -> 
 
 
 def _written(path: Path, folder: Path, portable: bool) -> str:
-    """Relative if it moves with the project, as in a repository. Otherwise absolute."""
-    real, home = path.resolve(), folder.resolve()
-    if real.anchor == home.anchor and (portable or real.is_relative_to(home)):
-        relative = Path(os.path.relpath(real, home)).as_posix()
+    """Relative if it moves with the project, as in its repository. Otherwise absolute."""
+    place, home = path.parent.resolve() / path.name, folder.resolve()
+    repository = next((up for up in (home, *home.parents) if (up / ".git").exists()), home)
+    if place.anchor == home.anchor and (portable or place.is_relative_to(repository)):
+        relative = Path(os.path.relpath(place, home)).as_posix()
         return f"./{relative}" if relative.startswith("~") else relative
     return str(path)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.metadata import version
 from itertools import chain, count
 from pathlib import Path
 
@@ -38,7 +39,7 @@ def check_seeds(project: Project) -> None:
         raise LanewatchError("\n".join(faults))
 
 
-def check_package(project: Project, must_be_listed: bool) -> None:
+def check_package(project: Project) -> None:
     """dbt would advise `dbt deps`, which cannot find the install."""
     if not _links_the_package(project):
         return
@@ -46,7 +47,7 @@ def check_package(project: Project, must_be_listed: bool) -> None:
         raise LanewatchError(
             f"{project.package_link} is missing. Run `lanewatch sync` to restore it."
         )
-    if must_be_listed and not package_link.lists_packages(project.root):
+    if _lacks_listing(project):
         raise LanewatchError(
             f"{project.root} has no {package_link.PACKAGES_FILE}, which this version of dbt needs. "
             "Run `lanewatch sync` to write it."
@@ -86,8 +87,13 @@ def _seed_changes(project: Project) -> Iterator[_Change]:
                 yield _Change(path, f"to match {_shown(project, registry)}", content)
         elif path.exists():
             yield from _mend(path, name)
-        elif seed["from"] != "scan":
+        elif seed["from"] != "scan" and _needs_every_seed(project):
             yield _Change(path, "it was absent", render_seed(seed["columns"], []))
+
+
+def _needs_every_seed(project: Project) -> bool:
+    """Otherwise a build takes those that it finds, and their names may be those of other models."""
+    return project.setting("mode") == "standalone" or project.setting("seeds") is not None
 
 
 def _holds(path: Path, name: str, rows: list[SeedRow]) -> bool:
@@ -110,8 +116,16 @@ def _links_the_package(project: Project) -> bool:
     return not project.is_checkout and project.setting("mode") == "standalone"
 
 
+def _lacks_listing(project: Project) -> bool:
+    """dbt 1.11 takes a package that is not listed."""
+    is_needed = _links_the_package(project) and not version("dbt-core").startswith("1.11.")
+    return is_needed and not package_link.lists_packages(project.root)
+
+
 def _stale_links(project: Project) -> list[Path]:
-    links = [project.package_link, project.root / package_link.LISTED_LINK]
+    links = [project.package_link]
+    if _lacks_listing(project) or package_link.lists_packages(project.root):
+        links.append(project.root / package_link.LISTED_LINK)
     return [
         link for link in links if _links_the_package(project) and not package_link.is_current(link)
     ]
@@ -119,7 +133,7 @@ def _stale_links(project: Project) -> list[Path]:
 
 def _package_listing(project: Project) -> Iterator[_Change]:
     """For a project from before packages.yml. A list that the user keeps is theirs."""
-    if not _links_the_package(project) or package_link.lists_packages(project.root):
+    if not _lacks_listing(project):
         return
     listing = project.root / package_link.PACKAGES_FILE
     yield _Change(listing, "dbt 1.12 needs it", package_link.PACKAGES)

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from lanewatch.project import package_link
 from lanewatch.project.config import Project
 from lanewatch.project.package import package_dir
 from lanewatch.project.sync import check_package, check_seeds, sync
-from support.projects import snapshot, write
+from support.projects import init, snapshot, write
 
 UNTIDY = "Waivers\nRule;Subject;Owner\nr;café, b;ops\n".encode("cp1252")
 
@@ -60,7 +61,6 @@ def test_seeds_that_dbt_takes_are_left_alone(project):
 
 
 def test_a_hand_kept_seed_is_mended_where_it_lies_and_each_original_is_kept(project):
-    (project.seeds / "waivers.csv").unlink()
     path = write(project.seeds / "kept" / "waivers.csv", UNTIDY)
     with pytest.raises(LanewatchError, match=r"waivers\.csv: .*UTF-8.*`lanewatch sync`"):
         check_seeds(project)
@@ -88,9 +88,33 @@ def test_a_seed_that_is_its_own_registry_is_not_rewritten(tmp_path):
     assert path.read_text() == "lane,owner\na,ops\n"
 
 
-def test_absent_seeds_get_a_header_except_those_of_the_scan(project):
+def test_absent_seeds_get_a_header_only_where_a_build_needs_them(project):
+    assert not (project.seeds / "budget_units.csv").exists()
+    sync(make(project.root, mode="standalone"), check=False)
     assert (project.seeds / "budget_units.csv").read_text() == "lane,unit\n"
     assert not list(project.seeds.glob("scan_*"))
+
+
+def test_the_vars_may_be_in_a_file_of_their_own(project):
+    write(project.root / "vars.yml", yaml.safe_dump({"vars": project.vars}))
+    write(project.root / "dbt_project.yml", "name: audit")
+    assert sync(Project(project.root), check=True) == 0
+    write(project.root / "lanes.txt", "b\n")
+    assert sync(Project(project.root), check=True) == 1
+
+
+def test_a_copy_of_a_repository_reads_its_own_registry(tmp_path):
+    original = tmp_path / "original"
+    (original / ".git").mkdir(parents=True)
+    lanes = write(original / "lanes.txt", "a\n")
+    store = write(tmp_path / "elsewhere" / "events.csv", "at,lane\n2026-03-01,a\n").parent
+    init(original / "tools" / "audit", "--lanes", lanes, "--store", store)
+    copy = shutil.copytree(original, tmp_path / "deeper" / "copy", symlinks=True)
+    project = Project(copy / "tools" / "audit")
+    assert [given["path"] for given in project.setting("stores").values()] == [str(store)]
+    assert sync(project, check=True) == 0
+    write(copy / "lanes.txt", "b\n")
+    assert sync(project, check=True) == 1
 
 
 @pytest.mark.parametrize(("seeds", "file"), [(["lanes"], "lanes.csv"), ({"lanes": "x"}, "x.csv")])
@@ -137,15 +161,18 @@ def test_the_package_is_copied_where_symlinks_are_refused(tmp_path, monkeypatch)
     assert not {"scripts", "seeds"} & copied
 
 
-def test_a_project_with_no_list_of_packages_gets_one(tmp_path):
+def test_a_project_gets_a_list_of_packages_if_its_dbt_needs_one(tmp_path, monkeypatch):
     write(tmp_path / ".gitignore", "/state/")
     project = make(tmp_path, mode="standalone", seeds=[])
     package_link.install(project.package_link)
-    check_package(project, must_be_listed=False)
+    monkeypatch.setattr("lanewatch.project.sync.version", lambda _: "1.11.2")
+    check_package(project)
+    assert sync(project, check=True) == 0
+    monkeypatch.setattr("lanewatch.project.sync.version", lambda _: "1.12.0")
     with pytest.raises(LanewatchError, match=r"no packages\.yml.*`lanewatch sync`"):
-        check_package(project, must_be_listed=True)
+        check_package(project)
     assert [sync(project, check) for check in (True, False, True)] == [1, 0, 0]
-    check_package(project, must_be_listed=True)
+    check_package(project)
     assert (tmp_path / ".gitignore").read_text() == "/.lanewatch\n/state/"
 
 
