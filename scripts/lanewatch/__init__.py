@@ -17,4 +17,4 @@ def connect(project_dir: str | os.PathLike[str] | None = None) -> "duckdb.DuckDB
     """
     from lanewatch.marts.connection import locate, open_published
 
-    return open_published(locate(project_dir))
+    return open_published(locate(project_dir), may_be_older=True)

@@ -17,6 +17,7 @@ from lanewatch.errors import LanewatchError
 from lanewatch.inputs.load.compaction import compact, needs_compacting
 from lanewatch.inputs.stores.sql import identifier
 from lanewatch.marts.publish import publishing
+from lanewatch.marts.storage import STORAGE_VERSION, is_from_newer_duckdb
 
 _WAIT_SECONDS = 60
 _HANDOVER_SECONDS = 10
@@ -30,11 +31,18 @@ class Plugin(BasePlugin):  # type: ignore[misc]
         working = running_project().path(creds.path)
         creds.path = str(working)
         self._working = working
+        # A file keeps the version that it was made with. An upgrade of the state makes it anew.
+        config["storage_compatibility_version"] = STORAGE_VERSION
         try:
             working.parent.mkdir(parents=True, exist_ok=True)
             _take_turn(working)
             _try_opening(working, config)
         except (OSError, duckdb.Error) as error:
+            if is_from_newer_duckdb(error):
+                raise DbtRuntimeError(
+                    f"{working} comes from a newer DuckDB, and is left as it is. Upgrade duckdb "
+                    "and build once. After that, any DuckDB that lanewatch allows can read it."
+                ) from None
             if is_damage(error):
                 raise DbtRuntimeError(damaged_state(working.parent, error)) from None
             raise DbtRuntimeError(

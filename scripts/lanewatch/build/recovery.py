@@ -5,10 +5,11 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from lanewatch.errors import LanewatchError
 from lanewatch.inputs.load.names import has_name_form
-from lanewatch.marts.connection import open_published
+from lanewatch.inputs.stores.sql import identifier
+from lanewatch.marts.connection import NoMartsError, open_published
 
+_ENTRIES = "audit_lanewatch__journal_entries"
 # The history marts as rows of the journal again. audit_lanewatch__journal_entries has the columns.
 _JOURNAL = """
     with builds as (  -- The union gives the column to marts of a release that had none.
@@ -56,22 +57,38 @@ def recover_history(con: duckdb.DuckDBPyConnection, journal: str, published: Pat
     """Append the builds that `published` has and the table `journal` lacks, and count them.
 
     Otherwise this build would publish a shorter history over the only copy of the longer one.
+    So marts that are sound and cannot be read here, such as a newer DuckDB's, stop the build.
     """
     known = dict(con.execute(f"select distinct build_number, build_id from {journal}").fetchall())
     try:
-        with open_published(published) as marts:
+        with open_published(published, may_be_older=True) as marts:
             builds = dict(marts.sql("select build_number, build_id from build_history").fetchall())
             if not known.items() < builds.items():
+                return 0
+            if _was_cut_short(con, set(builds.values()) - set(known.values())):
                 return 0
             lost = marts.sql(_JOURNAL).filter(f"build_number > {max(known, default=0)}")
             entries = lost.to_arrow_table()
             is_format_1 = marts.sql("from build_history where format_version = 1").fetchall()
-    except (LanewatchError, duckdb.Error):  # Nothing was published yet, or it cannot be read.
+    except (NoMartsError, duckdb.Error):
         return 0
     if is_format_1:
         entries = _without_text(entries)
     con.from_arrow(entries).query("lost", f"insert into {journal} by name from lost")
     return len(set(entries["build_number"].to_pylist()))
+
+
+def _was_cut_short(con: duckdb.DuckDBPyConnection, lacking: set[str]) -> bool:
+    """Whether the one build that the journal lacks is this state's own last.
+
+    That was killed after it published, and perhaps before it told anyone what it had opened.
+    """
+    found = con.sql("from duckdb_tables()").filter(f"table_name = '{_ENTRIES}'")
+    return any(
+        con.execute(f"select distinct build_id from {identifier(schema)}.{_ENTRIES}").fetchall()
+        == [(build,) for build in lacking]
+        for (schema,) in found.select("schema_name").fetchall()
+    )
 
 
 def _without_text(entries: pa.Table) -> pa.Table:

@@ -1,18 +1,20 @@
 """Run `dbt build` in a process of its own, and keep what a person needs from its log."""
 
 import json
+import os
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from lanewatch.project.config import Project
 from lanewatch.project.package import macro_value
 
-# The dbt of this environment, which under cron is not on the PATH.
-_DBT = (sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli(prog_name='dbt')")
-# These win over a user's DBT_* variables. logs/dbt.log stays as a plain `dbt build` writes it.
+_DBT = (sys.executable, "-P", "-m", "lanewatch.build.dbt_process")
+# These win over the project's `flags`. logs/dbt.log stays as a plain `dbt build` writes it.
 _LOGGING = ("--log-format=json", "--log-format-file=debug", "--log-level=info", "--no-quiet")
 
 
@@ -35,9 +37,7 @@ def run_dbt(project: Project, as_of: str | None, progress: Callable[[int, int], 
         command += ["--vars", json.dumps({"lanewatch_as_of": as_of})]
     run = DbtRun()
     stray = []
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
-    ) as dbt:
+    with _started(command) as dbt:
         for line in dbt.stdout or ():
             try:
                 event = json.loads(line)
@@ -55,6 +55,30 @@ def run_dbt(project: Project, as_of: str | None, progress: Callable[[int, int], 
     elif run.status and not (run.errors or run.summary):
         run.errors = stray  # Python itself failed, before dbt could log.
     return run
+
+
+@contextmanager
+def _started(command: list[str]) -> Iterator["subprocess.Popen[str]"]:
+    """Ctrl-C kills dbt, which itself would first let the load end. A build is safe to kill."""
+    with (
+        TemporaryDirectory(prefix="lanewatch-") as scratch,  # A killed dbt cannot tidy up.
+        subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env={**os.environ, "TMPDIR": scratch},
+            text=True,
+            errors="replace",
+        ) as dbt,
+    ):
+        try:
+            yield dbt
+        except BaseException:
+            dbt.kill()
+            raise
+        finally:
+            dbt.wait()
 
 
 def _keep(run: DbtRun, info: dict[str, Any], data: dict[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """Make the project if there is none, build it, and show what it found. Exits as dbt does."""
 
 import argparse
+import sys
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from lanewatch.build.announcing import untold_since
     from lanewatch.build.runner import run_dbt
     from lanewatch.present.audit import progress_bar, show_outcome
 
@@ -42,9 +44,14 @@ def run(args: argparse.Namespace) -> int:
             f"{project.root} was not made by lanewatch, and audit would build all of it. "
             "Run `dbt build` and `lanewatch fetch` there, or name another folder."
         )
-    with progress_bar(is_shown=not args.only_new) as progress:
-        dbt = run_dbt(project, args.as_of, progress)
-    return show_outcome(project, dbt, args.only_new)
+    since = untold_since(project)
+    try:
+        with progress_bar(is_shown=not args.only_new) as progress:
+            dbt = run_dbt(project, args.as_of, progress)
+    except KeyboardInterrupt:
+        print("lanewatch: the build was stopped. Nothing is lost.", file=sys.stderr)
+        raise
+    return show_outcome(project, dbt, since, args.only_new)
 
 
 def _project(args: argparse.Namespace) -> Project:

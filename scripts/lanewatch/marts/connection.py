@@ -9,8 +9,13 @@ from pathlib import Path
 import duckdb
 
 from lanewatch.errors import LanewatchError
+from lanewatch.marts.storage import is_from_newer_duckdb
 from lanewatch.project.config import Project
 from lanewatch.project.package import macro_value
+
+
+class NoMartsError(LanewatchError):
+    """The file is absent or damaged, so nothing is lost when a build replaces it."""
 
 
 def locate(place: str | os.PathLike[str] | None) -> Path:
@@ -21,11 +26,12 @@ def locate(place: str | os.PathLike[str] | None) -> Path:
     return Project.find(path).published
 
 
-def open_published(file: Path) -> duckdb.DuckDBPyConnection:
+def open_published(file: Path, *, may_be_older: bool = False) -> duckdb.DuckDBPyConnection:
+    """The commands know only the marts of this release, which any build makes."""
     try:
         con = _open_private_copy(file)
     except FileNotFoundError as error:
-        raise LanewatchError(
+        raise NoMartsError(
             f"{file} does not exist: no build has published yet. "
             "Run `lanewatch audit` or `dbt build` in the project."
         ) from error
@@ -35,9 +41,11 @@ def open_published(file: Path) -> duckdb.DuckDBPyConnection:
             "Check its permissions, or set TMPDIR to a folder with room."
         ) from error
     except duckdb.Error as error:
+        if is_from_newer_duckdb(error):
+            raise LanewatchError(f"{file} comes from a newer DuckDB. Upgrade duckdb.") from error
         raise damaged(file) from error
     try:
-        _check_format(con, file)
+        _check_format(con, file, may_be_older)
     except LanewatchError:
         con.close()
         raise
@@ -46,8 +54,8 @@ def open_published(file: Path) -> duckdb.DuckDBPyConnection:
 
 
 def damaged(file: Path) -> LanewatchError:
-    return LanewatchError(
-        f"{file} is damaged, or does not hold the marts of this release of lanewatch. "
+    return NoMartsError(
+        f"{file} is damaged, or does not hold lanewatch's marts. "
         "Run `dbt build` to publish it anew."
     )
 
@@ -73,7 +81,7 @@ def _open_private_copy(file: Path) -> duckdb.DuckDBPyConnection:
             atexit.register(shutil.rmtree, folder, ignore_errors=True)
 
 
-def _check_format(con: duckdb.DuckDBPyConnection, file: Path) -> None:
+def _check_format(con: duckdb.DuckDBPyConnection, file: Path, may_be_older: bool) -> None:
     try:
         [(stored,)] = con.execute("select max(format_version) from build_history").fetchall()
     except duckdb.Error as error:
@@ -84,4 +92,9 @@ def _check_format(con: duckdb.DuckDBPyConnection, file: Path) -> None:
         raise LanewatchError(
             f"{file} has format {stored}, from a newer lanewatch. "
             f"This release knows format {known}. Upgrade lanewatch."
+        )
+    if stored < known and not may_be_older:
+        raise LanewatchError(
+            f"{file} comes from an older lanewatch. Run `lanewatch audit` to publish it anew, "
+            "or in a warehouse `dbt build` and `lanewatch fetch`."
         )

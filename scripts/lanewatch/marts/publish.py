@@ -8,6 +8,7 @@ import duckdb
 
 from lanewatch.errors import LanewatchError
 from lanewatch.inputs.stores.sql import literal
+from lanewatch.marts.storage import STORAGE_VERSION
 
 _DRAFT = "lanewatch_draft"
 
@@ -22,7 +23,9 @@ def publishing(con: duckdb.DuckDBPyConnection, published: Path) -> Iterator[str]
     try:
         published.parent.mkdir(exist_ok=True)
         _remove(draft)
-        con.execute(f"attach {literal(str(draft))} as {_DRAFT}")
+        con.execute(
+            f"attach {literal(str(draft))} as {_DRAFT} (storage_version '{STORAGE_VERSION}')"
+        )
         yield _DRAFT
         con.execute(f"checkpoint {_DRAFT}")
         con.execute(f"detach {_DRAFT}")

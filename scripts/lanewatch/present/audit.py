@@ -5,15 +5,17 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
+from lanewatch.build.announcing import mark_as_told
 from lanewatch.build.runner import DbtRun
 from lanewatch.errors import LanewatchError
 from lanewatch.present.findings import table
 from lanewatch.present.findings.listing import Listing
-from lanewatch.present.marts import read_marts
+from lanewatch.present.marts import Marts, read_marts
 from lanewatch.present.words import inert, plain
 from lanewatch.project.config import Project
 
@@ -38,8 +40,11 @@ def progress_bar(is_shown: bool) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done - 1, total=total)
 
 
-def show_outcome(project: Project, dbt: DbtRun, only_new: bool) -> int:
-    """Print the outcome, write the report if the build published, and give the exit status."""
+def show_outcome(project: Project, dbt: DbtRun, since: datetime, only_new: bool) -> int:
+    """Print the outcome, write the report if the build published, and give the exit status.
+
+    What an earlier build opened after `since` is still news: its audit never got this far.
+    """
     if not _has_published(project, dbt):
         print("\n".join(dbt.summary).strip() or "lanewatch: the build broke.", file=sys.stderr)
         _show_errors(project, dbt)
@@ -48,18 +53,37 @@ def show_outcome(project: Project, dbt: DbtRun, only_new: bool) -> int:
     from lanewatch.present.report.file import write_report
 
     with read_marts(project.published) as marts:
-        listing = Listing.read(marts, only_new=True)
-        news = [finding for finding in listing.findings if not finding["is_waived"]]
+        listing = Listing.read(marts).with_outages_as_one()
+        wanted = _opened_since(marts, since) | (listing.opened if only_new else set())
+        news = [
+            row
+            for row in listing.findings
+            if (row["rule"], row["subject"]) in wanted and not row["is_waived"]
+        ]
         if not only_new:
             print("\n".join(dbt.summary))
-        elif news:
-            print(table.render(replace(listing, findings=news), project))
+        if news:
+            print(table.render(replace(listing, findings=news, only_new=True), project))
+        sys.stdout.flush()
+        if not marts.build["is_look_back"]:
+            mark_as_told(project)
         report = write_report(marts, project)
     if news or not only_new:
         print(f"The report is {report}")
     if dbt.errors:
         _show_errors(project, dbt)
     return dbt.status
+
+
+def _opened_since(marts: Marts, since: datetime) -> set[tuple[str, str]]:
+    """What the builds between `since` and this one opened."""
+    rows = marts.rows(
+        "from finding_history join build_history on opened_in_build = build_number"
+        " where built_at >= $since and build_number < $build",
+        since=since,
+        build=marts.build["build_number"],
+    )
+    return {(row["rule"], row["subject"]) for row in rows}
 
 
 def _has_published(project: Project, dbt: DbtRun) -> bool:

@@ -1,6 +1,7 @@
 """The manual says what the product does, and its recipes run as they are written."""
 
 import re
+import shlex
 import shutil
 
 import pytest
@@ -57,9 +58,10 @@ def test_audit_your_own_store_can_be_followed(tmp_path):
 
 
 def test_the_cron_line_is_silent_when_nothing_is_new(demo, tmp_path):
-    project = shutil.copytree(demo.project, tmp_path / "audit")
+    project = shutil.copytree(demo.project, tmp_path / "my audit")
     line = blocks("nightly", "text")[0].split(maxsplit=5)[5]
-    line = line.replace("/opt/lanewatch/.venv/bin", str(BIN)).replace("/opt/audit", str(project))
+    for written, real in {"/opt/lanewatch/.venv/bin": BIN, "/opt/audit": project}.items():
+        line = line.replace(written, shlex.quote(str(real)))
     as_cron = {"cwd": "/", "env": {"PATH": "/usr/bin:/bin"}}
     quiet = run(["sh", "-c", line], **as_cron)
     assert (quiet.returncode, quiet.stdout) == (0, "")

@@ -1,12 +1,16 @@
 """`lanewatch audit` around a stand-in for dbt. test_broken_nights.py runs the real one."""
 
 import json
+import os
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from lanewatch.build import runner
 from lanewatch.cli import main
+from lanewatch.project.config import Project
 from support.projects import init, snapshot, write
 from support.published import BAD_NIGHT, edited
 
@@ -54,10 +58,10 @@ SUMMARY = ("JinjaLogInfo", {"msg": "the summary"})
 def test_the_command_can_be_repeated_but_not_with_other_options(dbt, tmp_path, capsys):
     dbt()
     init(tmp_path / "audit", "--lanes", tmp_path / "lanes.txt")
-    before = snapshot(tmp_path)
     for options in ([], ["--lanes", "lanes.txt"]):
         main(["audit", *options])
         assert "the build broke" in capsys.readouterr().err  # So dbt was run.
+    before = snapshot(tmp_path)
     assert main(["audit", "--lanes", "lanes.txt", "--date-order", "dmy"]) == 2
     assert "was not made with these options" in capsys.readouterr().err
     assert snapshot(tmp_path) == before
@@ -110,3 +114,58 @@ def test_a_broken_build_is_never_silent(dbt, publish, capsys, events, ending, st
     said = capsys.readouterr()
     assert words in said.err
     assert ("scratchpad" in said.out) == (SUMMARY in events)
+
+
+@pytest.mark.parametrize("options", [["--only-new"], []])
+def test_what_a_killed_audit_opened_is_told_by_the_next(dbt, publish, capsys, options):
+    """The marts are those of the next audit. The killed one made build 1."""
+    publish(
+        "update finding_history set opened_in_build = 1",
+        "insert into build_history by name select * replace"
+        " (1 as build_number, 'killed' as build_id, timestamp '2100-01-01' as built_at)"
+        " from build_history limit 1",
+    )
+    note = write(Path("audit/state/untold_since"), "2099-01-01T00:00:00")
+    dbt(SUMMARY, ending="exit(1)")
+    main(["audit", *options])
+    assert "scratchpad" in capsys.readouterr().out
+    assert not note.exists()
+
+
+def test_an_audit_that_tells_nothing_leaves_its_news_to_the_next(dbt, publish):
+    note = publish("update build_history set build_id = 'last night'") / "state" / "untold_since"
+    dbt(ending="import signal; signal.raise_signal(9)")
+    main(["audit", "--only-new"])
+    first = note.read_text()
+    main(["audit", "--only-new"])
+    assert note.read_text() == first
+
+
+def test_ctrl_c_ends_a_dbt_that_would_go_on(dbt, tmp_path):
+    started = json.dumps(
+        {"info": {"name": "LogStartLine"}, "data": {"index": "PID", "total": "SCRATCH"}}
+    )
+    dbt(
+        ending=f"""import os, time
+print({started!r}.replace("PID", str(os.getpid())).replace("SCRATCH", os.environ["TMPDIR"]))
+print(flush=True)
+time.sleep(600)"""
+    )
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        runner.run_dbt(Project(tmp_path), None, interrupt)
+    pid, scratch = stopped.value.args
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid), 0)
+    assert not Path(scratch).exists()
+
+
+def interrupt(*said):
+    raise KeyboardInterrupt(*said)
+
+
+def test_dbt_ends_when_the_command_that_started_it_has_died():
+    command = [*runner._DBT, "parse"]
+    project = init(Path("audit"), "--lanes", "lanes.txt").root
+    orphan = subprocess.run(command, cwd=project, stdin=subprocess.DEVNULL, capture_output=True)
+    assert orphan.returncode == 1
+    assert not (project / "target" / "partial_parse.msgpack").exists()

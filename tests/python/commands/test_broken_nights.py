@@ -23,7 +23,7 @@ CLOCK = {"as_of": "2026-10-01T00:00:00"}
 HISTORY = "select * exclude (opened_at) from finding_history order by all"
 
 
-def test_nothing_is_lost_and_nothing_is_told_twice(tmp_path, capsys):
+def test_nothing_is_lost_and_nothing_is_told_twice(tmp_path, capsys, monkeypatch):
     for table, content in STORE.items():
         write(tmp_path / "store" / f"{table}.csv", content)
     lanes = write(tmp_path / "lanes.txt", "recall\n")
@@ -33,7 +33,10 @@ def test_nothing_is_lost_and_nothing_is_told_twice(tmp_path, capsys):
     write(project / "seeds" / "waivers.csv", WAIVERS)
 
     events = write(tmp_path / "store" / "events.csv", b"PK\x03\x04")
-    assert main(["audit", *options, "--as-of=2026-10-01"]) == 1
+    with monkeypatch.context() as shell:  # It is set up for some other dbt project.
+        shell.setenv("DBT_TARGET", "prod")
+        shell.setenv("DBT_ENGINE_EXCLUDE_RESOURCE_TYPES", "model")
+        assert main(["audit", *options, "--as-of=2026-10-01"]) == 1
     said = capsys.readouterr().err.splitlines()
     assert "nothing was published" in said[0]
     assert said[2].startswith(f"  {events}")

@@ -7,6 +7,7 @@ import pytest
 
 from lanewatch.build import duckdb_plugin
 from lanewatch.build.recovery import recover_history
+from lanewatch.errors import LanewatchError
 from support.compiled import nodes_of
 
 JOURNAL = "main_lanewatch_kept.lanewatch_journal"
@@ -100,7 +101,7 @@ def test_marts_of_format_1_are_recovered_without_their_text(state, tmp_path):
     )
     opened = f"select topic, subject from {JOURNAL} where entry = 'opened' order by all"
     before = [row for row in state.sql(opened).fetchall() if row[0] != "lane_always_empty"]
-    state.execute(f"delete from {JOURNAL}")
+    state.execute(f"delete from {JOURNAL}; drop table audit_lanewatch__journal_entries")
     assert recover_history(state, JOURNAL, published) == 1
     assert state.sql(opened).fetchall() == before
     assert "secret" not in str(state.sql(f"from {JOURNAL}").fetchall())
@@ -128,3 +129,33 @@ def test_a_file_that_another_process_holds_is_waited_for(tmp_path, monkeypatch, 
     monkeypatch.setattr(duckdb, "connect", connect_the_second_time)
     duckdb_plugin._try_opening(tmp_path / "working.duckdb", {})
     assert (tmp_path / "working.duckdb").exists()
+
+
+def test_a_build_that_was_killed_after_it_published_is_not_recovered(night, state, tmp_path):
+    night(CLEAR)
+    published = publish(state, tmp_path / "marts.duckdb")
+    state.execute(f"delete from {JOURNAL} where build_number = 2")
+    assert recover_history(state, JOURNAL, published) == 0
+    state.execute("update audit_lanewatch__journal_entries set build_id = 'build 1'")  # A backup.
+    assert recover_history(state, JOURNAL, published) == 1
+
+
+def test_every_duckdb_that_is_allowed_reads_what_a_build_writes(demo):
+    for file in ("state/working.duckdb", "output/lanewatch.duckdb"):
+        with duckdb.connect(demo.project / file, read_only=True) as con:
+            own = con.sql("from duckdb_databases() where not internal")
+            assert own.select("tags['storage_version']").fetchall() == [("v1.5.0+",)]
+
+
+def test_sound_marts_that_cannot_be_read_are_not_published_over(state, tmp_path, monkeypatch):
+    newer = "update published.build_history set format_version = 99"
+    published = publish(state, tmp_path / "marts.duckdb", newer)
+    with pytest.raises(LanewatchError, match="Upgrade lanewatch"):
+        recover_history(state, JOURNAL, published)
+
+    def as_duckdb_1_5(*arguments, **options):
+        raise duckdb.IOException("The database file was created with an newer version of DuckDB.")
+
+    monkeypatch.setattr(duckdb, "connect", as_duckdb_1_5)
+    with pytest.raises(LanewatchError, match=r"comes from a newer DuckDB\. Upgrade duckdb"):
+        recover_history(state, JOURNAL, published)
