@@ -76,7 +76,7 @@ class Follower(Generic[_Item]):
                     has_lines = _resume(file, mark, movable)
                     yield from self._rest(file, mark)
             except FileError as error:
-                if not path.is_symlink() and not _stamp(path):
+                if isinstance(error.__cause__, FileNotFoundError) and not path.is_symlink():
                     continue  # It was rotated away just now, and is read under its new name.
                 mark.problem = Fault.UNFINISHED if isinstance(error, CutOffError) else error.problem
                 mark.stamp = "" if error.__cause__ else mark.stamp  # Permissions can be mended.

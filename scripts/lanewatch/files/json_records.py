@@ -117,6 +117,8 @@ class JsonRecords(Iterator[Record]):
                 return self._parsed(found), None
         except RecursionError:
             found = Fault.TOO_DEEP
+        except ValueError:
+            found = Fault.NOT_JSON
         if self._is_in_array and found in (Fault.NOT_JSON, Fault.UNFINISHED):
             found = Fault.BROKEN_ARRAY
         # The next record starts on a line that is indented no further than this one.

@@ -76,8 +76,9 @@ def test_a_json_array_is_a_table(tmp_path, indent):
 
 
 def test_json_as_careless_writers_leave_it(tmp_path):
-    lines = ['{"lane": "a", }', '{"lane": "b", "n": NaN},', '{\n  "lane": "c"\n}', "ready", ""]
-    assert lanes(write(tmp_path / "events.jsonl", "\n".join(lines))) == [*"abc\ufffd"]
+    lines = ['{"lane": "a", }', '{"lane": "b", "n": NaN},', '{\n  "lane": "c"\n}', "ready"]
+    lines += ['{"lane": "\\n\u0301"}', '{"lane": "d"}']
+    assert lanes(write(tmp_path / "events.jsonl", "\n".join(lines))) == [*"abc\ufffd\ufffdd"]
 
 
 @pytest.mark.parametrize(
