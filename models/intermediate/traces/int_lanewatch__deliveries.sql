@@ -9,13 +9,13 @@
 {% set field_words = 2 %}
 {# A sentence is like a text if they share more than a third of the key words of the shorter. #}
 {% set like_share = 0.34 %}
-{# It is a likely summary if they share most of them, and the text is too short to do so by chance. #}
+{# It is a likely summary if they share most, and the text is too short to do so by chance. #}
 {% set summary_share, summary_words, short_text_words = 0.6, 3, 12 %}
 {# A note in brackets, such as [cleared], is short. It says less than a result of a few words. #}
 {% set note_words, small_result_words = 16, 3 %}
 {# "Saved." can say all that a result of up to this many words has to say. #}
 {% set acknowledged_words = 20 %}
-{# A text that stays the same beside results of this many sizes, this far apart, holds none of them. #}
+{# A text that is the same beside results of this many sizes, this far apart, holds none. #}
 {% set fixed_sizes, size_spread = 3, 20 %}
 {# Text follows the documents if its size rises with theirs, by a third as much or more. #}
 {% set follows_correlation, follows_share = 0.9, 0.33 %}
@@ -25,12 +25,17 @@
 {% set labelled_words = 5 %}
 {# Two values of one length, and at least this long, were cut to it. #}
 {% set tied_chars = 64 %}
-{# Limits are round. Up to a thousand characters, so many honest prompts are that only 2^n counts. #}
+{# Limits are round numbers. Many short prompts are too, so of those only powers of two count. #}
 {% set small_limits, large_limit_steps = [128, 256, 512], [1000, 1024] %}
 {# A model answers in about this long, so a longer silence has room for a call that has no span. #}
 {% set model_call_ms = 3000 %}
 {# A prompt that shows nothing new and has this many more tokens was not all recorded. #}
 {% set unexplained_tokens = 10 %}
+
+{% set counted_classes = {
+    'whole': "'whole'", 'found': "'whole', 'part'", 'without_text': "'no_text'",
+    'unclear': "'unclear'", 'faint': "'faint'", 'blanked': "'blanked'",
+} %}
 
 with matches as (
     select * from {{ ref('stg_lanewatch__trace_matches') }}
@@ -54,7 +59,8 @@ items as (
         calls.is_tool,
         calls.is_result_hidden,
         matches.stand_in_words = 0
-        or (matches.is_stand_in_bracketed and matches.stand_in_words <= {{ note_words }}) as is_note,
+        or (matches.is_stand_in_bracketed and matches.stand_in_words <= {{ note_words }})
+            as is_note,
         least(matches.key_words, matches.sentence_words) as comparable_words,
         least(matches.key_words, matches.system_sentence_words) as system_comparable_words
     from matches
@@ -69,7 +75,8 @@ fixed_stand_ins as (
     from items
     where stand_in_checksum is not null
     group by stack, lane, stand_in_checksum
-    having count(distinct chars) >= {{ fixed_sizes }} and max(chars) - min(chars) >= {{ size_spread }}
+    having
+        count(distinct chars) >= {{ fixed_sizes }} and max(chars) - min(chars) >= {{ size_spread }}
 ),
 
 classed_items as (
@@ -89,7 +96,8 @@ classed_items as (
             when items.is_under_id and items.words_quoted >= {{ field_words }} then 'part'
             when
                 items.words_quoted >= {{ phrase_words }}
-                and items.words_quoted >= least(items.words / 2.0, {{ quotation_words }}) then 'part'
+                and items.words_quoted >= least(items.words / 2.0, {{ quotation_words }})
+                then 'part'
             when coalesce(items.words_missing, 0) = 0 then 'unclear'
             when items.new_words > 0 or items.copy_bytes >= {{ distinctive_bytes }} then 'unclear'
             when items.shared_words > {{ like_share }} * items.comparable_words then 'unclear'
@@ -121,10 +129,7 @@ item_counts as (
     select
         trace_id,
         call_id,
-        {% for name, classes in {
-            'whole': "'whole'", 'found': "'whole', 'part'", 'without_text': "'no_text'",
-            'unclear': "'unclear'", 'faint': "'faint'", 'blanked': "'blanked'",
-        }.items() %}
+        {% for name, classes in counted_classes.items() %}
             {{ lanewatch.total('item_class in (' ~ classes ~ ')') }} as items_{{ name }},
         {% endfor %}
         {{ lanewatch.total('is_refused') }} as items_refused,
@@ -136,9 +141,10 @@ item_counts as (
 counted as (
     select
         calls.*,
-        {% for name in ['whole', 'found', 'without_text', 'unclear', 'faint', 'blanked', 'refused'] %}
+        {% for name in counted_classes %}
             item_counts.items_{{ name }},
         {% endfor %}
+        item_counts.items_refused,
         item_counts.items_measured,
         coalesce(calls.other_system_checksum, -1) as prompt_checksum,
         calls.other_system_chars + calls.other_message_chars as other_chars
@@ -173,7 +179,9 @@ compared as (
             counted.items_unclear > 0
             or (counted.items_faint > 0 and not coalesce(prompts.is_fixed, false))
             or (counted.longest_word >= {{ encoded_chars }} and not prompts.is_fixed)
-            or (counted.labelled_words >= {{ labelled_words }} and prompts.uses < {{ fixed_sizes }}),
+            or (
+                counted.labelled_words >= {{ labelled_words }} and prompts.uses < {{ fixed_sizes }}
+            ),
             false
         ) as is_unclear
     from counted

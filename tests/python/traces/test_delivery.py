@@ -317,10 +317,11 @@ def a_value_nested_too_deeply(turn):
     turn.model()
 
 
-@case("failed", "failed", "reached", "reached")
+@case("failed", "failed", "failed", "reached", "reached")
 def a_result_that_declares_an_error_and_one_about_errors(turn):
     for gave in (
         {"content": [{"type": "text", "text": "The store is locked."}], "isError": True},
+        "meta=None content=[TextContent(type='text', text='Locked.')] isError=True",
         {"status": "error", "error_message": "The store is locked."},
         {"status": "error", "parcel": "A-17"},
         {"content": [{"type": "text", "text": '{"isError": true} was logged'}], "isError": False},
@@ -422,10 +423,11 @@ def refused_and_then_answered(turn):
     turn.model(result(GAVE))
 
 
-@case("reached")
+@case("reached", "reached")
 def answered_before_the_stream_broke(turn):
-    called(turn)
-    turn.model(result(GAVE), status={"code": 2})
+    for more in ({}, {"gen_ai.output.messages": None, "gen_ai.usage.output_tokens": 7}):
+        called(turn)
+        turn.model(result(GAVE), status={"code": 2}, more=more)
 
 
 @case(UNCLEAR)

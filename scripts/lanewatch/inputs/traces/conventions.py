@@ -44,6 +44,7 @@ class Convention:
     reply: Keys = ()
     parameters: Keys = ()
     input_tokens: Keys = ()
+    output_tokens: Keys = ()
     stored_input: Keys = ()
     """Attributes that name a prompt or a conversation which the provider holds."""
 
@@ -79,6 +80,7 @@ GEN_AI = Convention(
     messages=("gen_ai.input.messages", MESSAGE_EVENTS, "gen_ai.prompt"),
     reply=("gen_ai.output.messages", CHOICE_EVENTS, "gen_ai.completion"),
     input_tokens=("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
+    output_tokens=("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"),
     stored_input=(
         *("gen_ai.request.previous_response.id", "gen_ai.request.previous_response_id"),
         *("gen_ai.prompt.name", "gen_ai.prompt.id"),
@@ -147,6 +149,7 @@ OPENINFERENCE = Convention(
     reply=("llm.output_messages.",),
     parameters=("llm.invocation_parameters", "input.value"),
     input_tokens=("llm.token_count.prompt",),
+    output_tokens=("llm.token_count.completion",),
     tool_name=("tool.name",),
     call_id=("tool.id", "tool_call.id"),
     result=("output.value",),

@@ -75,7 +75,10 @@ class ModelCall(Step):
 
     @property
     def is_refused(self) -> bool:
-        return _has_error(self.span) and not (self.said or self.asks)
+        """Whether it failed before the model wrote anything."""
+        if not _has_error(self.span) or self.said or self.asks:
+            return False
+        return first(self.span.attributes, ANY.output_tokens) in (None, 0, "0")
 
     @cached_property
     def is_hidden(self) -> bool:
@@ -212,8 +215,12 @@ def _has_error(span: Span) -> bool:
 
 def _declares_error(result: Any) -> bool:
     """As MCP does, or with a status of error and no data. A result about errors has more."""
-    if not isinstance(result, dict):
-        return False
+    if not isinstance(result, dict):  # An MCP result as Python prints it ends with the flag.
+        return (
+            isinstance(result, str)
+            and result.endswith((" isError=True", " isError=True)"))
+            and "content=[" in result
+        )
     if result.get("isError") is True or result.get("is_error") is True:
         return True
     return result.get("status") == "error" and all(map(_ERROR_FIELD.match, result))
