@@ -32,6 +32,13 @@
 {% endmacro %}
 
 
+{#- Puts a model after what any input needs, so that its place in the graph is the same for every mapping. -#}
+{% macro depend_on_inputs() %}
+    {% do ref('stg_lanewatch__number_points') %}
+    {% do ref('lanewatch_load') if lanewatch.is_standalone() %}
+{% endmacro %}
+
+
 {#- A table that the loader wrote. The ref puts the load before whatever reads it. -#}
 {% macro loaded_table(name) %}
     {% do ref('lanewatch_load') %}

@@ -1,15 +1,12 @@
 {#- The root project's name for a seed, or none if it does not supply that one. -#}
 {% macro seed_name(name) %}
     {% set specs = lanewatch.seed_columns() %}
-    {% set supplied = lanewatch.setting('seeds') %}
+    {% set supplied = lanewatch.supplied_seeds() %}
     {% if supplied is none %}
         {% set is_expected = specs[name]['from'] != 'scan' %}
         {{ return(name if is_expected and (lanewatch.is_standalone() or lanewatch.root_has(name)) else none) }}
     {% endif %}
-    {% for listed in supplied if listed not in specs | list %}
-        {% do lanewatch.refuse('seeds', 'names "' ~ listed ~ '", which is none of: ' ~ specs | join(', ')) %}
-    {% endfor %}
-    {{ return(supplied.get(name) if supplied is mapping else name if name in supplied else none) }}
+    {{ return(supplied.get(name)) }}
 {% endmacro %}
 
 

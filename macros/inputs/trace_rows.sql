@@ -5,6 +5,7 @@
 {% macro trace_rows(role) -%}
     {%- set spec = lanewatch.trace_roles()[role] %}
     {%- set mapping = lanewatch.role_mapping(role) %}
+    {%- do lanewatch.depend_on_inputs() %}
     {%- if lanewatch.is_standalone() -%}
     select {{ spec.forms | join(', ') }}{{ ', slices' if spec.get('is_sliced') }}, store
     from {{ lanewatch.from_span_stores('measured_' ~ role) }}

@@ -11,7 +11,7 @@
         ],
         'cannot_show': [
             'Traces whose spans are kept as artifacts, outside the database.',
-            'Receipts, saves and memories that were written: traces hold none.',
+            'Receipts, saves and memories that were written: traces hold none. Add their store with --store.',
         ],
     }) }}
 {% endmacro %}

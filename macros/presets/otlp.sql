@@ -10,7 +10,7 @@
             'Whether what they fetched reached the model, where the traces record content.',
         ],
         'cannot_show': [
-            'Receipts, saves and memories that were written: traces hold none.',
+            'Receipts, saves and memories that were written: traces hold none. Add their store with --store.',
         ],
     }) }}
 {% endmacro %}

@@ -11,7 +11,7 @@
         ],
         'cannot_show': [
             'Run modes that share a project: Phoenix does not keep service.name.',
-            'Receipts, saves and memories that were written: traces hold none.',
+            'Receipts, saves and memories that were written: traces hold none. Add their store with --store.',
         ],
     }) }}
 {% endmacro %}

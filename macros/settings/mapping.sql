@@ -128,9 +128,6 @@
         {% endif %}
     {% endfor %}
 
-    {% set registries = lanewatch.setting('registries') %}
-    {% do lanewatch.require_keys('registries', registries, ['lanes', 'stacks', 'processes']) %}
-
     {{ return({
         'is_demo': lanewatch.is_demo(),
         'raw_schema': graph.sources['source.lanewatch.lanewatch_raw.events'].schema if execute else none,
@@ -139,9 +136,8 @@
         'traces': dict(lanewatch.trace_settings(), slices=lanewatch.slice_names()),
         'mirror_days': lanewatch.mirror_days(),
         'compare_from': none if flags.FULL_REFRESH else lanewatch.first_judged_day(),
-        'registries': registries,
-        'preset': lanewatch.setting('preset'),
-        'scan': lanewatch.setting('scan'),
+        'registries': lanewatch.registry_files(),
+        'scan': lanewatch.scan_settings(),
         'times': {
             'sql': lanewatch.parse_time('"at"'),
             'time_zone': lanewatch.setting('time_zone'),

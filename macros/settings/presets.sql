@@ -17,30 +17,63 @@
 {% endmacro %}
 
 
-{#- One part of the preset that the project chose. It is empty if there is none. -#}
-{% macro preset_part(part) %}
-    {% set name = lanewatch.setting('preset') %}
-    {% if not name %}
-        {{ return({}) }}
-    {% elif lanewatch.is_standalone() %}
-        {{ return(lanewatch.preset_named(name).get(part, {})) }}
-    {% endif %}
+{#- The names in `lanewatch_preset`, which is one or a list. -#}
+{% macro chosen_presets() %}
+    {% set chosen = lanewatch.setting('preset') or [] %}
+    {{ return([chosen] if chosen is string else chosen | unique | list) }}
+{% endmacro %}
 
-    {% set engines = lanewatch.preset_named(name).get('engines', [target.type]) %}
-    {% if target.type not in engines %}
+
+{#- One part of the presets that the project chose, merged. It is empty if none has it. -#}
+{% macro preset_part(part) %}
+    {% set merged, givers = {}, {} %}
+    {% for name in lanewatch.chosen_presets() %}
+        {% set own = lanewatch.as_read(name).get(part, {}) %}
+        {% for key in own %}
+            {% if part == 'inputs' and key in givers %}
+                {% do lanewatch.refuse(
+                    'preset', 'names ' ~ givers[key] ~ ' and ' ~ name ~ ', which both give the ' ~ key
+                    ~ ', so each needs a project of its own'
+                ) %}
+            {% endif %}
+            {% do givers.update({key: name}) %}
+        {% endfor %}
+        {% do merged.update(own if own is mapping else dict.fromkeys(own)) %}
+    {% endfor %}
+    {{ return(merged) }}
+{% endmacro %}
+
+
+{#- A preset in the SQL of wherever its tables are read. -#}
+{% macro as_read(name) %}
+    {% set preset = lanewatch.preset_named(name) %}
+    {% if lanewatch.is_standalone() %}
+        {{ return(preset) }}
+    {% elif target.type not in preset.get('engines', [target.type]) %}
         {% do lanewatch.refuse(
             'preset', 'is ' ~ name ~ ', which cannot be read in place on ' ~ target.type
-            ~ '. Give its store to `lanewatch init`, or write lanewatch_inputs'
+            ~ '. Give its store to `lanewatch ' ~ ('measure' if 'traces' in preset else 'init') ~ '`, or write lanewatch_inputs'
         ) %}
     {% endif %}
-    {{ return(lanewatch.preset_named(name, target.type, lanewatch.preset_schema() ~ '.').get(part, {})) }}
+    {{ return(lanewatch.preset_named(name, target.type, lanewatch.preset_schema() ~ '.')) }}
 {% endmacro %}
 
 
 {#- The schema of a warehouse that holds the preset's tables. -#}
 {% macro preset_schema() %}
-    {% set usual = lanewatch.preset_named(lanewatch.setting('preset')).get('schemas', {}) %}
+    {% set usual = lanewatch.preset_named(lanewatch.chosen_presets()[0]).get('schemas', {}) %}
     {{ return(lanewatch.setting('preset_schema') or usual.get(target.type, target.schema)) }}
+{% endmacro %}
+
+
+{#- The options of `lanewatch_scan` over those of the presets. Lists add to theirs. -#}
+{% macro scan_settings() %}
+    {% set options = lanewatch.preset_part('scan') %}
+    {% for key, value in lanewatch.setting('scan').items() %}
+        {% set is_added = [value, options.get(key)] | select('sequence') | reject('string') | reject('mapping') | list | length == 2 %}
+        {% do options.update({key: options[key] + value if is_added else value}) %}
+    {% endfor %}
+    {{ return(options) }}
 {% endmacro %}
 
 
@@ -81,7 +114,7 @@
             {% if table not in found %}
                 {% set relation = lanewatch.mapped_relation(none, {'table': lanewatch.preset_schema() ~ '.' ~ table}) %}
                 {% do found.update({
-                    table: adapter.get_columns_in_relation(relation) | map(attribute='name') | map('lower') | list
+                    table: lanewatch.columns_of(relation) | map(attribute='name') | map('lower') | list
                 }) %}
             {% endif %}
             {% if column not in found[table] %}

@@ -46,8 +46,9 @@
         {% endif %}
     {% elif spec.takes == 'choice' and value not in spec.choices %}
         {{ return(spec.choices | join(' or ')) }}
-    {% elif spec.takes == 'preset' and value not in lanewatch.preset_names() %}
-        {{ return('one of ' ~ lanewatch.preset_names() | join(', ')) }}
+    {% elif spec.takes == 'preset'
+        and (value if value is sequence and value is not string else [value]) | reject('in', lanewatch.preset_names()) | list %}
+        {{ return('among ' ~ lanewatch.preset_names() | join(', ')) }}
     {% elif spec.takes == 'name' and not (value is string and modules.re.fullmatch('[A-Za-z_][\\w.]*', value)) %}
         {{ return('a name of letters, digits and underscores') }}
     {% elif spec.takes == 'mapping' and value is not mapping %}
@@ -88,4 +89,32 @@
         {% do lanewatch.refuse(name, problem) %}
     {% endif %}
     {{ return(listed) }}
+{% endmacro %}
+
+
+{#- The file of each kind of registry that the project has. -#}
+{% macro registry_files() %}
+    {% set written = lanewatch.setting('registries') %}
+    {% do lanewatch.require_keys('registries', written, ['lanes', 'stacks', 'processes']) %}
+    {% for kind, path in written.items() if not (path is none or path is string) %}
+        {% do lanewatch.refuse('registries.' ~ kind, 'must be the path of a file') %}
+    {% endfor %}
+    {{ return(dict(written.items() | selectattr(1))) }}
+{% endmacro %}
+
+
+{#- Each seed in `lanewatch_seeds`, with the project's name for it. None if that var is not set. -#}
+{% macro supplied_seeds() %}
+    {% set written = lanewatch.setting('seeds') %}
+    {% if written is none %}
+        {{ return(none) }}
+    {% endif %}
+    {% set known = lanewatch.seed_columns() | list %}
+    {% for name in written if name not in known %}
+        {% do lanewatch.refuse('seeds', 'names "' ~ name ~ '", which is none of: ' ~ known | join(', ')) %}
+    {% endfor %}
+    {% if written is mapping and written.values() | reject('string') | list %}
+        {% do lanewatch.refuse('seeds', 'must give each seed the name that it has in your project') %}
+    {% endif %}
+    {{ return(written if written is mapping else dict(zip(written, written))) }}
 {% endmacro %}

@@ -14,6 +14,8 @@ other_engines = pytest.mark.parametrize("engine", ["PostgreSQL", "Spark"])
 OF_ONE_RUN = {"build_history.build_id", "build_history.built_at"}
 OF_THE_LOADER = {
     "source_health.location",  # a file there, a schema here
+    "source_health.store",
+    "lane_calls.store",
     # The warehouse has had two builds, and the loader's project one.
     "build_history",
     "finding_history",
@@ -26,7 +28,7 @@ AS_IF_IN_PLACE = """
         'Map it to sql that gives a time'
     );
     update findings set message = replace(message, location, 'the schema {schema}')
-    from (select min(location) as location from source_health);
+    from (select location from source_health where input = 'events');
     update rule_status set status = 'not_checked', finding_count = null, waived_count = null,
         reason = 'No registry file is read in this build.', never_configured = 'registries'
     where rule = 'registry_out_of_sync'
@@ -61,6 +63,14 @@ def test_reading_in_place_equals_loading(run_on, stores, store, tmp_path):
         con.execute(AS_IF_IN_PLACE.format(schema=store))
     differing = differences(run_on("DuckDB").audits[store].marts, loaded, but=OF_THE_LOADER)
     assert not differing, pformat(differing, width=200)
+
+
+def test_measured_traces_are_judged_beside_the_log(run):
+    marts = run.audits["planted"].marts
+    deliveries = {delivery for (delivery,) in rows(marts, "select delivery from lane_calls")}
+    assert deliveries >= {"reached", "partly", "dropped", "failed", "empty"}
+    assert rows(marts, "from lane_delivery where lane = 'recall' and dropped_calls > 0")
+    assert rows(marts, "from findings where rule = 'lane_not_delivered'")
 
 
 def test_history_survives_a_full_refresh(run):

@@ -1,6 +1,6 @@
 -- One row per lane that is declared, seen or produced, with what the log, receipts and source hold.
 
-with declared as (
+with registered as (
     select * from {{ ref('stg_lanewatch__lanes') }}
 ),
 
@@ -44,6 +44,32 @@ receipted as (
     inner join lists on names.lanes_json = lists.lanes_json
     where names.lane is not null
     group by names.lane
+),
+
+-- Where only the traces declare lanes there is no registry, so a log beside them declares its own.
+declared as (
+    select
+        lane,
+        emits,
+        injector,
+        declarations
+    from registered
+
+    union all
+
+    select
+        seen.lane,
+        case when seen.lane in (select logged.lane from logged) then 'log' else 'receipt' end
+            as emits,
+        {{ lanewatch.null_as('text') }} as injector,
+        0 as declarations
+    from (
+        select lane from logged
+        union
+        select lane from receipted
+    ) as seen
+    cross join (select max(declarations) as most from registered) as registry
+    where registry.most = 0 and seen.lane not in (select registered.lane from registered)
 ),
 
 scanned as (

@@ -1,5 +1,6 @@
 -- One row per input: was it found, how much does it hold, and how much of that can be read?
 
+{% do lanewatch.depend_on_inputs() %}
 {% set alert_start = lanewatch.window_start('alert') %}
 
 with batches as (

@@ -1,5 +1,7 @@
 -- One row per declared lane. A name that is declared twice keeps one row, and says how often.
--- Where no lane is declared, each lane of the traces counts as declared.
+-- Where the user declared no lane, each lane of the traces counts as declared.
+
+{% set of_presets = lanewatch.preset_part('seeds').get('lanes', []) | map(attribute='lane') %}
 
 with declared as (
     {{ lanewatch.seed_rows('lanes') }}
@@ -12,6 +14,10 @@ traced as (
     union
     select system_lane as lane from {{ ref('stg_lanewatch__trace_turns') }}
     where has_system
+),
+
+preset_lanes as (
+    {{ lanewatch.literal_rows({'lane': 'text'}, of_presets | batch(1) | list) }}
 ),
 
 units as (
@@ -42,7 +48,16 @@ merged as (
         {{ lanewatch.null_as('text') }} as owner,
         0 as declarations
     from traced
-    where not exists (select 1 from declared)
+    where
+        not exists (
+            select 1 from declared
+            left join preset_lanes on declared.lane = preset_lanes.lane
+            where preset_lanes.lane is null
+        )
+        and not exists (
+            select 1 from declared
+            where declared.lane = traced.lane
+        )
 )
 
 select

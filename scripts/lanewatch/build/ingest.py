@@ -14,7 +14,7 @@ from lanewatch.errors import LanewatchError
 from lanewatch.files.seeds import columns_for, seed_columns
 from lanewatch.inputs.load import load_stores, open_workspace
 from lanewatch.inputs.load.names import staged_cell
-from lanewatch.inputs.scan import scan_project, with_preset
+from lanewatch.inputs.scan import scan_project
 from lanewatch.inputs.stores.sql import identifier
 from lanewatch.inputs.traces import load_traces
 from lanewatch.present.words import counted
@@ -73,24 +73,22 @@ def _ingest(
         load_traces(workspace, project, settings)
 
     schema = settings["raw_schema"]
-    options = with_preset(settings["scan"], settings["preset"])
-    for name, rows in scan_project(project, options, stated("lane"), stated("entrypoint")).items():
+    scanned = scan_project(project, settings["scan"], stated("lane"), stated("entrypoint"))
+    for name, rows in scanned.items():
         _write(con, schema, name, seed_columns(name), rows)
     registry_rows = list(_registry_rows(project, settings["registries"]))
     _write(con, schema, "registry_rows", _REGISTRY_COLUMNS, registry_rows)
 
 
-def _registry_rows(project: Project, registries: Mapping[str, str | None]) -> Iterator[_Row]:
+def _registry_rows(project: Project, registries: Mapping[str, str]) -> Iterator[_Row]:
     """What `sync` would write, for SQL to compare with the seeds. A broken file is a finding."""
     for kind, path in registries.items():
-        if not path:
-            continue
-        file = project.path(str(path))
+        file = project.path(path)
         try:
             seeds = read_registry(kind, file)
         except LanewatchError as error:
             state = None if os.path.exists(file) else "missing"  # noqa: PTH110 - it never raises
-            yield {"path": str(path), "seed": state, "problem": str(error)}
+            yield {"path": path, "seed": state, "problem": str(error)}
             continue
         for seed, rows in seeds.items():
             yield {"path": path, "seed": seed}

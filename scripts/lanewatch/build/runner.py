@@ -28,9 +28,12 @@ class DbtRun:
     """All that went wrong, but for the rules that failed: the summary has those."""
 
 
-def run_dbt(project: Project, as_of: str | None, progress: Callable[[int, int], None]) -> DbtRun:
+def run_dbt(
+    project: Project, as_of: str | None, progress: Callable[[int, int], None], *options: str
+) -> DbtRun:
     """`progress` is told the number of each node as it starts, and how many there are."""
     command = [*_DBT, "build", *_LOGGING, "--no-use-colors", f"--project-dir={project.root}"]
+    command += options
     if (project.root / "profiles.yml").is_file():
         command.append(f"--profiles-dir={project.root}")
     if as_of:

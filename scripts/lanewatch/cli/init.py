@@ -24,7 +24,7 @@ def add_options(parser: argparse._ActionsContainer) -> None:
         metavar="PATH",
         type=Path,
         action="append",
-        help="a SQLite or DuckDB file, or a folder of Parquet, CSV or JSON Lines files; repeatable",
+        help="traces, a SQLite or DuckDB file, or a folder of Parquet, CSV or JSON; repeatable",
     )
     add(
         "--preset",

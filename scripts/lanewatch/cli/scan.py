@@ -43,15 +43,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _options(project: Project) -> dict[str, Any]:
-    from lanewatch.inputs.scan import with_preset
-
-    preset, written = project.setting("preset"), project.setting("scan")
-    if not written.get("trees"):
+    options: dict[str, Any] = project.macro("scan_settings")
+    if not options.get("trees"):
         raise LanewatchError(
             f"{project.root / PROJECT_FILE} names no source to scan. "
             "Add `lanewatch_scan: {trees: [PATH]}` to its vars."
         )
-    return with_preset(written, preset)
+    return options
 
 
 def _declared(project: Project, seed: str, column: str) -> set[str]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
@@ -33,12 +33,10 @@ def list_tables(stores: Mapping[str, Path]) -> list[Table]:
     return tables
 
 
-def name_stores(paths: Iterable[Path]) -> dict[str, Path]:
-    """A distinct plain name for each store, from its file's."""
-    stores: dict[str, Path] = {}
-    for path in {path.resolve(): path for path in paths}.values():
-        letters = unicodedata.normalize("NFKD", path.stem).encode("ascii", "ignore").decode()
-        stem = "_".join(re.findall("[a-z0-9]+", letters.lower())) or "store"
-        names = chain([stem], (f"{stem}_{number}" for number in count(2)))
-        stores[next(name for name in names if name not in stores)] = path
-    return stores
+def add_store(stores: dict[str, Path], wanted: str, path: Path) -> str:
+    """Put `path` among `stores` under a distinct plain name like `wanted`, and give that name."""
+    letters = unicodedata.normalize("NFKD", wanted).encode("ascii", "ignore").decode()
+    stem = "_".join(re.findall("[a-z0-9]+", letters.lower())) or "store"
+    names = chain([stem], (f"{stem}_{number}" for number in count(2)))
+    stores[name := next(name for name in names if name not in stores)] = path
+    return name

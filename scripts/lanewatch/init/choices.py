@@ -1,10 +1,10 @@
 """Parse the `--map` options."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
 
 from lanewatch.errors import LanewatchError
-from lanewatch.project.package import macro_value
+from lanewatch.init.request import check_option
 
 FORMS = "ROLE=TABLE, ROLE=STORE:TABLE, ROLE.COLUMN=NAME or ROLE.COLUMN.MEANING=V1,V2"
 
@@ -19,7 +19,6 @@ class Choice:
 
 
 def parse_choices(options: Iterable[str]) -> dict[str, Choice]:
-    roles = macro_value("input_roles")
     choices: dict[str, Choice] = {}
     seen: dict[str, str] = {}
     for option in options:
@@ -29,25 +28,14 @@ def parse_choices(options: Iterable[str]) -> dict[str, Choice]:
             raise LanewatchError(f"--map {option} is not understood. Write {FORMS}.")
         if seen.setdefault(key.lower(), name) != name:
             raise LanewatchError(f"--map {key} is given twice, with different values. Keep one.")
-        _require(option, role, roles, "the roles")
         choice = choices.setdefault(role, Choice())
         match rest:
             case []:
                 choice.table = name
             case [column]:
-                _require(option, column, roles[role]["columns"], f"the columns of {role}")
                 choice.columns[column] = name
             case [column, meaning]:
-                meanings = roles[role]["values"]
-                _require(option, column, meanings, f"the columns of {role} with values to map")
-                _require(option, meaning, meanings[column], f"the meanings of {role}.{column}")
                 values = [value.strip() for value in name.split(",") if value.strip()]
                 choice.values.setdefault(column, {})[meaning] = values
+        check_option(f"--map {option}", "role_mapping", role, inputs={role: asdict(choice)})
     return choices
-
-
-def _require(option: str, word: str, known: Collection[str], what: str) -> None:
-    if word not in known:
-        raise LanewatchError(
-            f"--map {option}: {word!r} is not among {what} ({', '.join(known) or 'none'})."
-        )

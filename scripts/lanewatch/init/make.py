@@ -3,23 +3,22 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from lanewatch.errors import LanewatchError
 from lanewatch.init import folder
-from lanewatch.init.catalog import list_tables, name_stores
-from lanewatch.init.choices import parse_choices
+from lanewatch.init.catalog import add_store, list_tables
+from lanewatch.init.choices import Choice, parse_choices
 from lanewatch.init.join import try_join
 from lanewatch.init.mapping import map_inputs
 from lanewatch.init.options import options_file
-from lanewatch.init.preset_plan import install_seeds, plan_install, plan_stores
-from lanewatch.init.recognise import place_stores, recognise
+from lanewatch.init.preset_plan import add_preset, install_seeds, plan_install
+from lanewatch.init.recognise import recognise
 from lanewatch.init.render import project_files
-from lanewatch.init.request import NO_PRESET, Plan, Request
+from lanewatch.init.request import NO_PRESET, Plan, Request, check_option
 from lanewatch.init.slices import check_slices
 from lanewatch.init.stack_variable import find_stack_variable
 from lanewatch.init.summary import summarise
-from lanewatch.project.presets import preset_names, read_preset
+from lanewatch.project.presets import read_preset
 from lanewatch.project.registry import read_registry
 
 
@@ -41,17 +40,17 @@ def make_project(request: Request) -> str:
 def _plan(request: Request) -> Plan:
     plan = _plan_stores(request)
     plan.notes += check_slices(plan, request.slices)
-    if plan.preset:
-        plan.seeds |= plan.preset.seeds
+    for preset in plan.presets:
+        plan.seeds |= preset.seeds
     for kind, path in plan.registries.items():
         plan.seeds |= read_registry(kind, path)
     lanes = plan.seeds.get("lanes", [])
     dead = dict.fromkeys(lane["lane"] for lane in lanes if lane.get("emits") == "none")
     plan.seeds["known_dead_lanes"] = [{"lane": lane} for lane in dead]
-    if plan.preset and request.vodou:
-        plan.seeds |= install_seeds(plan.preset, request.vodou, plan.seeds)
+    if request.vodou:
+        plan.seeds |= install_seeds(plan.presets[0], request.vodou, plan.seeds)
     plan.stack_variable = request.stack_variable
-    if not (request.stack_variable or (plan.preset and "stack_variable" in plan.preset.scan)):
+    if not (request.stack_variable or any("stack_variable" in each.scan for each in plan.presets)):
         plan.stack_variable, notes = find_stack_variable(plan)
         plan.notes += notes
     return plan
@@ -60,22 +59,35 @@ def _plan(request: Request) -> Plan:
 def _plan_stores(request: Request) -> Plan:
     if request.vodou:
         return plan_install(read_preset("vodou"), request.vodou, request)
-    plan = Plan(request.registries, request.trees, name_stores(request.stores))
-    paths = list(plan.stores.values())
-    if not paths:
-        return plan
-    if request.preset is None:
-        preset = recognise(paths)
-    else:
-        preset = None if request.preset == NO_PRESET else read_preset(request.preset)
-    if preset and not request.maps:
-        return plan_stores(preset, place_stores(preset, paths), request)
-    if preset:
-        plan.notes.append(f"This is a store of {preset.title}. Leave --map out to use its preset.")
-        plan.notes += [f"However it is mapped, it cannot show: {it}" for it in preset.cannot_show]
-    plan.inputs, hints = map_inputs(list_tables(plan.stores), parse_choices(request.maps))
-    plan.notes += hints
+    plan, choices = Plan(request.registries, request.trees), parse_choices(request.maps)
+    paths = list({path.resolve(): path for path in request.stores}.values())
+    known = [] if request.preset == NO_PRESET else list(recognise(paths, request.preset))
+    has_others = len(paths) > sum(len(stores) for _, stores in known)
+    for preset, stores in known:
+        if preset.inputs and choices and (choices.keys() & preset.inputs or not has_others):
+            plan.notes.append(f"This is a store of {preset.title}. Leave --map out for its preset.")
+            plan.notes += [f"However it is mapped, it cannot show: {x}" for x in preset.cannot_show]
+        else:
+            add_preset(plan, preset, stores)
+    if (rest := [path for path in paths if path not in plan.stores.values()]) or choices:
+        _map_stores(plan, {add_store(plan.stores, path.stem, path): path for path in rest}, choices)
     return plan
+
+
+def _map_stores(plan: Plan, stores: dict[str, Path], choices: dict[str, Choice]) -> None:
+    """Beside a preset's stores, these can play only the roles that it leaves free."""
+    taken = {role: Choice(table="") for preset in plan.presets for role in preset.inputs}
+    try:
+        inputs, hints = map_inputs(list_tables(stores), choices | taken)
+    except LanewatchError as error:
+        if not plan.presets:
+            raise
+        raise LanewatchError(
+            f"The preset {plan.presets[0].name} has no use for "
+            f"{' or '.join(map(str, stores.values())) or '--map'}. {error}"
+        ) from None
+    plan.inputs |= inputs
+    plan.notes += hints
 
 
 def _validate(request: Request) -> None:
@@ -101,14 +113,14 @@ def _validate(request: Request) -> None:
             f"--stack-variable {request.stack_variable} is not the name of an environment "
             "variable. Write it as in AGENT_STACK."
         )
-    _validate_zone(request.time_zone)
+    check_option("--time-zone", "setting", "time_zone", time_zone=request.time_zone)
 
 
 def _validate_preset(request: Request) -> None:
     if request.preset is None:
         return
-    if request.preset not in (known := [*preset_names(), NO_PRESET]):
-        raise LanewatchError(f"--preset {request.preset} is unknown. Use {', '.join(known)}.")
+    if request.preset != NO_PRESET:
+        check_option("--preset", "setting", "preset", preset=request.preset)
     if request.vodou:
         raise LanewatchError("--vodou brings its own preset. Leave --preset out.")
     if request.preset != NO_PRESET and (request.maps or not request.stores):
@@ -116,16 +128,6 @@ def _validate_preset(request: Request) -> None:
             f"--preset {request.preset} maps a store by itself, so it takes --store PATH and no "
             "--map. Change the mapping afterwards in the project's dbt_project.yml."
         )
-
-
-def _validate_zone(zone: str) -> None:
-    try:
-        if zone != "UTC":
-            ZoneInfo(zone)
-    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
-        raise LanewatchError(
-            f"--time-zone {zone} is not a known zone. Use a name such as UTC or Europe/Paris."
-        ) from error
 
 
 def _with_absolute_paths(request: Request) -> Request:

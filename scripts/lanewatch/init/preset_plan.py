@@ -8,7 +8,8 @@ from typing import Any
 
 from lanewatch.errors import LanewatchError
 from lanewatch.files.seeds import SeedRow
-from lanewatch.init.request import Input, Plan, Request
+from lanewatch.init.catalog import add_store
+from lanewatch.init.request import Input, Plan, Request, check_option
 from lanewatch.inputs.load.mapping import Status, choose_variant, resolve
 from lanewatch.inputs.stores import Store, open_store
 from lanewatch.project.package import macro_value
@@ -18,15 +19,19 @@ from lanewatch.project.registry import KINDS
 _Seeds = dict[str, list[SeedRow]]
 
 
-def plan_stores(preset: Preset, stores: dict[str, Path], request: Request) -> Plan:
-    plan = Plan(request.registries, request.trees, stores, preset=preset)
-    plan.notes += [
-        spec["without"]
-        for name, spec in preset.stores.items()
-        if name not in stores and "without" in spec
-    ]
+def add_preset(plan: Plan, preset: Preset, stores: dict[str, Path]) -> None:
+    if preset not in plan.presets:
+        plan.presets.append(preset)
+    elif not preset.traces:
+        raise LanewatchError(f"Two stores are of {preset.title}. Each needs a project of its own.")
+    check_option("--store", "preset_part", "inputs", preset=[each.name for each in plan.presets])
+    if preset.traces:
+        plan.span_stores += [add_store(plan.stores, *store) for store in stores.items()]
+        return
+    plan.stores |= stores
+    lacking = (spec for name, spec in preset.stores.items() if name not in stores)
+    plan.notes += [spec["without"] for spec in lacking if "without" in spec]
     _find_inputs(plan, preset, stores)
-    return plan
 
 
 def plan_install(preset: Preset, root: Path, request: Request) -> Plan:
@@ -46,7 +51,7 @@ def plan_install(preset: Preset, root: Path, request: Request) -> Plan:
         optional_stores={
             name for name in stores if name not in present or preset.stores[name].get("optional")
         },
-        preset=preset,
+        presets=[preset],
     )
     plan.notes += [
         f"This install has no {kind}.toml, so no {kind} are declared."
@@ -107,8 +112,8 @@ def _unshipped(preset: Preset, root: Path, injector: str | None) -> str | None:
 def _find_inputs(plan: Plan, preset: Preset, present: dict[str, Path]) -> None:
     """How much of the preset the stores have. Each build looks again, so this is only reported."""
     for role in macro_value("input_roles"):
-        variants = preset.variants(role, present)
-        if variants and (best := variants[0]):
+        variants = preset.variants(role, plan.stores)
+        if variants and (best := variants[0]) and best["store"] in present:
             with open_store(present[best["store"]]) as store:
                 if table := _own_table_name(store, best.get("table")):
                     plan.renamed_tables[role] = table

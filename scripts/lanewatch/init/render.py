@@ -58,14 +58,15 @@ def _project_file(plan: Plan, request: Request, seeds: dict[str, list[str]]) -> 
     environment.filters["yaml"] = _inline_yaml
     text = environment.get_template("dbt_project.yml.jinja").render(
         seeds=seeds,
-        preset=plan.preset and plan.preset.name,
+        presets=[preset.name for preset in plan.presets],
+        span_stores=plan.span_stores,
         renamed_tables=plan.renamed_tables,
         stores={
             name: {"path": written(path)}
             | ({"optional": True} if name in plan.optional_stores else {})
             for name, path in plan.stores.items()
         },
-        inputs={} if plan.preset else {role: asdict(found) for role, found in plan.inputs.items()},
+        inputs={role: asdict(it) for role, it in plan.inputs.items() if not it.from_preset},
         registries={kind: written(path) for kind, path in plan.registries.items()},
         trees=[written(tree) for tree in plan.trees],
         stack_variable=plan.stack_variable,

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lanewatch.errors import LanewatchError
 from lanewatch.files.seeds import SeedRow
+from lanewatch.project.package import Macros, SettingError
 from lanewatch.project.presets import Preset
 
 NO_PRESET = "none"
@@ -48,9 +50,19 @@ class Plan:
     trees: list[Path]
     stores: dict[str, Path] = field(default_factory=dict)
     optional_stores: set[str] = field(default_factory=set)
-    preset: Preset | None = None
+    presets: list[Preset] = field(default_factory=list)
+    span_stores: list[str] = field(default_factory=list)
     stack_variable: str | None = None
     inputs: dict[str, Input] = field(default_factory=dict)
     renamed_tables: dict[str, str] = field(default_factory=dict)
     seeds: dict[str, list[SeedRow]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+
+def check_option(option: str, macro: str, argument: str, **settings: Any) -> None:
+    """Refuse an option for the same reason as a build would refuse the var that it becomes."""
+    given = {f"lanewatch_{name}": value for name, value in settings.items()}
+    try:
+        Macros({"lanewatch_mode": "standalone"} | given)[macro](argument)
+    except SettingError as error:
+        raise LanewatchError(f"{option} {error.problem}.") from None

@@ -19,7 +19,7 @@ _GROUPS = re.compile(
 
 def check_slices(plan: Plan, names: list[str]) -> list[str]:
     """Notes for the user. Raises if no role has one of `names`."""
-    if plan.preset and any("format" in store for store in plan.preset.stores.values()):
+    if plan.span_stores:
         return []  # Which attributes the traces have is known only once they are read.
     prefix = macro_value("slice_form")["prefix"]
     present: set[str] = set()
@@ -40,7 +40,7 @@ def check_slices(plan: Plan, names: list[str]) -> list[str]:
     options = ", ".join(f"--by {shlex.quote(column)}" for column in unused)
     if absent := [name for name in names if prefix + name not in present]:
         raise LanewatchError(
-            f"--by {absent[0]}: no table of events, saves or memories has that column. "
+            f"--by {absent[0]}: no table of events, turns, saves or memories has that column. "
             + (f"These look like slices: {options}." if unused else "Check its spelling.")
         )
     if not unused:

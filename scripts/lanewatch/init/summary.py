@@ -17,12 +17,13 @@ _COPIED = [
 
 def summarise(plan: Plan, folder: Path, join: Join | None) -> str:
     questions = [_lanes(plan), _receipts(plan), *_saves(plan, join)]
+    is_told = any(preset.shows for preset in plan.presets) or "trace_turns" in plan.inputs
     parts = [
         [f"Made a lanewatch project in {folder}."],
         *_recognised(plan),
         _section("Mapped", [*_mapped(plan), *(_COPIED if plan.inputs else [])]),
         _section("Notes", [*plan.notes, *([_joined(join)] if join else [])]),
-        _section("Questions", [] if plan.preset and plan.preset.shows else questions),
+        _section("Questions", [] if is_told else questions),
     ]
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
@@ -34,7 +35,7 @@ def _section(title: str, lines: list[str]) -> list[str]:
 
 
 def _recognised(plan: Plan) -> Iterator[list[str]]:
-    if preset := plan.preset:
+    for preset in plan.presets:
         yield [f"This is a store of {preset.title}, so the preset {preset.name} maps it."]
         yield _section("It can show", preset.shows)
         yield _section("It cannot show", preset.cannot_show)

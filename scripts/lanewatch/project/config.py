@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lanewatch.errors import LanewatchError
-from lanewatch.project.package import macro_value
+from lanewatch.project.package import Macros, SettingError, macro_value
 
 PROJECT_FILE = "dbt_project.yml"
 DEFAULT_FOLDER = Path("audit")
@@ -75,36 +75,20 @@ class Project:
         defaults = {VAR_PREFIX + name: value for name, value in demo.items()}
         return {**defaults, **written, **(written.get("lanewatch") or {})}
 
+    def macro(self, name: str, *arguments: Any) -> Any:
+        """What a macro of the package gives under the project's vars. The macros check those."""
+        try:
+            return Macros(self.vars)[name](*arguments)
+        except SettingError as error:
+            raise LanewatchError(f"{self.root / PROJECT_FILE}: {error}") from None
+
     def setting(self, name: str) -> Any:
         """The var `lanewatch_<name>`, or its default."""
-        spec = macro_value("setting_specs")[name]
-        value = self.vars.get(VAR_PREFIX + name)
-        if value is None:
-            return spec["default"]
-        if spec["takes"] == "choice" and value not in spec["choices"]:
-            raise self._refusal(name, f"is {value!r}. Use {' or '.join(spec['choices'])}.")
-        if spec["takes"] == "preset":
-            from lanewatch.project.presets import preset_names
-
-            if value not in preset_names():
-                raise self._refusal(name, f"is {value!r}. Use one of {', '.join(preset_names())}.")
-        if spec["takes"] == "mapping" and not isinstance(value, dict):
-            raise self._refusal(name, "must be a mapping of names to values.")
-        return value
+        return self.macro("setting", name)
 
     @cached_property
     def registries(self) -> dict[str, Path]:
-        from lanewatch.project.registry import KINDS
-
-        written = self.vars.get(VAR_PREFIX + "registries") or {}
-        if not isinstance(written, dict) or not all(
-            kind in KINDS and isinstance(path, str | None) for kind, path in written.items()
-        ):
-            raise self._refusal(
-                "registries",
-                f"must give a file for any of {', '.join(KINDS)}, as in `{{lanes: lanes.toml}}`.",
-            )
-        return {kind: self.path(path) for kind, path in written.items() if path}
+        return {kind: self.path(path) for kind, path in self.macro("registry_files").items()}
 
     @property
     def seed_files(self) -> dict[str, Path]:
@@ -131,24 +115,10 @@ class Project:
     @cached_property
     def _seed_names(self) -> dict[str, str]:
         """lanewatch's name for each seed that the project supplies, and the project's for it."""
-        known = macro_value("seed_columns")
-        written = self.setting("seeds")
-        if written is None:
-            written = list(known)
-        if isinstance(written, list):
-            written = {str(name): name for name in written}
-        if not isinstance(written, dict) or not all(
-            name in known and isinstance(stem, str) for name, stem in written.items()
-        ):
-            raise self._refusal(
-                "seeds",
-                "must be a list of seeds, or a map from each to your name for it. "
-                f"The seeds are {', '.join(known)}.",
-            )
-        return written
-
-    def _refusal(self, name: str, problem: str) -> LanewatchError:
-        return LanewatchError(f"{self.root / PROJECT_FILE}: {VAR_PREFIX}{name} {problem}")
+        supplied = self.macro("supplied_seeds")
+        return (
+            {name: name for name in macro_value("seed_columns")} if supplied is None else supplied
+        )
 
 
 def _read_yaml(file: Path) -> Any:

@@ -38,10 +38,10 @@ def macro_value(name: str) -> Any:
 class Macros:
     """The namespace `lanewatch` of a project with these vars. No macro can reach a database."""
 
-    def __init__(self, variables: Mapping[str, Any] | None = None, project_name: str = "") -> None:
+    def __init__(self, variables: Mapping[str, Any] | None = None) -> None:
         self._context = {
             "lanewatch": self,
-            "project_name": project_name,
+            "project_name": "",
             "var": (variables or {}).get,
             "modules": _Modules(),
             "return": _give,

@@ -17,6 +17,7 @@ class Preset:
     title: str
     stores: Mapping[str, Mapping[str, Any]]
     inputs: Mapping[str, Any] = field(default_factory=dict)
+    traces: Mapping[str, str] = field(default_factory=dict)
     scan: Mapping[str, Any] = field(default_factory=dict)
     seeds: Mapping[str, list[SeedRow]] = field(default_factory=dict)
     install: Mapping[str, Any] = field(default_factory=dict)
@@ -24,11 +25,10 @@ class Preset:
     cannot_show: list[str] = field(default_factory=list)
 
     def variants(self, role: str, stores: Collection[str]) -> list[dict[str, Any] | None]:
-        """The mappings of `role`, best first, in the best of the `stores` that has any."""
-        written = self.inputs.get(role, [])
-        variants = written if isinstance(written, list) else [written]
-        store = next((v["store"] for v in variants if v and v["store"] in stores), None)
-        return [v for v in variants if not v or v["store"] == store] if store else []
+        """The mappings of `role`, best first, that a build with these stores would try."""
+        given = {"mode": "standalone", "preset": self.name, "stores": dict.fromkeys(stores)}
+        found = Macros({f"lanewatch_{k}": v for k, v in given.items()})["preset_variants"](role)
+        return list(found) if found[0] else []
 
 
 def preset_names() -> list[str]:

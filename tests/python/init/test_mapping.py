@@ -58,9 +58,9 @@ def test_awkward_names_stay_text(inputs):
         ([EVENTS], ["events.at="], "events.at is required"),
         ([EVENTS], ["events.kind.inject=x"], "--map events.kind=NAME"),
         ([EVENTS], ["events"], "not understood"),
-        ([EVENTS], ["event=x"], "'event' is not among the roles"),
-        ([EVENTS], ["events.when=x"], "'when' is not among the columns"),
-        ([EVENTS], ["events.kind.middle=x"], "'middle' is not among the meanings"),
+        ([EVENTS], ["event=x"], 'unknown key "event". It takes: events'),
+        ([EVENTS], ["events.when=x"], 'unknown key "when". It takes: install_id'),
+        ([EVENTS], ["events.kind.middle=x"], 'unknown key "middle". It takes: inject'),
         ([EVENTS], ["events=a", "events=b"], "given twice"),
     ],
 )

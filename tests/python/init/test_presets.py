@@ -35,9 +35,11 @@ def test_payloads_can_have_any_name_and_come_first(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--store history.db --preset mem1", "is unknown. Use claude-mem"),
+        ("--store history.db --preset mem1", "must be among claude-mem"),
         ("--store history.db --preset hermes", r"needs state\.db"),
         ("--store history.db --store other.db", r"no use for .*other\.db"),
+        ("--store history.db --store state.db", "hermes and mem0, which both give the saves"),
+        ("--store history.db --store copy.db", "Two stores are of mem0"),
         ("--store history.db --preset none", "No table can be mapped"),
         ("--store history.db --preset mem0 --map saves=x", "no --map"),
         ("--source . --preset mem0", "takes --store"),
@@ -46,6 +48,8 @@ def test_payloads_can_have_any_name_and_come_first(tmp_path):
 )
 def test_a_preset_that_does_not_fit_says_why(tmp_path, monkeypatch, options, message):
     unpack("mem0", tmp_path)
+    unpack("hermes", tmp_path)
+    write(tmp_path / "copy.db", (tmp_path / "history.db").read_bytes())
     sqlite_store(tmp_path / "other.db", "log(x)")
     monkeypatch.chdir(tmp_path)
     with pytest.raises(LanewatchError, match=message):

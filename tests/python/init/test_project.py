@@ -127,7 +127,7 @@ def test_a_late_failure_leaves_nothing(tmp_path, lanes, monkeypatch, folder):
         ("--lanes absent.toml", r"absent\.toml does not exist"),
         ("--source lanes.toml", "is not a folder"),
         ("--source . --map events=x", "Add --store"),
-        ("--source . --time-zone Mars/Base", "not a known zone"),
+        ("--source . --time-zone Mars/Base", "must be an IANA time zone"),
         ("--source . --stack-variable $X", "environment variable"),
     ],
 )

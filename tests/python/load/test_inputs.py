@@ -21,9 +21,18 @@ TABLES = {
     "messages": [{"id": 4, "save_id": "s", "content": CANARY}],
     "extractions": [{"save_id": "s", "status": "done", "last_error": CANARY}],
     "memories": [{"created_at": "1", "source_ref": "s", "text": CANARY}],
+    "writes": [{"created_at": "1", "text": CANARY}],
+    "trace_turns": [{"turn_id": "t", "started_at": "1", "prompt": CANARY}],
+    "trace_model_calls": [{"turn_id": "t", "model_call_id": "m", "called_at": "1"}],
+    "trace_calls": [
+        {"turn_id": "t", "call_id": "c", "lane": "a", "called_at": "1", "chars": CANARY}
+    ],
+    "trace_offers": [{"turn_id": "t", "lane": "a", "is_offered": CANARY}],
+    "trace_matches": [{"turn_id": "t", "call_id": "c", "item": 1}],
 }
 EVERYTHING = {role: {} for role in ROLES} | {
-    "messages": {"columns": {"is_readable": {"sql": "length(content)", "needs": ["content"]}}}
+    "messages": {"columns": {"is_readable": {"sql": "length(content)", "needs": ["content"]}}},
+    "memory_writes": {"table": "writes"},
 }
 SOME_KINDS = ("sqlite", "duckdb", "csv")
 EVENTS = [
@@ -79,7 +88,7 @@ def test_every_relation_exists_when_nothing_is_configured(loader):
             del expected["meta"]
             expected |= {f"meta_{key}": "VARCHAR" for key in macro_value("meta_keys")}
             expected |= {"meta_is_torn": "BOOLEAN", "position": "BIGINT", "is_gone": "BOOLEAN"}
-        if role in ("events", "saves", "memories"):
+        if role in ("events", "saves", "memories", "trace_turns"):
             expected["slices"] = "VARCHAR"
         assert dict(row[:2] for row in loader.rows(f"describe raw.{role}")) == expected
         assert loader.rows(f"from raw.{role}") == []

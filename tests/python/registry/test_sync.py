@@ -130,7 +130,7 @@ def test_lanewatch_seeds_limits_and_renames(tmp_path, seeds, file):
     "setting", [{"seeds": ["lane"]}, {"seeds": "lanes"}, {"registries": {"lane": "x"}}]
 )
 def test_a_bad_var_is_named(tmp_path, setting):
-    with pytest.raises(LanewatchError, match=f"lanewatch_{next(iter(setting))} must"):
+    with pytest.raises(LanewatchError, match=f"yml: lanewatch_{next(iter(setting))} "):
         sync(make(tmp_path, **setting), check=True)
 
 

@@ -3,6 +3,7 @@
 import gzip
 import itertools
 import json
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -142,6 +143,25 @@ class Turn:
     def line(self):
         batch = {"resource": {"attributes": _pairs(self.resource)}}
         return as_lines([{"resourceSpans": [batch | {"scopeSpans": [{"spans": self.spans}]}]}])
+
+
+def every_kind_of_trace(ending_at):
+    """The frameworks' samples, and turns with a customer, moved to end just before that time."""
+    parts = [sample(f"{name}.jsonl") for name in ("langgraph", "strands", "stories/pydantic-ai")]
+    for customer in ("acme", "Zoë's café"):
+        turn = Turn("shop")
+        turn.resource["app.customer"] = customer
+        turn.retrieval("The parcel left the depot on Monday.", "Returns are free for thirty days.")
+        turn.model(text("user", "The parcel left the depot on Monday."), offers=["track"])
+        parts.append(turn.line())
+    moment = re.compile(rb'(?<=UnixNano":)([ "]*)(\d+)')
+    end = int(ending_at.replace(tzinfo=UTC).timestamp() - 3600) * 10**9
+
+    def moved(part):
+        shift = end - max(int(time) for _, time in moment.findall(part))
+        return moment.sub(lambda found: b"%s%d" % (found[1], int(found[2]) + shift), part)
+
+    return b"".join(map(moved, parts))
 
 
 def _pairs(attributes):

@@ -5,20 +5,26 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
+import yaml
 
 from benchmark.engines.consumer import write_consumer
 from benchmark.engines.tables import export_table, export_vodou
 from lanewatch.demo import ensure_demo
 from lanewatch.inputs.stores.sql import identifier
+from lanewatch.project.config import PROJECT_FILE
 from lanewatch.project.package import macro_value
 from support import probes
 from support.builds import BIN, CHECKOUT, Build, build, run
 from support.planted import plant, planted_world
 from support.planted.disk import settings_of
+from support.planted.world import NOW
+from support.projects import write
 from support.sums import Sums
+from support.tracing import every_kind_of_trace
 
 # Neither UTC nor the zone of any engine's session.
 ELSEWHERE = {"TZ": "Asia/Kathmandu"}
+TRACES = {"lanes": {"recall": ["memory:*", "retrieval:user_*"]}}
 
 
 @dataclass(frozen=True)
@@ -34,14 +40,36 @@ class Audit:
     marts: Path  # what `lanewatch fetch` wrote
 
 
+def measured_traces(root, project):
+    """Add the measured rows of some traces to the tables, and to the loader's project."""
+    write(root / "traces" / "agent.jsonl", every_kind_of_trace(ending_at=NOW))
+    options = ["--store", root / "traces", "--out", root / "measured", "--by", "app.customer"]
+    done = run([BIN / "lanewatch", "measure", *options], env=ELSEWHERE)
+    assert done.returncode == 0, done.stdout
+    inputs = {}
+    for file in (root / "measured").glob("*/*.parquet"):
+        shutil.copyfile(file, root / "tables" / f"{file.parent.name}.parquet")
+        inputs[file.parent.name] = {"store": "measured", "table": file.parent.name}
+    inputs["trace_turns"]["slices"] = {"customer": "app.customer"}
+
+    config = yaml.safe_load((project / PROJECT_FILE).read_bytes())
+    config["vars"]["lanewatch_stores"]["measured"] = {"path": "../measured"}
+    config["vars"]["lanewatch_inputs"] |= inputs
+    config["vars"]["lanewatch_traces"] = TRACES
+    write(project / PROJECT_FILE, yaml.safe_dump(config, sort_keys=False))
+    return inputs
+
+
 def planted_store(root):
-    """Every column is text, and installs are told apart."""
+    """Every column of the store is text, and installs are told apart. Traces lie beside it."""
     project, _ = plant(root, garbled=False)
     world = planted_world(garbled=False)
     for table, columns in world.columns.items():
         values = {column: identifier(column) for column in columns}
         export_table(root / "store.db", table, values, {}, root / "tables" / f"{table}.parquet")
     settings = settings_of(world)
+    settings["inputs"] |= measured_traces(root, project)
+    settings["traces"] = TRACES
     for name in ("mode", "stores", "registries"):
         del settings[name]
     for mapping in settings["inputs"].values():

@@ -13,18 +13,8 @@ from lanewatch.inputs.scan.reader import Facts, Reader
 from lanewatch.inputs.scan.rows import Row, file_rows, launcher_rows, site_rows
 from lanewatch.inputs.scan.walk import Tree, Walker, name_trees, real_path
 from lanewatch.project.config import Project
-from lanewatch.project.presets import read_preset
 
 Rows = dict[str, list[Row]]
-
-
-def with_preset(written: Mapping[str, Any], preset: str | None) -> dict[str, Any]:
-    """The options of `lanewatch_scan` over those of the preset. Lists add to the preset's."""
-    options: dict[str, Any] = dict(read_preset(preset).scan) if preset else {}
-    for key, value in written.items():
-        is_added = isinstance(value, list) and isinstance(options.get(key), list)
-        options[key] = options[key] + value if is_added else value
-    return options
 
 
 def scan_project(

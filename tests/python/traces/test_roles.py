@@ -1,0 +1,165 @@
+"""Traces are roles like any other: beside a log and a memory, as Parquet, and mapped by hand."""
+
+from datetime import datetime
+
+import pyarrow.parquet as pq
+import pytest
+
+from lanewatch import cli
+from lanewatch.project.package import macro_value
+from support.manual import page
+from support.memory_stores import unpack
+from support.projects import init, write
+from support.replay import ProjectReplay
+from support.tracing import AS_OF, SECRETS, Turn, every_kind_of_trace, sample, text
+
+CLOCK = {"as_of": AS_OF, "liveness_days": 400}
+NOTE = "The parcel left the depot on Monday."
+# It marks no turn's start or end, has words of its own, and its times are those of Paris.
+LOG = "at,turn_id,lane,chars,state,stack,body\n" + "".join(
+    f"2026-11-{day} 09:00,t{day},{lane},40,{state},desk,{SECRETS[0].decode()}\n"
+    for day in range(12, 17)
+    for lane, state in [("persona", "failed over"), ("recall", "broke" * (day == 16))]
+)
+OF_THE_LOG = ["--map=events.state.failed=broke", "--time-zone=Europe/Paris"]
+
+
+def turn_of(customer, conversation):
+    turn = Turn("shop")
+    turn.span("request", {"app.customer": customer, "session.id": conversation, "body": NOTE})
+    turn.retrieval(NOTE)
+    turn.model(text("user", NOTE))
+    return turn
+
+
+@pytest.fixture(scope="module")
+def together(tmp_path_factory):
+    root = tmp_path_factory.mktemp("together")
+    essay = "I would like to know where my parcel is, since it is late"
+    turns = [turn_of("acme", "c1"), turn_of(7, "c2"), turn_of(essay, essay)]
+    write(root / "traces/agent.jsonl", b"".join(turn.line() for turn in turns))
+    stores = [
+        root / "traces",
+        write(root / "phoenix.db", sample("phoenix.db")),
+        *unpack("claude-mem", root),
+        write(root / "log/events.csv", LOG).parent,
+    ]
+    options = [f"--store={store}" for store in stores]
+    project = init(root / "audit", *options, *OF_THE_LOG, "--by=app.customer")
+    assert project.vars["lanewatch_preset"] == ["claude-mem", "otlp", "phoenix"]
+    return ProjectReplay(project.root, CLOCK)
+
+
+def staged(replay, model, query):
+    replay.rows("from turn_lanes")
+    return replay.con.execute(query.format(replay.nodes[model]["relation_name"])).fetchall()
+
+
+def test_every_store_is_audited_and_named(together):
+    assert together.rows(
+        "select input, store from source_health where status = 'ok' order by 1"
+    ) == [
+        ("events", "log"),
+        ("memories", "claude_mem"),
+        ("saves", "claude_mem"),
+        ("traces", "traces, traces_2"),
+    ]
+    stores = dict(together.rows("select distinct stack = 'shop', store from lane_calls"))
+    assert stores == {True: "traces", False: "traces_2"}
+    assert together.rows("from capture_outcomes where outcome = 'kept'")
+
+
+def test_traces_put_no_blame_on_a_log_beside_them(together):
+    live = together.rows("select lane from lane_liveness where status = 'live'")
+    assert {("persona",), ("recall",), ("retrieval:notes",)} <= set(live)
+    assert not together.rows("from findings where rule in ('undeclared_lane', 'no_evidence')")
+    states = "select distinct log_state from {} where stack in ('desk', 'shop')"
+    assert staged(together, "int_lanewatch__turns", states) == [("whole",)]
+
+
+def test_a_turn_has_its_conversation_and_slices_but_no_text(together):
+    query = "select conversation_id, slices ->> '/app.customer' from {} where stack = 'shop'"
+    found = set(staged(together, "int_lanewatch__turns", query))
+    assert found == {("c1", "acme"), ("c2", "7"), (None, "(unreadable)")}
+
+
+@pytest.fixture(scope="module")
+def measured(tmp_path_factory):
+    """Two machines write to one folder. Both have seen the same last trace."""
+    root = tmp_path_factory.mktemp("measured")
+    *first, last = every_kind_of_trace(datetime.fromisoformat(AS_OF)).splitlines(keepends=True)
+    write(root / "traces/one/a.jsonl", b"".join([*first, last]))
+    write(root / "traces/two/a.jsonl", last + turn_of("bolt", "c3").line())
+    write(root / "traces/two/torn.jsonl", last[:300] + b"\n")
+    write(root / "log/events.csv", LOG)
+    command = ["measure", f"--out={root / 'rows'}", "--by=app.customer"]
+    log = [f"--store={root / 'log'}", *OF_THE_LOG]
+    assert cli.main([*command, f"--store={root / 'traces/one'}", *log]) == 0
+    assert cli.main([*command, f"--store={root / 'traces/two'}"]) == 1  # It says what is torn.
+    (root / "traces/two/torn.jsonl").unlink()
+    return root
+
+
+def test_measured_rows_give_the_marts_of_their_stores(measured):
+    direct, later = (
+        ProjectReplay(init(measured / name, *options, "--by=app.customer").root, CLOCK)
+        for name, options in [
+            (
+                "direct",
+                [f"--store={measured / 'traces'}", f"--store={measured / 'log'}", *OF_THE_LOG],
+            ),
+            ("later", [f"--store={measured / 'rows'}"]),
+        ]
+    )
+    assert len(list(measured.glob("rows/trace_turns/*.parquet"))) == 2
+    for query in [
+        "select * exclude (store) from lane_calls order by all",
+        *(
+            f"from {mart} order by all"
+            for mart in ("lane_delivery", "lane_liveness", "lane_usage", "turn_lanes", "findings")
+        ),
+    ]:
+        assert later.rows(query) == direct.rows(query) != []
+    failures = "select lane, failures from lane_usage where lane in ('persona', 'recall')"
+    assert dict(later.rows(failures)) == {"persona": 0, "recall": 1}
+
+
+def test_measured_rows_hold_no_text(measured):
+    written = str([pq.read_table(file).to_pylist() for file in measured.glob("rows/*/*")]).encode()
+    assert b"tool:lookup_order" in written
+    assert not [secret for secret in (*SECRETS, b"depot") if secret in written]
+
+
+def test_a_memory_store_is_not_measured(tmp_path, capsys):
+    [store] = unpack("claude-mem", tmp_path)
+    assert cli.main(["measure", f"--store={store}", f"--out={tmp_path / 'rows'}"]) == cli.BAD_INPUT
+    assert "no traces and no log" in capsys.readouterr().err
+    assert not (tmp_path / "rows").exists()
+
+
+def test_tables_of_ones_own_can_play_the_roles_and_what_they_lack_blames_nothing(tmp_path):
+    write(tmp_path / "own/runs.csv", "run,began\nr1,2026-11-17 10:00\nr2,2026-11-17 11:00\n")
+    write(
+        tmp_path / "own/trace_calls.csv",
+        "turn_id,call_id,lane,called_at,is_failed,items_fetched\n"
+        "r1,1,tool:find,2026-11-17 10:00,no,2\n"
+        "r1,2,tool:find,2026-11-17 10:01,yes,\n"
+        "r2,1,tool:find,2026-11-17 11:00,no,several\n"
+        "r2,2,,2026-11-17 11:01,no,1\n",
+    )
+    maps = ["trace_turns=runs", "trace_turns.turn_id=run", "trace_turns.started_at=began"]
+    project = init(tmp_path / "audit", "--store", tmp_path / "own", *(f"--map={m}" for m in maps))
+    replay = ProjectReplay(project.root, CLOCK)
+    deliveries = replay.rows("select delivery from lane_calls order by called_at")
+    assert deliveries == [("cant_tell",), ("failed",), ("cant_tell",)]
+    [(message,)] = replay.rows("select message from findings where subject = 'trace_calls'")
+    assert message.startswith("2 rows of trace_calls")
+    states = dict(staged(replay, "int_lanewatch__turns", "select turn_id, log_state from {}"))
+    assert states == {"r1": "whole", "r2": "unfinished"}
+
+
+def test_every_column_is_documented():
+    sections = {part.split()[0]: part for part in page("roles").split("\n## ")}
+    for role, spec in macro_value("trace_roles").items():
+        columns = spec["forms"].keys() - {"turn_id", "trace_id"}
+        assert not [name for name in columns if f"`{name}`" not in sections[role]]
