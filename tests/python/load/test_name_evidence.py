@@ -92,6 +92,12 @@ def test_a_lane_a_mapped_kind_and_a_column_of_a_preset_need_no_evidence(loader):
     assert loader.column("select source from raw.saves") == [CLIENT]
 
 
+def test_a_kind_that_is_mapped_later_is_named_in_the_mirror(loader):
+    assert log(loader, ("Prompt Part", "a", 1), column="kind") == [stand_in("Prompt Part")]
+    loader.load(events={"values": {"kind": {"inject": "prompt part"}}})
+    assert loader.column("select kind from raw.events") == ["Prompt Part"]
+
+
 def test_no_credential_is_stored_however_often_it_is_seen(loader):
     columns = ("turn_id", "lane", "source", "model", "user")
     rows = [

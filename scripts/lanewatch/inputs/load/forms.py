@@ -49,6 +49,7 @@ class Forms:
                 self._settings["times"][key] for key in ("time_zone", "date_order", "time_format")
             ],
             "words": [self._patterns("events", "state"), sorted(self.names.exceptions)],
+            "kinds": self._patterns("events", "kind"),
         }
 
     def apply(self, role: str, rows: pa.Table, is_short: pa.ChunkedArray | None) -> pa.Table:
