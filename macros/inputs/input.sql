@@ -81,13 +81,9 @@
     where input in ('traces', '{{ lanewatch.roles_in_use() | join("', '") }}')
     {%- else %}
         {%- set rows = [] %}
-        {%- for role, spec in lanewatch.roles_in_use().items() %}
+        {%- for role in lanewatch.roles_in_use() %}
             {%- set found = lanewatch.input(role) %}
-            {%- set present = found.get('present', []) %}
-            {%- set missing = [] %}
-            {%- for name, recognised in spec.columns.items() if present and recognised and name not in present %}
-                {%- do missing.append(name) if name not in spec.get('extra', []) %}
-            {%- endfor %}
+            {%- set present, missing = found.get('present', []), found.get('missing', []) %}
             {%- do rows.append(
                 [role, found.status, none, found.location, found.get('table'), 'false', present | join(','), missing | join(',')]
             ) %}

@@ -30,30 +30,20 @@
 {% endmacro %}
 
 
-{#- Gives an input that is read in place those of its slices that the real columns allow. -#}
-{% macro slice_in_place(input, slices, real_columns) %}
+{#- Gathers the slices among the columns of an input that is read in place. -#}
+{% macro slice_in_place(input) %}
     {% set form = lanewatch.slice_form() %}
-    {% set real, values = {}, {} %}
-    {% for column in real_columns %}
-        {% do real.update({column.name | trim | lower: column}) %}
-    {% endfor %}
-    {% for name, how in slices.items() if how %}
-        {% set needs = (how.get('needs', []) if how is mapping else [how]) | map('trim') | map('lower') | list %}
-        {% if not needs | reject('in', real) | list %}
-            {% set text = 'trim(' ~ (
-                lanewatch.to_text('(' ~ how.sql ~ ')') if how is mapping
-                else lanewatch.to_text(adapter.quote(real[needs[0]].name), real[needs[0]].dtype | lower)
-            ) ~ ')' %}
-            {% set value -%}
-                case
-                    when length({{ text }}) <= {{ form.max_length }} and {{ lanewatch.matches(text, form.pattern) }}
-                        then {{ lanewatch.without_secret(text) }}
-                    when {{ text }} <> '' then '{{ form.otherwise }}'
-                end
-            {%- endset %}
-            {% do values.update({name: value}) %}
-            {% do input.present.append(form.prefix ~ name) %}
-        {% endif %}
+    {% set values = {} %}
+    {% for name in input.columns | list if name.startswith(form.prefix) %}
+        {% set text = 'trim(' ~ lanewatch.column_text(input.columns.pop(name)) ~ ')' %}
+        {% set value -%}
+            case
+                when length({{ text }}) <= {{ form.max_length }} and {{ lanewatch.matches(text, form.pattern) }}
+                    then {{ lanewatch.without_secret(text) }}
+                when {{ text }} <> '' then '{{ form.otherwise }}'
+            end
+        {%- endset %}
+        {% do values.update({name.removeprefix(form.prefix): value}) %}
     {% endfor %}
     {% do input.update({'slices': lanewatch.slices_from(values)}) %}
 {% endmacro %}

@@ -18,7 +18,9 @@
         {{ return(found) }}
     {% endif %}
     {% set real_columns = lanewatch.columns_of(relation) %}
-    {% set columns = lanewatch.match_columns(role, mapping.columns, real_columns) %}
+    {% set choice = lanewatch.choose_columns(role, mapping, real_columns | map(attribute='name') | list) %}
+    {% set columns = lanewatch.typed_columns(choice.chosen, real_columns) %}
+    {% do found.update({'present': columns | list, 'missing': choice.missing}) if real_columns %}
     {% do found.update(
         {'location': 'a query'} if relation is string
         else {'location': 'the model ' ~ mapping.ref, 'table': mapping.ref} if relation.is_cte
@@ -27,8 +29,8 @@
 
     {% if not real_columns %}
         {% do found.update({'status': 'table_missing'}) %}
-    {% elif lanewatch.input_roles()[role].required | reject('in', columns) | list %}
-        {% do found.update({'status': 'column_missing', 'present': columns | list}) %}
+    {% elif not choice.is_complete %}
+        {% do found.update({'status': 'column_missing'}) %}
     {% else %}
         {% set filter = ' where ' ~ mapping.where ~ '\n' if mapping.get('where') else '' %}
         {#- Under --empty or --sample, a relation is a query that brings its own alias. -#}
@@ -37,10 +39,9 @@
         {% do found.update({
             'status': 'loaded',
             'relation': '(select * from ' ~ rows ~ ' as mapped' ~ filter ~ ') as store_rows',
-            'present': columns | list,
             'columns': columns,
         }) %}
-        {% do lanewatch.slice_in_place(found, mapping.slices, real_columns) %}
+        {% do lanewatch.slice_in_place(found) %}
         {% do lanewatch.parse_in_place(found, role, mapping) %}
     {% endif %}
     {{ return(found) }}
@@ -65,36 +66,15 @@
 {% endmacro %}
 
 
-{#- The role's columns among the real ones: as mapped, or else by their recognised names. -#}
-{% macro match_columns(role, mapped, real_columns) %}
-    {% set real = {} %}
-    {% for column in real_columns %}
-        {% do real.update({column.name | trim | lower: column}) %}
-    {% endfor %}
-
+{#- The SQL and the type of each column that `choose_columns` chose. -#}
+{% macro typed_columns(chosen, real_columns) %}
+    {% set types = dict(zip(real_columns | map(attribute='name'), real_columns | map(attribute='dtype') | map('lower'))) %}
     {% set columns = {} %}
-    {% for name, recognised in lanewatch.input_roles()[role].columns.items() %}
-        {% set how = mapped.get(name, recognised) %}
-        {% if how is mapping %}
-            {% if not how.get('needs', []) | map('lower') | reject('in', real) | list %}
-                {% do columns.update({name: {'sql': '(' ~ how.sql ~ ')', 'type': 'other'}}) %}
-            {% endif %}
-        {% elif how %}
-            {% set candidates = ([how | trim | lower] if how is string else how) | select('in', real) | list %}
-            {% if candidates | length > 1 and name not in lanewatch.input_roles()[role].get('extra', []) %}
-                {% do lanewatch.refuse(
-                    'inputs.' ~ role ~ '.columns.' ~ name, 'must choose between ' ~ candidates | join(' and ')
-                ) %}
-            {% elif candidates %}
-                {% set column = real[candidates[0]] %}
-                {% set data_type = column.dtype | lower %}
-                {% do columns.update({name: {
-                    'sql': adapter.quote(column.name),
-                    'type': lanewatch.type_family(data_type),
-                    'data_type': data_type,
-                }}) %}
-            {% endif %}
-        {% endif %}
+    {% for name, how in chosen.items() %}
+        {% do columns.update({name:
+            {'sql': '(' ~ how.sql ~ ')', 'type': 'other'} if how is mapping
+            else {'sql': adapter.quote(how), 'type': lanewatch.type_family(types[how]), 'data_type': types[how]}
+        }) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}

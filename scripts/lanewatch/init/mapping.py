@@ -9,9 +9,8 @@ from lanewatch.errors import LanewatchError
 from lanewatch.init.catalog import Table
 from lanewatch.init.choices import Choice
 from lanewatch.init.request import Input
-from lanewatch.inputs.roles import named, recognised
 from lanewatch.inputs.stores.base import matching
-from lanewatch.project.package import macro_value
+from lanewatch.project.package import Macros, macro_value
 from lanewatch.project.presets import preset_names, read_preset
 
 _NEED_SAVES = ("watermark", "messages", "extractions")
@@ -123,19 +122,19 @@ def _map_columns(
 ) -> dict[str, str | None]:
     spec = macro_value("input_roles")[role]
     taken = matching(available, choice.columns.values())
+    among_all, among_free = (
+        Macros()["column_candidates"](role, {"columns": choice.columns}, names)
+        for names in (available, [name for name in available if name not in taken])
+    )
     columns: dict[str, str | None] = {}
     doubts = []
-    for column in spec["columns"]:
-        if (chosen := choice.columns.get(column)) is not None:
-            found = named(available, chosen)
-            columns[column] = None
-        elif candidates := recognised(available, role, column):
-            # A column that --map gave one meaning gets no second one by its name alone.
-            found = recognised((name for name in available if name not in taken), role, column)
-            found = found or (candidates if column in spec["required"] else [])
-            columns[column] = None
-        else:
+    for column, found in among_all.items():
+        if not found and column not in choice.columns:
             continue
+        columns[column] = None
+        # A column that --map gave one meaning gets no second one by its name alone.
+        if column not in choice.columns:
+            found = among_free[column] or (found if column in spec["required"] else [])
         if len(found) == 1:
             columns[column] = found[0]
         elif found:

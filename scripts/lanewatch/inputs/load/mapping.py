@@ -8,11 +8,10 @@ from typing import Any
 from lanewatch.errors import LanewatchError
 from lanewatch.inputs.load.shapes import IS_SHORT, SLICE
 from lanewatch.inputs.load.store_settings import with_settings
-from lanewatch.inputs.roles import is_extra, named, recognised
 from lanewatch.inputs.stores.base import Selection, Source, Store, matching
 from lanewatch.inputs.stores.faults import MissingTableError
 from lanewatch.inputs.stores.sql import enclosed, identifier
-from lanewatch.project.package import macro_value
+from lanewatch.project.package import Macros, SettingError, macro_value
 
 
 class Status(StrEnum):
@@ -45,32 +44,27 @@ def choose_variant(store: Store, variants: Sequence[Any]) -> Any:
 def has_column(store: Store, name: str, table: str | None) -> bool:
     """`name` is TABLE.COLUMN, or a column of `table`."""
     own_table, _, column = name.rpartition(".")
-    return bool(named(store.columns(own_table or table or ""), column))
+    return bool(matching(store.columns(own_table or table or ""), [column]))
 
 
 def resolve(store: Store, role: str, config: Mapping[str, Any]) -> Input:
     config = choose_variant(store, [config, *config.get("fallbacks", [])])
     if config is None:
         return Input(Status.NOT_CONFIGURED)
-    definition = macro_value("input_roles")[role]
     source = _find_source(store, role, config)
     if source is None:
         return Input(Status.TABLE_MISSING, config.get("table"))
 
-    mapped = config.get("columns") or {}
-    values: dict[str, str] = {}
-    missing = []
-    for column, known_names in definition["columns"].items():
-        is_expected = mapped.get(column, known_names and not is_extra(role, column))
-        if sql := _find_value(store, source, role, column, mapped):
-            values[column] = sql
-        elif is_expected or column in definition["required"]:
-            missing.append(column)
-    for name, choice in (config.get("slices") or {}).items():
-        if sql := _chosen_value(store, source, choice, f"{role}.slices.{name}"):
-            values[SLICE + name] = sql
-    present = list(values)
-    if any(column in missing for column in definition["required"]):
+    try:
+        choice = Macros()["choose_columns"](role, config, source.columns)
+    except SettingError as error:
+        raise LanewatchError(f"{store.path}: {error} Set that, or rename the other.") from None
+    values = {
+        column: identifier(how) if isinstance(how, str) else enclosed(how["sql"])
+        for column, how in choice["chosen"].items()
+    }
+    present, missing = list(values), choice["missing"]
+    if not choice["is_complete"]:
         return Input(Status.COLUMN_MISSING, source.table, present, missing)
 
     id_column = next(
@@ -91,38 +85,15 @@ def _find_source(store: Store, role: str, config: Mapping[str, Any]) -> Source |
         if config.get("query"):
             return store.query(with_settings(config["query"], store.path, config.get("settings")))
         if config.get("table"):
-            found = named(store.tables(), config["table"])
+            found = matching(store.tables(), [config["table"]])
+            found = [name for name in found if name == config["table"]] or found
         else:
             found = matching(store.tables(), macro_value("input_roles")[role]["tables"])
-        name = _only(store, found, f"{role}.table")
-        return None if name is None else store.table(name)
+        if len(found) > 1:
+            raise LanewatchError(
+                f"{store.path} has {' and '.join(map(repr, found))}, and either could be "
+                f"lanewatch_inputs.{role}.table. Set that to the right one, or rename the other."
+            )
+        return store.table(found[0]) if found else None
     except MissingTableError:
         return None
-
-
-def _find_value(
-    store: Store, source: Source, role: str, column: str, mapped: Mapping[str, Any]
-) -> str | None:
-    """The SQL for a column that is mapped to a name, an expression or null, or is left out."""
-    setting = f"{role}.columns.{column}"
-    if column in mapped:
-        return _chosen_value(store, source, mapped[column], setting)
-    name = _only(store, recognised(source.columns, role, column), setting)
-    return None if name is None else identifier(name)
-
-
-def _chosen_value(store: Store, source: Source, choice: Any, setting: str) -> str | None:
-    if isinstance(choice, Mapping):
-        is_possible = all(named(source.columns, name) for name in choice.get("needs") or [])
-        return enclosed(choice["sql"]) if is_possible else None
-    name = _only(store, named(source.columns, choice) if choice else [], setting)
-    return None if name is None else identifier(name)
-
-
-def _only(store: Store, found: list[str], setting: str) -> str | None:
-    if len(found) > 1:
-        raise LanewatchError(
-            f"{store.path} has {' and '.join(map(repr, found))}, and either could be "
-            f"lanewatch_inputs.{setting}. Set that to the right one, or rename the other."
-        )
-    return found[0] if found else None

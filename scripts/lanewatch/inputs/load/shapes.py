@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lanewatch.inputs.load.forms import Forms
-from lanewatch.inputs.roles import is_extra
 from lanewatch.inputs.stores.sql import identifier, literal
 from lanewatch.inputs.stores.text import GARBLED
 from lanewatch.project.package import macro_value
@@ -72,7 +71,7 @@ def _raw_rows(role: str, present: Collection[str], batch: str) -> str:
     checks = [
         f"{identifier(name)} is not distinct from {_GARBLED}"
         for name in present
-        if not (is_extra(role, name) or name.startswith(SLICE))
+        if not (name in macro_value("input_roles")[role].get("extra", ()) or name.startswith(SLICE))
     ]
     rows = (
         f"(select {filled}, {' or '.join(checks) or 'false'} as is_garbled, position from {batch})"
