@@ -11,3 +11,9 @@
         ['memories_stopped', 'facts_not_stored'],
     ]) }}
 {% endmacro %}
+
+
+{#- The rules whose fault can be a total loss, as an SQL list. -#}
+{% macro outage_rules() -%}
+    ('lane_went_quiet', 'lane_not_delivered', 'yield_dropped', 'memories_stopped')
+{%- endmacro %}

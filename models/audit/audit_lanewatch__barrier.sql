@@ -4,7 +4,6 @@
 -- depends_on: {{ ref('lanewatch', 'build_history') }}
 -- depends_on: {{ ref('lanewatch', 'event_kinds') }}
 -- depends_on: {{ ref('lanewatch', 'finding_evidence') }}
--- depends_on: {{ ref('lanewatch', 'finding_history') }}
 -- depends_on: {{ ref('lanewatch', 'lane_delivery') }}
 -- depends_on: {{ ref('lanewatch', 'lane_producers') }}
 -- depends_on: {{ ref('lanewatch', 'lane_usage') }}

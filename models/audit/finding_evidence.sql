@@ -135,15 +135,22 @@ saves as (
     group by install_id, save_id
 ),
 
--- An outage, and the note on an end, have the rows of their fault.
-names as (
+own_names as (
     select distinct
+        rule,
+        subject
+    from hits
+),
+
+-- An outage and the note on an end have the rows of their fault. A past outage keeps them.
+names as (
+    select
         rule as fault_rule,
         subject,
         rule
-    from hits
+    from own_names
 
-    union all
+    union
 
     select
         fault_rule,
@@ -151,6 +158,16 @@ names as (
         rule
     from {{ ref('lanewatch', 'findings') }}
     where fault_rule is not null
+
+    union
+
+    select
+        own_names.rule as fault_rule,
+        history.subject,
+        history.rule
+    from {{ ref('lanewatch', 'finding_history') }} as history
+    inner join own_names on history.subject = own_names.subject
+    where history.rule = 'outage' and own_names.rule in {{ lanewatch.outage_rules() }}
 ),
 
 ranked as (

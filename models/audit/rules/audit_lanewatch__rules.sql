@@ -57,7 +57,7 @@ outage_needs as (
     select needs.rule
     from needs
     inner join capabilities on needs.need = capabilities.need
-    where needs.rule in ('lane_went_quiet', 'lane_not_delivered', 'yield_dropped', 'memories_stopped')
+    where needs.rule in {{ lanewatch.outage_rules() }}
     group by needs.rule
     having bool_and(coalesce(capabilities.is_met, false))
 ),

@@ -6,6 +6,7 @@ from lanewatch.present.words import counted
 _OF_FINDING = """
     from finding_evidence
     where rule = $rule and subject = $subject and ($install is null or install_id = $install)
+        and coalesce("at" >= $since, true)
 """
 _COUNTS = """
     count(turn_id) as turns, count(save_id) as saves,
@@ -16,6 +17,7 @@ _COUNTS = """
 """
 # A longer time with no bad row sets two incidents apart.
 _DAYS_APART = 7
+_CAP = 10_000  # finding_evidence keeps no more of one install, so such a count may be too low.
 
 
 def totals(marts: Marts) -> list[Row]:
@@ -30,7 +32,7 @@ def totals(marts: Marts) -> list[Row]:
     )
 
 
-def incidents(marts: Marts, **finding: str | None) -> list[Row]:
+def incidents(marts: Marts, **finding: object) -> list[Row]:
     """What one rule hit of one subject, for each time that it did, the newest first."""
     query = f"""
         with spaced as (select *, "at" - lag("at") over (order by "at") as pause {_OF_FINDING}),
@@ -41,10 +43,10 @@ def incidents(marts: Marts, **finding: str | None) -> list[Row]:
         )
         select {_COUNTS} from numbered group by incident order by incident desc
     """
-    return _worded(marts.rows(query, **finding))
+    return _worded(marts.rows(query, since=None, **finding))
 
 
-def shares(marts: Marts, **finding: str | None) -> list[Row]:
+def shares(marts: Marts, **finding: object) -> list[Row]:
     """How many of the rows have each value of each slice, the commonest first."""
     query = f"""
         with hit as ({_OF_FINDING}),
@@ -63,7 +65,7 @@ def shares(marts: Marts, **finding: str | None) -> list[Row]:
     return marts.rows(query, **finding)
 
 
-def examples(marts: Marts, most: int, **finding: str | None) -> list[Row]:
+def examples(marts: Marts, most: int, **finding: object) -> list[Row]:
     """The first row and the newest ones, in order of time."""
     query = f"""
         {_OF_FINDING}
@@ -78,5 +80,6 @@ def _worded(rows: list[Row]) -> list[Row]:
     for row in rows:
         amount = counted(row["turns"], "turn") if row["turns"] else counted(row["saves"], "save")
         spread = f" in {counted(row['conversations'], 'conversation')}"
-        row["extent"] = amount + (spread if row["conversations"] else "")
+        least = "at least " if row["turns"] + row["saves"] >= _CAP else ""
+        row["extent"] = least + amount + (spread if row["conversations"] else "")
     return rows

@@ -19,6 +19,7 @@ _OF_FINDING = "where rule = $rule and subject = $subject"
 
 
 def explain_finding(marts: Marts, rule: str, typed: str | None, install: str | None) -> str:
+    typed = typed and typed.encode(errors="replace").decode()
     key = {"rule": rule, "subject": _subject(marts, rule, typed)}
     finding = next(iter(marts.rows(f"from findings {_OF_FINDING}", **key)), None)
     history = marts.rows(f"from finding_history {_OF_FINDING} order by opened_in_build", **key)
@@ -59,7 +60,10 @@ def _subject(marts: Marts, rule: str, typed: str | None) -> str:
     )
     subjects = [row["subject"] for row in marts.rows(f"{query} order by subject", rule=rule)]
     if not subjects:
-        raise _refusal(f"{rule} has no finding, open or cleared. `lanewatch findings` lists them.")
+        query = "select distinct rule from finding_evidence where subject = $subject order by 1"
+        others = [row["rule"] for row in marts.rows(query, subject=typed and masked(typed))]
+        hint = f"Try {' or '.join(others)}." if others else "`lanewatch findings` lists them."
+        raise _refusal(f"{rule} has no finding, open or cleared. {hint}")
     if typed is None and len(subjects) == 1:
         return str(subjects[0])
     if typed is not None and (subject := masked(typed.strip())) in subjects:
@@ -88,18 +92,23 @@ def _of_history(history: list[Row]) -> Facts:
 
 
 def _of_hits(marts: Marts, finding: dict[str, str | None]) -> Facts:
-    for at, row in enumerate(hits.incidents(marts, **finding)[:_MOST]):
+    """The slices and the examples are those of the latest incident."""
+    incidents = hits.incidents(marts, **finding)
+    if not incidents:
+        if install := finding["install"]:
+            raise _refusal(f'It hit nothing in the install "{install}". Leave out --install.')
+        return
+    for at, row in enumerate(incidents[:_MOST]):
         span = f"from {moment(row['first_at'])} to {moment(row['last_at'])}"
-        yield "" if at else "Hit", f"{row['extent']}, {span}"
-    for name, rows in groupby(hits.shares(marts, **finding), lambda row: row["slice"]):
+        yield "Before that" if at else "Hit", f"{row['extent']}, {span}"
+    latest = {**finding, "since": incidents[0]["first_at"]}
+    for name, rows in groupby(hits.shares(marts, **latest), lambda row: row["slice"]):
         yield f"By {name}", listed([f"{row['value']} ({row['hits']:,})" for row in rows], _MOST)
-    examples = hits.examples(marts, _MOST, **finding)
-    for at, row in enumerate(examples):
+    for at, row in enumerate(hits.examples(marts, _MOST, **latest)):
         name = f"turn {row['turn_id']}" if row["save_id"] is None else f"save {row['save_id']}"
         within = f", in the conversation {row['conversation_id']}" if row["conversation_id"] else ""
         yield "" if at else "Examples", f"{name} at {moment(row['at'])}{within}"
-    if examples:
-        yield "", "The mart finding_evidence has the ids."
+    yield "", "The mart finding_evidence has the ids."
 
 
 def _of_lane(marts: Marts, subject: str, finding: Row | None) -> Facts:
