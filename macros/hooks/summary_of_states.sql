@@ -7,17 +7,18 @@
             where health.input = 'receipts' and health.status <> 'not_configured'
         )
     {% endset %}
-    {% set lane_state %}
-        case
-            when status = 'live' and lane in (
-                select found.lane from {{ lanewatch.own_relation('findings') }} as found
-                where found.severity <> 'info' and found.subject <> found.lane
-            ) then 'with a fault'
-            else status
-        end
+    {% set faults %}
+        left join (
+            select distinct lane as faulty_lane from {{ lanewatch.own_relation('findings') }}
+            where severity <> 'info' and subject <> lane
+        ) as faults on lane = faulty_lane
     {% endset %}
     {% set topics = {
-        'Lanes': lanewatch.tally('lane_liveness', lane_state),
+        'Lanes': lanewatch.tally(
+            'lane_liveness',
+            "case when status = 'live' and faulty_lane is not null then 'with a fault' else status end",
+            joined=faults
+        ),
         'Turns': lanewatch.tally('turn_reconciliation', 'status', where=maps_receipts),
         'Calls': lanewatch.tally('lane_calls', 'delivery'),
         'Saves': lanewatch.tally(
@@ -40,9 +41,9 @@
 
 
 {#- Such as "18 live, 4 unexercised". -#}
-{% macro tally(mart, state, where='true') %}
+{% macro tally(mart, state, where='true', joined='') %}
     {% set query %}
-        select {{ state }}, count(*) from {{ lanewatch.own_relation(mart) }}
+        select {{ state }}, count(*) from {{ lanewatch.own_relation(mart) }} {{ joined }}
         where {{ where }}
         group by 1 order by 2 desc, 1
     {% endset %}

@@ -32,7 +32,23 @@
     ) }}
     {{ lanewatch.run_after_every_model() }}
 
-    {#- The columns are those that someone needs who reads them with `--store-failures`. #}
+    with findings as (
+        select * from {{ ref('lanewatch', 'findings') }}
+        where rule = '{{ rule }}' and not is_waived
+    ),
+
+    evidence as (
+        select
+            *,
+            row_number() over (
+                partition by subject
+                order by {{ lanewatch.quoted('at') }} desc nulls last, turn_id asc, save_id asc
+            ) as place
+        from {{ ref('lanewatch', 'finding_evidence') }}
+        where rule = '{{ rule }}'
+    )
+
+    {# The columns are those that someone needs who reads them with `--store-failures`. #}
     select
         findings.subject,
         findings.message,
@@ -43,20 +59,10 @@
         findings.owner,
         findings.path,
         findings.line,
-        newest.install_id,
-        newest.turn_id,
-        newest.save_id,
-        newest.conversation_id
-    from {{ ref('lanewatch', 'findings') }} as findings
-    left join (
-        select
-            evidence.*,
-            row_number() over (
-                partition by evidence.subject
-                order by evidence.{{ lanewatch.quoted('at') }} desc, evidence.turn_id asc, evidence.save_id asc
-            ) as place
-        from {{ ref('lanewatch', 'finding_evidence') }} as evidence
-        where evidence.rule = '{{ rule }}'
-    ) as newest on findings.subject = newest.subject and newest.place = 1
-    where findings.rule = '{{ rule }}' and not findings.is_waived
+        evidence.install_id,
+        evidence.turn_id,
+        evidence.save_id,
+        evidence.conversation_id
+    from findings
+    left join evidence on findings.subject = evidence.subject and evidence.place = 1
 {% endmacro %}

@@ -70,7 +70,8 @@ def test_rules_of_what_was_never_configured_share_one_line(publish, form):
 def test_json_is_the_rows_of_the_mart(demo):
     rows = json.loads(findings(demo.project, "json").out)
     assert list(rows[0]) == [name for name, *_ in demo.rows("describe findings")]
-    assert {tuple(row.values()) for row in rows} == set(demo.rows("from findings"))
+    in_utc = "select * replace (strftime(since_at, '%Y-%m-%dT%H:%M:%SZ') as since_at) from findings"
+    assert {tuple(row.values()) for row in rows} == set(demo.rows(in_utc))
 
 
 def test_json_says_since_when_and_with_what(publish):

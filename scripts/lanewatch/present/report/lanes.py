@@ -64,7 +64,8 @@ def by_status(marts: Marts) -> Lanes:
         with faults as (
             select lane, string_agg(rule || ' ' || subject, ', ' order by severity, rule, subject)
                 as faults
-            from findings where severity <> 'info' and subject <> lane and not is_in_outage
+            from findings
+            where severity <> 'info' and ends_with(subject, '/' || lane) and not is_in_outage
             group by lane
         ),
         lanes as (
