@@ -21,16 +21,17 @@
 {%- endmacro %}
 
 
-{#- A checked name of a column that was only recognised. `meanings` are the values that its mapping names. -#}
-{% macro evident_name(name, meanings) -%}
+{#- A checked name of a column that was only recognised. `meanings` are lists of values that have one. -#}
+{% macro evident_name(name, word, meanings) -%}
     case
-        when {{ name }} is null or {{ lanewatch.matches(name, lanewatch.name_form().word) }} then {{ name }}
+        when {{ name }} is null or {{ lanewatch.matches(name, word) }} then {{ name }}
         when {{ name }} in ('', {{ lanewatch.garbled() }}) or {{ name }} like '(secret %' then {{ name }}
         {%- for values in meanings %}
         when {{ lanewatch.is_one_of(name, values) }} then {{ name }}
         {%- endfor %}
-        when {{ name }} in ({{ lanewatch.declared_names() }} union all {{ lanewatch.earned_names() }})
+        when lower({{ name }}) in (select lower(name) from ({{ lanewatch.declared_names() }}) as declared)
             then {{ name }}
+        when {{ name }} in ({{ lanewatch.earned_names() }}) then {{ name }}
         else {{ lanewatch.stand_in(name, 'unnamed') }}
     end
 {%- endmacro %}

@@ -20,7 +20,7 @@
 
 {% macro owner_addresses() %}
     {% set findings = lanewatch.own_relation('findings') %}
-    {% if 'owner' not in adapter.get_columns_in_relation(findings) | map(attribute='name') | list %}
+    {% if 'owner' not in lanewatch.columns_of(findings) | map(attribute='name') | list %}
         {{ return([]) }}
     {% endif %}
     {% set owners = run_query('select distinct owner from ' ~ findings) | map(attribute=0) | join(' ') %}

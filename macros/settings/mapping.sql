@@ -135,6 +135,7 @@
         'inputs': inputs,
         'traces': dict(lanewatch.trace_settings(), slices=lanewatch.slice_names()),
         'mirror_days': lanewatch.mirror_days(),
+        'labelled_sources': lanewatch.labelled_sources(),
         'compare_from': none if flags.FULL_REFRESH else lanewatch.first_judged_day(),
         'registries': lanewatch.registry_files(),
         'scan': lanewatch.scan_settings(),

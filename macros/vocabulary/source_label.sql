@@ -14,3 +14,15 @@
         else {{ source }}
     end
 {%- endmacro %}
+
+
+{#- The sources that a preset has words for. A program is known to write these. -#}
+{% macro labelled_sources() %}
+    {% set sources = [] %}
+    {% for name in lanewatch.preset_names() %}
+        {% for patterns in lanewatch.preset_named(name).get('labels', {}).values() %}
+            {% do sources.extend([patterns] if patterns is string else patterns) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(sources) }}
+{% endmacro %}

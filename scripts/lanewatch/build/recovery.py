@@ -6,10 +6,12 @@ import duckdb
 import pyarrow as pa
 
 from lanewatch.inputs.load.names import has_name_form
+from lanewatch.inputs.load.old_history import ask_for_clearing
 from lanewatch.inputs.stores.sql import identifier
 from lanewatch.marts.connection import NoMartsError, open_published
 
 _ENTRIES = "audit_lanewatch__journal_entries"
+_FORMAT_OF_NAMES = 3  # Earlier ones kept a value as a name without evidence.
 # The history marts as rows of the journal again. audit_lanewatch__journal_entries has the columns.
 _JOURNAL = """
     with builds as (  -- The union gives the column to marts of a release that had none.
@@ -69,10 +71,12 @@ def recover_history(con: duckdb.DuckDBPyConnection, journal: str, published: Pat
                 return 0
             lost = marts.sql(_JOURNAL).filter(f"build_number > {max(known, default=0)}")
             entries = lost.to_arrow_table()
-            is_format_1 = marts.sql("from build_history where format_version = 1").fetchall()
+            [(version,)] = marts.sql("select min(format_version) from build_history").fetchall()
     except (NoMartsError, duckdb.Error):
         return 0
-    if is_format_1:
+    if version < _FORMAT_OF_NAMES:
+        ask_for_clearing(con)
+    if version == 1:
         entries = _without_text(entries)
     con.from_arrow(entries).query("lost", f"insert into {journal} by name from lost")
     return len(set(entries["build_number"].to_pylist()))

@@ -28,7 +28,7 @@ PRUNED_AND_GROWN = """
 """
 
 
-def upgraded(name, root):
+def upgraded(name, root, *, has_state=True):
     """What the release published, and this code's first build after the store was pruned."""
     with tarfile.open(Path(__file__).with_name("releases") / f"{name}.tar.xz") as archive:
         archive.extractall(root / "old", filter="data")
@@ -36,6 +36,8 @@ def upgraded(name, root):
     package_link.install(project / "dbt_packages" / "lanewatch")  # pip changes what lies behind it
     for printed in ("logs/dbt.log", "logs/dbt.log.1", "output/report.html"):
         write(project / printed, f"New: extraction_stalled {TITLE}\n").chmod(0o644)
+    if not has_state:
+        shutil.rmtree(project / "state")
     if name == TRACES:
         for day in range(14, 19):
             (project / "traces" / f"{day}.jsonl").unlink()
@@ -120,6 +122,20 @@ def test_what_a_user_wrote_is_cleared_from_every_file(upgrade, name):
     assert {"working.duckdb", "lanewatch.duckdb"} <= set(files_that_hold("CANARY", old.project))
     assert set(files_that_hold("CANARY", new.project)) <= {"store.db"}
     assert "CANARY" not in new.output
+
+
+def test_a_history_that_is_recovered_from_the_old_marts_is_cleared_too(tmp_path):
+    _, new = upgraded("60edcda", tmp_path, has_state=False)
+    assert "It was recovered from output/" in new.output
+    stalled = "select subject from finding_history where rule = 'extraction_stalled'"
+    assert {(stand_in(TITLE),), (stand_in(KEY, "secret"),)} < set(new.rows(stalled))
+    assert files_that_hold("CANARY", new.project) == ["store.db"]
+
+
+def test_every_allowed_duckdb_reads_the_state_that_was_written_anew(any_builds):
+    with duckdb.connect(any_builds[1].project / "state" / "working.duckdb", read_only=True) as con:
+        [(tags,)] = con.sql("select tags from duckdb_databases() where not internal").fetchall()
+    assert tags["storage_version"] == "v1.5.0+"
 
 
 def test_a_source_that_recurs_keeps_its_name(upgrade):

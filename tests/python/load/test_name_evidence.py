@@ -36,6 +36,8 @@ def log(loader, *sightings, column="source", kind="sqlite"):
     ("value", "conversations", "days", "is_name"),
     [
         ("slack", "a", "1", True),
+        ("capture:web", "a", "1", True),
+        ("notes/divorce", "a", "1", False),
         ("2.14.1", "a", "1", True),
         ("4111111111111111", "a", "1", False),
         ("Diary", "ab", "12", False),
@@ -134,7 +136,7 @@ def test_a_recovered_history_loses_what_is_no_name(loader):
     loader.con.execute("create table journal (topic text, subject text, detail text)")
     loader.con.executemany("insert into journal values (?, ?, ?)", entries)
     loader.journal = "journal"
-    ask_for_clearing(loader.con, "raw")
+    ask_for_clearing(loader.con)
     cleared = loader.load(events={}).rows("from journal order by rowid")
     assert cleared[:2] == entries[:2]
     assert [subject for _, subject, _ in cleared[2:]] == [

@@ -26,6 +26,7 @@ def lanes(loader, **config):
 
 
 def test_meta_gives_only_its_known_scalars(loader):
+    loader.names = ['a "b" é']
     cases = {
         None: (None, False),
         "": (None, False),

@@ -82,9 +82,12 @@ class Forms:
         values: Iterable[str],
     ) -> dict[str, str]:
         """What to keep of those `values` of a recognised column of `rows` that are in doubt."""
-        if self._is_preset(role) or not (doubted := in_doubt(self.names, values)):
+        if self._is_preset(role) or not (doubted := in_doubt(self.names, column, values)):
             return {}
-        mapped = self._patterns(role, column) if (role, column) == ("events", "kind") else []
+        mapped = {
+            ("events", "kind"): self._patterns("events", "kind"),
+            ("saves", "source"): self._settings.get("labelled_sources", []),
+        }.get((role, column), [])
         return {
             name: self.names.sight(name, seen)
             if _pattern_of(mapped, name) == OTHER

@@ -9,15 +9,15 @@ from lanewatch.inputs.stores.sql import identifier
 from lanewatch.project.package import macro_value
 
 _FORM = macro_value("name_form")
-_WORD = re.compile(_FORM["word"])
 
 
 def recognised_columns(role: str) -> list[str]:
     return list(_FORM["recognised"]) if role in _FORM["occasions"] else []
 
 
-def in_doubt(names: Names, values: Iterable[str]) -> list[str]:
-    return [name for name in values if names.needs_evidence(name) and not _WORD.search(name)]
+def in_doubt(names: Names, column: str, values: Iterable[str]) -> list[str]:
+    word = re.compile(_FORM["word_in"].get(column, _FORM["word"]))
+    return [name for name in values if names.needs_evidence(name) and not word.search(name)]
 
 
 def sightings_in(

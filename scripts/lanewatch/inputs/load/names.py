@@ -71,6 +71,7 @@ class Names:
 
     def __init__(self, declared: Iterable[str] = (), groups: Iterable[str] = ()) -> None:
         self.declared = frozenset(declared)
+        self._in_any_case = frozenset(name.lower() for name in self.declared)
         self.groups = tuple(groups)
         """The patterns by which the user puts traced names into lanes."""
         self.exceptions = frozenset(name for name in self.declared if not has_name_form(name))
@@ -98,7 +99,7 @@ class Names:
     def needs_evidence(self, name: str) -> bool:
         return not (
             name in self.known
-            or name in self.declared
+            or name.lower() in self._in_any_case
             or name in ("", GARBLED)
             or STAND_IN.search(name)
         )

@@ -10,29 +10,26 @@ from lanewatch.inputs.load.compaction import ask_for_compacting
 from lanewatch.inputs.load.kept_names import text_columns, update_values
 from lanewatch.inputs.load.names import STAND_IN, stand_in, without_secret
 from lanewatch.inputs.load.workspace import Workspace
-from lanewatch.inputs.stores.sql import identifier
 from lanewatch.project.package import macro_value
 
 OWN_SUBJECTS: str = macro_value("name_form")["own_subjects"]
 
-_TO_CLEAR = "history_to_clear"
+_TO_CLEAR = "lanewatch_to_clear"
 _TRACED = re.compile("(tool|retrieval|memory):")
 _PLAIN = re.compile(r"[!-~]*|\(unreadable \d+\)")
 
 
-def ask_for_clearing(con: duckdb.DuckDBPyConnection, raw_schema: str) -> None:
+def ask_for_clearing(con: duckdb.DuckDBPyConnection) -> None:
     """For a history that was recovered. Only a load can tell which of its subjects are names."""
-    schema = identifier(raw_schema)
-    con.execute(f"create schema if not exists {schema}")
-    con.execute(f"create table if not exists {schema}.{_TO_CLEAR} (reason varchar)")
+    con.execute(f"create table if not exists main.{_TO_CLEAR} (reason varchar)")
 
 
 def clear_if_asked(workspace: Workspace, journal: str | None, root: Path | None) -> None:
-    if journal and workspace.columns(_TO_CLEAR):
+    if journal and workspace.run("from duckdb_tables() where table_name = ?", _TO_CLEAR):
         with workspace.transaction():
             clear_history(workspace, journal)
             ask_for_compacting(workspace)
-            workspace.drop(_TO_CLEAR)
+            workspace.run(f"drop table main.{_TO_CLEAR}")
         clear_printed(root)
 
 
