@@ -15,7 +15,9 @@ where span_count > 0 and not exists (select 1 from {{ ref('stg_lanewatch__trace_
 union all
 
 select {{ lanewatch.finding(
-    'unreadable_rows', 'traces', '{path} {problem}. Export traces as OTLP JSON.', path='path'
+    'unreadable_rows', 'traces',
+    '{path} {problem}. Export it again as OTLP JSON, or move it out of the store.',
+    path='path'
 ) }}
 from files
 where problem is not null

@@ -18,11 +18,14 @@ spans as (
 ),
 
 -- Chance moves a common share further than a rare one, so a deep fault of it has a higher line.
+-- What was never on nearly every turn is back once it is seen at all often.
 levels as (
     select
         *,
         case
-            when fault = 'more' then greatest(line, sqrt(abs(usual * after_mean))) else line
+            when fault = 'more' then greatest(line, sqrt(abs(usual * after_mean)))
+            when fault = 'silence' and usual > 0.1 then usual + 0.95 * (1 - usual)
+            else line
         end as end_line
     from spans
     where age = 1
@@ -175,7 +178,10 @@ select
         and ranked.bad_in_a_row >= series.outage_count
         and ranked.bad_in_a_row * -ln(greatest(ranked.usual, 0.01)) >= 18 * ranked.past_clump
         and ranked.compared_with <> 'siblings'
-        and (series.fault <> 'silence' or (ranked.usual <= 0.03 and ranked.past_days >= 5)),
+        and (series.fault <> 'silence' or (
+            ranked.usual <= 0.001 * least(ranked.past_days, 30) and ranked.past_days >= 3
+            and ranked.before_trials >= 100 and ranked.past_rests <= 4
+        )),
         false
     ) as is_total
 from ranked

@@ -109,16 +109,19 @@ judged as (
             -- A size that crept to its new level took no step.
             when not is_share then
                 after_days >= 2 and direction * jump >= 0.8 * ln(1 + least_change)
+                and not is_other_work
                 and evidence >= least_evidence + many_slices
-            when fault = 'more' then
-                evidence >= least_evidence + many_slices or day_evidence >= 9 + many_slices
+            -- What can be an outage is caught sooner when not one trial is good.
+            when fault = 'more' and is_silent and outage_count is not null
+                then greatest(evidence, day_evidence) >= 9 + many_slices
+            when fault = 'more' then evidence >= least_evidence + many_slices
             -- Until it has been in use for a while, a lane may be one that a single task needed.
-            when usual > 0.3 and past_days - usual_rests < 10 then false
+            when usual > 0.15 and past_days - usual_rests < 8 then false
             when day_evidence >= 6.5 + many_slices + case when is_uncommon_lane then 4 else 0 end
                 then true
             else
                 evidence >= least_evidence + many_slices and before_trials >= 50
-                and ((is_even and past_days > 1 and usual_rests <= 1) or before_amount = 0)
+                and (past_amount = 0 or (is_even and usual_rests <= 1 and (past_days >= 8 or usual <= 0.02)))
         end as is_fault
     from scored
 )

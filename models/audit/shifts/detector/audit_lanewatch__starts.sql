@@ -9,7 +9,7 @@ with periods as (
         {% for name in [
             'measure', 'install_id', 'stack', 'lane', 'slice_name', 'slice_value', 'slice_count',
             'fault', 'is_share', 'least_count', 'least_evidence', 'has_sound_siblings',
-            'sibling_trials', 'sibling_amount',
+            'sibling_trials', 'sibling_amount', 'outage_count',
         ] %}
             series.{{ name }},
         {% endfor %}
@@ -20,6 +20,10 @@ with periods as (
         periods.past_trials >= 20 and periods.past_days >= case
             when not series.is_share then 5 when series.fault = 'silence' then 1 else 3
         end as has_past,
+        case
+            when not series.is_share and periods.trials >= 10
+                then greatest(-0.5, least(0.5, coalesce(periods.jump, 0)))
+        end as size_jump,
         -- A week with no bad trial shows that what was wrong before it was mended, and is no habit.
         coalesce(
             series.is_share and periods.week_amount = 0 and periods.week_trials >= 100
@@ -40,15 +44,18 @@ referenced as (
         end as compared_with,
         -- Bad trials come in clumps: a session, a bad hour, a day. The baseline's days then differ
         -- more than chance would have them, and that ratio is how many trials count as one.
-        -- Few days understate it.
+        -- Few days understate it. However alike they were, a day's odds are taken to vary by half.
         case
-            when was_mended or not is_share or past_periods < 2 then 1
-            when past_amount in (0, past_trials) then 1
+            when was_mended or not is_share or past_amount in (0, past_trials) then 1
             else greatest(
-                1,
-                (past_mean_squares - past_amount * past_mean) * (1 + 3e0 / past_periods)
-                / (past_mean * (1 - past_mean) * (past_periods - 1))
-            )
+                (past_mean_squares - past_amount * past_mean)
+                / nullif(past_mean * (1 - past_mean) * (past_periods - 1), 0),
+                case
+                    when fault = 'more'
+                        then 1 + 0.25 * past_mean * (1 - past_mean) * past_trial_squares / past_trials
+                    else 1
+                end
+            ) * (1 + 3e0 / past_periods)
         end as past_clump
     from periods
 ),
@@ -73,13 +80,19 @@ based as (
             else past_mean
         end as usual,
         -- Where one common lane comes in clumps, another may, even if it has not yet.
-        greatest(past_clump, max(case when past_mean <= 0.3 and lane is not null then past_clump end)
-            over (partition by measure, install_id, stack, slice_name, slice_value, day)
-        ) <= 3 as is_even
+        greatest(
+            past_clump,
+            max(case when past_mean <= 0.3 and lane is not null then past_clump end) over that_day
+        ) <= 3 as is_even,
+        -- When most lanes change size at once, some up and some down, the work has changed.
+        lane is not null and count(size_jump) over that_day >= 5
+        and (avg(abs(size_jump)) over that_day) - abs(avg(size_jump) over that_day) / 2 >= 0.17
+            as is_other_work
     from referenced
+    window that_day as (partition by measure, install_id, stack, slice_name, slice_value, day)
 ),
 
--- A share must also have two and a half times its odds, which a day's wobble does not give it.
+-- A share must also have three times its odds, which a day's wobble does not give it.
 levelled as (
     select
         *,
@@ -87,7 +100,7 @@ levelled as (
             when compared_with = 'limit' then tolerated
             when compared_with = 'siblings' then usual + 0.95 * (1 - usual)
             when is_share
-                then greatest(usual + least_change * (1 - usual), 2.5 * usual / (1 + 1.5 * usual))
+                then greatest(usual + least_change * (1 - usual), 3 * usual / (1 + 2 * usual))
             else usual + sign(mean - usual) * ln(1 + least_change)
         end as faulty,
         case when is_share or mean > usual then 1 else -1 end as direction
