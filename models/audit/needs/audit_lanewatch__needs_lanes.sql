@@ -160,10 +160,8 @@ union all
 
 select
     'deliveries' as need,
-    'The traces show of no recent result whether it reached the model.' as without_it,
+    'The traces show of no result whether it reached the model.' as without_it,
     exists(
-        select 1 from {{ ref('lanewatch', 'lane_calls') }}
-        where
-            delivery in ('reached', 'partly', 'dropped')
-            and called_at > {{ lanewatch.window_start('alert') }}
+        select 1 from {{ ref('int_lanewatch__deliveries') }}
+        where delivery in ('reached', 'partly', 'dropped')
     ) as is_met

@@ -13,7 +13,8 @@ MOMENTS = daily(19, 0, 20)
 ONSET = 320  # the first of the last four days' turns
 LANE_RULES = """
     select subject, rule from findings
-    where subject like '%/recall' and (severity <> 'info' or rule = 'lane_differs_by_stack')
+    where subject like '%/recall' and rule <> 'outage'
+        and (severity <> 'info' or rule = 'lane_differs_by_stack')
 """
 
 
@@ -32,7 +33,12 @@ def plant_lanes(world):
     cases = {
         "emptied": ("lane_went_empty", step(usual, {"chars": 0})),
         "notice_only": ("lane_went_empty", step(usual | {"items": 3}, {"chars": 40, "items": 0})),
-        "burst_ended": ("lane_went_empty", step(usual, {"chars": 0}, 280, 320)),
+        "burst_ended": (None, step(usual, {"chars": 0}, 280, 320)),
+        "stays_mostly_empty": (
+            "lane_went_empty",
+            lambda n: {"chars": 900 * (n < 80 or n % 5 == 0)},
+        ),
+        "fewer_items": ("lane_size_shifted", step({"items": 4}, {"items": 1})),
         "doubled": ("lane_size_shifted", sized(step(900, 1800))),
         "halved": ("lane_size_shifted", sized(lambda n: noise(0, 0.5) * step(900, 450)(n))),
         "cut": (
@@ -76,6 +82,7 @@ def plant_losses(world):
     chance = Random(2).random
     for stack, is_lost in {
         "loses_rows": lambda n, _: n >= ONSET and chance() < 0.3,
+        "always_lost_rows": lambda n, _: chance() < 0.2,
         "loses_turns": lambda n, _: n >= ONSET and n % 3 == 0,
         "loses_lane_rows": lambda n, row: n >= ONSET and "/" not in row and chance() < 0.3,
         "loses_one_lane": lambda n, row: n >= ONSET and row == "other",
@@ -97,7 +104,8 @@ def marts(tmp_path_factory):
     lanes = write(root / "lanes.csv", "lane\nbase\nrecall\nother\n")
     stacks = write(root / "stacks.toml", '[stacks.off]\nlanes_off = ["recall"]\n')
     required = "".join(
-        f"{s},recall\n" for s in ("stopped", "fallback", "loses_rows", "loses_lane_rows")
+        f"{s},recall\n"
+        for s in ("stopped", "fallback", "loses_rows", "loses_lane_rows", "always_lost_rows")
     )
     seeds = {"required_lanes": f"stack,lane\n{required}"}
     return WORLD.audit(root, "--lanes", lanes, "--stacks", stacks, seeds=seeds)
@@ -110,7 +118,7 @@ def test_each_incident_gives_one_finding_and_nothing_else_does(marts):
 
 
 def test_a_finding_says_since_when_and_with_what(marts):
-    query = "select subject, since_at, coincides_with from findings where subject like '%/recall'"
+    query = "select subject, since_at, coincides_with from findings where rule <> 'outage'"
     found = {subject.removesuffix("/recall"): tuple(rest) for subject, *rest in marts.rows(query)}
     assert found["emptied"] == (MOMENTS[ONSET], "version 1.1")
     assert found["doubled"] == (MOMENTS[ONSET], "version 1.1")
@@ -120,8 +128,8 @@ def test_a_finding_says_since_when_and_with_what(marts):
 
 def test_a_message_gives_the_figures(marts):
     assert messages(marts, "lane_truncated")["cut/recall"] == (
-        "recall in cut was cut in 80 of 140 recent rows. They lost 48000 characters."
-        " Since 2026-08-27 that is 80 of 80, and until then it was 0 of 320."
+        "Since 2026-08-27, recall in cut was cut in 80 of 80 rows. Until then it was in 0 of 320."
+        " They lost 48000 characters. That is in install cut; installs affected: 1."
     )
     assert messages(marts, "lane_size_shifted")["doubled/recall"].startswith(
         "Since 2026-08-27, recall in doubled had about 1800 characters a turn, over 80 turns."
@@ -140,5 +148,10 @@ def test_the_marts_give_the_shift_and_its_days(marts):
 
 
 def test_a_lossy_log_is_blamed_and_not_its_lanes(marts):
-    assert set(messages(marts, "log_lossy")) == {"loses_rows", "loses_turns", "loses_lane_rows"}
+    assert set(messages(marts, "log_lossy")) == {
+        "always_lost_rows",
+        "loses_rows",
+        "loses_turns",
+        "loses_lane_rows",
+    }
     assert set(messages(marts, "receipt_claim_not_logged")) == {"other"}

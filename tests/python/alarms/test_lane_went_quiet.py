@@ -26,19 +26,19 @@ HARMLESS = {
 FIRING = [
     *STOPS,
     "unknown",
-    "young",
     "two_weeks",
     "long_ago",
     "after_a_holiday",
     "tenth",
+    "seen_once_since",
     "beside_a_scheduler",
     "steady_among_resters",
     "rest_grew_long",
 ]
-NOTED = ["one_hour", "short_burst", "among_resters", "among_spells"]
+NOTED = ["young", "one_hour", "short_burst", "among_resters", "among_spells"]
 SILENT = [
     *HARMLESS,
-    *("forty_nine", "laptop_shut", "in_flight", "doubtful", "returned", "returning"),
+    *("nineteen", "laptop_shut", "in_flight", "doubtful", "returned", "returning"),
     *("scheduler_runs_on", "too_young", "turned_off", "lost_its_turn_id"),
 ]
 
@@ -86,13 +86,14 @@ def plant():
     world.turns("lost_its_turn_id", MONTH, {"recall": always}, install="b")
     world.turns("lost_its_turn_id", FIFTY, install="b")
     world.add("events", "b", kind="inject", lane="recall", at=str(FIFTY[-1]))
-    stop("forty_nine", MONTH, FIFTY[:49])
+    stop("nineteen", MONTH, FIFTY[:19])
     stop("laptop_shut", daily(30, 8, 20), [])
     stop("in_flight", MONTH, FIFTY, ends=False)
     stop("doubtful", MONTH, FIFTY, lanes={None: always})
-    stop("returned", MONTH, daily(0, 0, 80), lanes={"recall": lambda n: n == 79})
-    stop("returning", MONTH, FIFTY)
-    world.turns("returning", [CLOCK], {"recall": always}, ends=False)
+    stop("returned", MONTH, daily(0, 0, 80), lanes={"recall": lambda n: n >= 60})
+    stop("seen_once_since", MONTH, daily(1, 0, 80), lanes={"recall": lambda n: n == 150})
+    stop("returning", MONTH, daily(1, 1, 50))
+    world.turns("returning", FIFTY[:10], {"recall": always}, ends=False)
     stop("scheduler_runs_on", daily(30, 8, 20), daily(7, 0, 10), source="cron")
     stop("too_young", daily(1, 1, 20), FIFTY)
     stop("short_burst", daily(1, 1, 100), FIFTY, STOPS["half"])
@@ -139,8 +140,8 @@ def test_a_dead_or_retired_lane_raises_nothing(warned):
 
 def test_the_baseline_holds_none_of_the_silence(warned):
     assert warned["half/recall"].startswith(
-        "recall was last seen in half on 2026-08-29, and is absent from the 50 turns since."
-        " Until then it was on 280 of 560 turns (50%)."
+        "Since 2026-08-30, recall in half is absent from 50 of 50 turns, and was last seen on"
+        " 2026-08-29. Until then it was on 280 of 560 turns (50%)."
     )
     assert "on 220 of 220 turns (100%)" in warned["long_ago/recall"]
-    assert warned["unknown/recall"].startswith("recall was last seen on 2026-08-29")
+    assert warned["unknown/recall"].startswith("Since 2026-08-30, recall is absent")

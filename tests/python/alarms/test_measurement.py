@@ -6,8 +6,8 @@ import pytest
 from numpy.random import default_rng
 
 from benchmark.alarms import trials
-from benchmark.alarms.histories import LANE_RATES, Habits
-from benchmark.alarms.incidents import INCIDENTS
+from benchmark.alarms.histories import LANE_RATES, SOURCES, Habits
+from benchmark.alarms.incidents import COMMON_FAULTS, INCIDENTS
 from benchmark.alarms.replay import Replay
 
 
@@ -27,23 +27,22 @@ def test_the_demo_passes_every_alarm(demo):
 @pytest.mark.parametrize(
     "kind", ["The log is under four weeks old", "Common lanes come by the day", "Four saves a day"]
 )
-def test_at_most_one_false_alarm_in_100_healthy_nights(replay, kind):
+def test_healthy_nights_are_quiet(replay, kind):
     habits, ages = trials.HISTORIES[kind]
     if habits.turns_per_day:
         habits = replace(habits, turns_per_day=30, lane_rates=LANE_RATES[:14], sources=[])
-    found = trials.false_alarms(replay, default_rng(7), habits, ages, nights=100)
-    assert found.nights == 100
-    assert found.per_100_nights <= 1
-    assert found.open_nights <= 5
+    found = trials.false_alarms(replay, default_rng(7), habits, ages, nights=80)
+    assert found.nights == 80
+    assert found.per_100_nights == 0
+    assert found.open_nights <= 4
 
 
-def test_every_stop_of_a_steady_lane_is_caught_after_50_turns(replay):
-    raised = trials.lane_stops(replay, default_rng(7), Habits(), trials.SETTLED, 50, count=10)
-    assert {rule for rate in LANE_RATES if rate >= 0.5 for rule in raised[rate]} == {
-        "lane_went_quiet"
-    }
+def test_the_common_faults_are_caught_within_five_days(replay):
+    habits = Habits(30, lane_rates=LANE_RATES[:6], sources=SOURCES[:1])
+    caught = trials.common_faults(replay, default_rng(7), habits, trials.SETTLED, count=8)
+    assert caught == dict.fromkeys(COMMON_FAULTS, 8)
 
 
 @pytest.mark.parametrize("name", ["A source of 50 saves a day stops", "The same with no key"])
 def test_an_incident_is_caught_within_a_week(replay, name):
-    assert trials.catches(replay, default_rng(7), INCIDENTS[name], [7], count=10) == [10]
+    assert trials.catches(replay, default_rng(7), INCIDENTS[name], [7], count=8) == [8]

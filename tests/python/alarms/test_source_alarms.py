@@ -27,6 +27,9 @@ def plant_captures(world):
 
     case("two_days", daily(30, 2, 4), month)
     case("holiday", daily(30, 9, 4), daily(30, 9, 10) + daily(8, 0, 1))
+    case("cron_runs_on", daily(30, 9, 4), [])
+    world.turns("web", daily(30, 9, 10), source="cron_runs_on", install="cron_runs_on")
+    world.turns("web", daily(30, 0, 24), source="cron", install="cron_runs_on")
     case("occasional", daily(40, 8, 1)[::4], daily(40, 0, 10))
     case("one_import", daily(25, 25, 200), month)
     case("resumed", daily(30, 9, 4) + daily(0, 0, 1), month)
@@ -62,6 +65,7 @@ def plant_yields(world):
     case("cant_tell", month, last_days, all_are("keyless"))
     case("later_archived", month, last_days, all_are("archived"))
     case("handful", month, daily(2, 0, 2), all_are("empty"))
+    case("five", month, daily(0, 0, 5), all_are("empty"))
     case("recovered", daily(30, 14, 15), daily(13, 0, 15), lambda n: "empty" if n < 90 else "kept")
     case("always_little", [], daily(30, 0, 15), lambda n: "empty" if n % 45 else "kept")
     # Before the key, only the saves that were read again later can be told: all of them kept.
@@ -102,12 +106,47 @@ def plant_installs(world):
         world.turns(stack, daily(2 + end, end, 20 - end % 2), install=install)
 
 
+def plant_slices(world):
+    month, last_days = daily(20, 3, 20), daily(2, 0, 20)
+    for project, is_on_later in (("acme", False), ("globex", True)):
+        for moments, is_on in ((month, True), (last_days, is_on_later)):
+            lanes = {"search": lambda _, is_on=is_on: is_on}
+            world.turns(None, moments, lanes, source="slack", install="sliced", project=project)
+    for size, fate in ((1, "empty"), (5, "kept"), (40, "empty")):
+        moments = daily(9, 0, 9 if fate == "kept" else 2)
+        world.saves("documents", moments, all_are(fate), install="sized", size=size)
+
+
+def plant_memories(world):
+    def write(install, kind, moments):
+        for moment in moments:
+            world.add("memories", install, created_at=str(moment), kind=kind)
+
+    for install, last_summary in (("has_both", 0), ("summaries_stop", 5), ("no_summaries", 99)):
+        write(install, "fact", daily(20, 0, 8))
+        write(install, "summary", daily(20, last_summary, 4))
+    for install, last_memory in (("no_saves", 4), ("no_saves_and_well", 0)):
+        world.turns("web", daily(20, 0, 20), install=install)
+        write(install, None, daily(20, last_memory, 8))
+
+
 @pytest.fixture(scope="module")
-def found(tmp_path_factory):
+def marts(tmp_path_factory):
     world = Timelines()
-    for plant in (plant_captures, plant_yields, plant_counts, plant_installs):
+    for plant in (
+        plant_captures,
+        plant_yields,
+        plant_counts,
+        plant_installs,
+        plant_slices,
+        plant_memories,
+    ):
         plant(world)
-    marts = world.audit(tmp_path_factory.mktemp("sources"))
+    return world.audit(tmp_path_factory.mktemp("sources"), "--by", "project")
+
+
+@pytest.fixture(scope="module")
+def found(marts):
     return {rule: messages(marts, rule) for rule in RULES + OTHER_RULES}
 
 
@@ -119,15 +158,15 @@ def test_only_the_stopped_sources_went_quiet(found):
         "busy_for_one_day",
     }
     assert found["capture_went_quiet"]["stopped"].startswith(
-        "The last save from stopped was on 2026-08-27, and there was none on the 3 busy days since."
-        " Until then there were saves on 28 of 28 such days."
+        "Since 2026-08-28, there were 0 saves from stopped to 30 turns or other saves."
+        " Until then there were 112 to 280. The last was on 2026-08-27."
     )
 
 
 def test_only_the_fallen_yields_dropped(found):
     assert set(found["yield_dropped"]) == {
         *("climb_at_15", "climb_at_100", "no_memory_at_all", "none_for_months"),
-        *("one_bad_day", "just_recovered", "dozen"),
+        *("one_bad_day", "just_recovered", "dozen", "handful", "documents"),
     }
     assert found["yield_dropped"]["no_memory_at_all"].startswith(
         "Since 2026-08-28, 0 of 45 read saves from no_memory_at_all gave a memory (0%)."
@@ -135,11 +174,31 @@ def test_only_the_fallen_yields_dropped(found):
     )
 
 
-def test_a_burst_that_has_ended_is_dated(found):
-    assert found["yield_dropped"]["just_recovered"].startswith(
-        "From 2026-08-24 to 2026-08-25, 0 of 30"
-    )
-    assert found["yield_dropped"]["dozen"].startswith("On 2026-08-29, 0 of 11 read saves")
+def test_a_burst_that_has_ended_is_dated(marts):
+    query = """
+        select subject, since_at::date::text, until_at::date::text, bad_after, count_after
+        from shifts
+        where rule = 'yield_dropped' and not is_ongoing and subject <> 'recovered' order by all
+    """
+    assert marts.rows(query) == [
+        ("dozen", "2026-08-29", "2026-08-29", 8, 8),
+        ("just_recovered", "2026-08-24", "2026-08-25", 30, 30),
+    ]
+
+
+def test_a_fault_of_one_slice_names_it(found):
+    assert "60 of 60 turns" in found["lane_went_quiet"]["slack/search"]
+    assert "only where project is acme." in found["lane_went_quiet"]["slack/search"]
+    assert "only where size is 6 or more." in found["yield_dropped"]["documents"]
+
+
+def test_a_kind_of_memory_stops_or_never_comes_and_memories_stop_with_no_saves(marts):
+    query = "select install_id, kind, compared_with from shifts where measure like '%without_%'"
+    assert set(marts.rows(f"{query} and subject in ('unknown', 'memories')")) == {
+        ("summaries_stop", "summary", "past"),
+        ("no_summaries", "summary", "siblings"),
+        ("no_saves", None, "past"),
+    }
 
 
 def test_memories_per_save_jumped_with_the_model(found):
@@ -155,16 +214,16 @@ def test_facts_are_missing_beyond_the_usual_gap(found):
 
 
 def test_a_source_never_yielded(found):
-    assert set(found["never_yielded"]) == {"never", "never_beside_it"}
+    assert set(found["never_yielded"]) == {"never", "never_long_ago", "never_beside_it"}
 
 
 def test_the_more_specific_rule_speaks(found):
-    # Only here did memories fall off where no empty save could be seen before.
-    assert set(found["memories_stopped"]) == {"new_key"}
+    # Only in new_key did saves fall off where no empty one could be seen before.
+    assert set(found["memories_stopped"]) == {"new_key", "unknown", "memories"}
 
 
-def test_installs_are_judged_apart_and_one_that_left_raises_nothing(found):
-    assert set(found["lane_went_quiet"]) == {"broken/recall"}
+def test_installs_are_judged_apart_and_leaving_neither_raises_nor_clears(found):
+    assert set(found["lane_went_quiet"]) == {"broken/recall", "abandoned/recall", "slack/search"}
     assert found["lane_went_quiet"]["broken/recall"].endswith("install b; installs affected: 2.")
 
 

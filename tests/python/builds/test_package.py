@@ -95,7 +95,8 @@ def test_the_marts_land_in_a_schema_of_their_own(shop):
         ("2", "nothing"),
         ("3", "not_read_yet"),
     ]
-    assert shop.nodes("warn") == {"lane_failing"}
+    assert rows(shop, "select sum(failures) from main_lanewatch.lane_usage") == [(1,)]
+    assert not shop.nodes("warn")
 
 
 def test_a_failing_rule_skips_none_of_the_parents_models(shop):

@@ -45,6 +45,11 @@ class Marts:
         query = "select rule from findings where severity = ? and not is_waived"
         return {rule for (rule,) in self.rows(query, severity)}
 
+    def given(self, name, sql):
+        """The model has these rows, and what it reads is not built."""
+        self._create(name, sql)
+        self.built.append(name)
+
     def sql_of(self, name):
         return self.nodes[name].get("compiled_code", "")
 

@@ -11,11 +11,12 @@ from support.replay import ProjectReplay
 
 CLOCK = datetime(2026, 8, 30, 23)
 TABLES = {
-    "events": "tenant turn_id stack source kind lane at chars items raw_chars state version model",
+    "events": "tenant turn_id stack source kind lane at chars items raw_chars state version model"
+    " project",
     "receipts": "tenant turn_id at lanes",
-    "saves": "tenant id source saved_at processed_at version model content_hash",
+    "saves": "tenant id source saved_at processed_at version model content_hash size",
     "extractions": "tenant save_id state facts_written updated_at",
-    "memories": "tenant save_id created_at archived",
+    "memories": "tenant save_id created_at archived kind",
 }
 
 

@@ -30,7 +30,7 @@ def history():
         yield turn_of("cron", hour)
     for hour in range(24 * 40, 24 * 40 + 5):
         yield turn_of("cron", hour, offers=["track", "ancient"], calls=["ancient"])
-    for stack, dropped, reached in [("two", 2, 0), ("a fifth", 3, 12), ("under a fifth", 3, 13)]:
+    for stack, dropped, reached in [("two", 2, 0), ("a fifth", 3, 12), ("two of many", 2, 13)]:
         for hour in range(1, dropped + reached + 1):
             is_dropped = hour <= dropped
             sent, version = (None, "2") if is_dropped else (GAVE, "1")
@@ -38,6 +38,9 @@ def history():
     for hour in (1, 200, 400):
         yield turn_of("seldom", hour, sent="")
         yield turn_of("mended", hour + 200, sent=None)
+        yield turn_of("unused since", hour + 800, sent=None)
+    for hour in range(1, 11):
+        yield turn_of("mended", hour)
 
 
 @pytest.fixture(scope="module")
@@ -82,16 +85,16 @@ def test_each_stack_has_its_own_offers(audit):
 
 
 def test_only_a_tool_that_is_still_offered_is_blamed_for_stopping(audit):
-    blamed = audit.rows("select rule, subject from findings where rule <> 'lane_not_delivered'")
+    blamed = audit.rows("select rule, subject from findings where rule like 'lane_went%'")
     assert blamed == [("lane_went_quiet", "web/tool:stopped")]
 
 
 def test_results_that_reach_no_prompt(audit):
     found = audit.findings("lane_not_delivered")
-    assert found.keys() == {"a fifth/tool:track", "seldom/tool:track"}
-    assert "reaches no prompt, on 3 of 15 recent calls" in found["a fifth/tool:track"]
+    assert found.keys() == {"a fifth/tool:track", "seldom/tool:track", "unused since/tool:track"}
+    assert "reaches no prompt, on 3 of 3 calls" in found["a fifth/tool:track"]
     assert "version 2" in found["a fifth/tool:track"]
-    assert "blanked under its id, on 1 of 1 recent call," in found["seldom/tool:track"]
+    assert "blanked under its id, on 3 of 3 calls," in found["seldom/tool:track"]
 
 
 def test_a_registry_renames_and_groups_lanes_and_its_rules_hold(folder):

@@ -76,7 +76,7 @@ def test_a_waiver_of_an_unchecked_rule_is_not_unused(planted):
 def test_a_retired_lane_raises_nothing_up_to_its_day(planted, retired_on, rules):
     world = faults.healthy()
     world.seed("retired_lanes", lane="gone", retired_on=retired_on[:10])
-    log = ["memory", {"lane": "gone", "meta": faults.FAILED}]
+    log = ["memory", *[{"lane": "gone", "meta": faults.FAILED}] * 4]
     world.install("a").turn("its last", at=ago(3), log=log, receipt=["memory"])
     assert {rule for rule, _ in answers(Replay(planted, world), "finding")} == rules
 

@@ -21,7 +21,7 @@ BROKEN = {
     "dead_set_changed": ("error", {"newly_dead", "tools"}),
     "emits_mismatch": ("error", {"logged", "unlogged"}),
     "lane_always_empty": ("info", {"hollow"}),
-    "lane_failing": ("warn", {"web/flaky", "web/was_flaky"}),
+    "lane_failing": ("warn", {"web/flaky"}),
     "lane_over_budget": ("warn", {"capped"}),
     "receipt_claim_not_logged": ("error", {"tools"}),
     "logged_lane_not_on_receipt": ("warn", {"capped"}),
@@ -80,7 +80,7 @@ def blinded(tmp_path_factory):
     world.settings = default_settings(world) | {
         "alert_days": 8,
         "liveness_days": 3,
-        "failing_percent": 19.9,
+        "failing_percent": 9,
         "leak_percent": 50,
         "stall_hours": 23,
         "turn_grace_minutes": 7 * 24 * 60 + 1,
@@ -144,7 +144,7 @@ def test_a_severity_can_be_set(blinded, rule, severity):
 
 
 def test_windows_and_thresholds_can_be_set(blinded):
-    assert subjects(blinded, "lane_failing") == {"web/flaky", "web/was_flaky"}
+    assert subjects(blinded, "lane_failing") == {"web/flaky"}
     assert subjects(blinded, "extraction_stalled") == {"browser"}
     assert subjects(blinded, "provenance_leak") == set()
     assert answers(blinded, "lane")["was_flaky"] == "quiet"

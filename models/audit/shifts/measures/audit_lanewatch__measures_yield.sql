@@ -2,8 +2,24 @@
 
 {{ config(materialized='ephemeral') }}
 
+{% set shares = ['empty_saves', 'saves_without_memory', 'saves_short_of_facts'] %}
+{% set described = ['size_band', 'slices', 'version', 'model'] %}
+{% set alike = (['install_id', 'source'] + described + shares) | join(', ') %}
+
 with results as (
     select * from {{ ref('audit_lanewatch__save_results') }}
+),
+
+save_days as (
+    select
+        {{ alike }},
+        count(*) as saves,
+        count(memories_per_save) as fruitful_saves,
+        sum(memories_per_save) as log_memories,
+        min(saved_at) as first_at,
+        max(saved_at) as last_at
+    from results
+    group by {{ alike }}, cast(saved_at as date), {{ lanewatch.recent_hour('saved_at') }}
 ),
 
 -- Beside sources that yield, one that gives little is likely, and one that is never read is a
@@ -69,17 +85,20 @@ kind_days as (
     cross join (select distinct kind from kinded) as kinds
 )
 
-{% for name in [
-    'empty_saves', 'saves_without_memory', 'saves_short_of_facts', 'memories_per_save'
-] %}
-    select {{ lanewatch.measure(
-        name, 'source', 1, name, has=['size_band', 'slices', 'version', 'model'], at='saved_at'
-    ) }}
-    from results
+{% for name in shares %}
+    select {{ lanewatch.measure(name, 'source', 'saves', 'saves * ' ~ name, has=described) }}
+    from save_days
     where {{ name }} is not null
 
     union all
 {% endfor %}
+
+select {{ lanewatch.measure(
+    'memories_per_save', 'source', 'fruitful_saves', 'log_memories', has=described
+) }}
+from save_days
+
+union all
 
 select {{ lanewatch.measure('barren_saves', 'source', 1, 1, at='saved_at') }}
 from barren

@@ -133,7 +133,8 @@ def rows_outside_the_alert_window():
     here.turn("ordinary")
     for at in (OLD, LATER):
         here.event("memory", at, kind="part")
-    here.event("flaky", LATER, meta=FAILED)
+    for _ in range(4):
+        here.event("flaky", LATER, meta=FAILED)
     here.event("tools", LATER)
     is_quiet(world, "unreadable_rows", "events")
     is_quiet(world, "lane_failing", "web/flaky")
@@ -150,7 +151,8 @@ def rows_of_no_time_lane_or_stack():
     world.seed("required_lanes", lane="the other half")
     here = world.install("a")
     here.turn("ordinary")
-    here.event("flaky", "never", meta=FAILED)
+    for _ in range(4):
+        here.event("flaky", "never", meta=FAILED)
     here.event("tools", "never")
     here.event(None, kind="tool/call", meta=FAILED)
     here.event("memory", source="mcp")

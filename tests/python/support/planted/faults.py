@@ -28,12 +28,12 @@ FAILED = {"state": "degraded (timeout)"}
 
 def healthy():
     """Its faults have only just ended or left the window, and its figures lie on thresholds."""
-    return _system(faults_at=ago(7), good_days=8, good_rows=4, waiting_since=ago(hours=24))
+    return _system(faults_at=ago(7), good_days=8, failures=3, waiting_since=ago(hours=24))
 
 
 def broken():
     """One second, one day and one row worse, with a fault for each rule that has no threshold."""
-    world = _system(ago(7, seconds=-1), 7, good_rows=3, waiting_since=ago(hours=24, seconds=1))
+    world = _system(ago(7, seconds=-1), 7, failures=4, waiting_since=ago(hours=24, seconds=1))
     for part in (_break_lanes, _break_stacks, _break_captures):
         part(world)
     world.seed("waivers", rule="emits_mismatch", subject="logged", expires_on="2026-08-29")
@@ -41,7 +41,7 @@ def broken():
     return world
 
 
-def _system(faults_at, good_days, good_rows, waiting_since):
+def _system(faults_at, good_days, failures, waiting_since):
     world = World.with_basics()
     world.lane("buried", code=None, emits="none")
     world.seed("known_dead_lanes", lane="buried")
@@ -66,7 +66,7 @@ def _system(faults_at, good_days, good_rows, waiting_since):
     here.turn("with a skill", receipt=["memory", "skill"])
     here.turn("hook", log=["hook_memory"], source="hook", marks=[], receipt=ABSENT)
     here.turn("in flight", log=[], marks=["start"], receipt=None, at=ago(seconds=5))
-    here.turn("flaky", log=["memory", {"lane": "flaky", "meta": FAILED}, *["flaky"] * good_rows])
+    here.turn("flaky", log=["memory", *[{"lane": "flaky", "meta": FAILED}] * failures])
     here.save("kept", live=1, facts=1)
     here.save("waiting", at=waiting_since, queue=["pending"])
     here.save("nothing to read", at=ago(9), queue=[], said=[], unscanned=["tool"])
