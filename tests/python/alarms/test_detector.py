@@ -131,6 +131,7 @@ def marts():
     texts = ", ".join(f"{name}::text as {name}" for name in ("kind", "version", "model"))
     built.given("audit_lanewatch__measures", f"select * replace ({texts}) from counts where trials")
     built.given("int_lanewatch__event_days", "select '' as install_id, '' as source, '' as stack")
+    built.con.execute(f"set search_path = 'working.{built.nodes[FAULTS]['schema']}'")
     return built
 
 

@@ -118,7 +118,10 @@ def test_each_incident_gives_one_finding_and_nothing_else_does(marts):
 
 
 def test_a_finding_says_since_when_and_with_what(marts):
-    query = "select subject, since_at, coincides_with from findings where rule <> 'outage'"
+    query = """
+        select subject, since_at, coincides_with from findings
+        where subject like '%/recall' and rule <> 'outage'
+    """
     found = {subject.removesuffix("/recall"): tuple(rest) for subject, *rest in marts.rows(query)}
     assert found["emptied"] == (MOMENTS[ONSET], "version 1.1")
     assert found["doubled"] == (MOMENTS[ONSET], "version 1.1")

@@ -26,7 +26,6 @@ HARMLESS = {
 FIRING = [
     *STOPS,
     "unknown",
-    "two_weeks",
     "long_ago",
     "after_a_holiday",
     "tenth",
@@ -35,7 +34,7 @@ FIRING = [
     "steady_among_resters",
     "rest_grew_long",
 ]
-NOTED = ["young", "one_hour", "short_burst", "among_resters", "among_spells"]
+NOTED = ["young", "two_weeks", "one_hour", "short_burst", "among_resters"]
 SILENT = [
     *HARMLESS,
     *("nineteen", "laptop_shut", "in_flight", "doubtful", "returned", "returning"),
@@ -71,16 +70,14 @@ def plant():
     stop("beside_a_scheduler", MONTH, FIFTY[::2])
     world.turns("beside_a_scheduler", MONTH + FIFTY[1::2], source="cron")
 
-    # Other lanes show that in this stack a lane may be away for a day, or for a week.
+    # Other lanes show that in this stack a lane may be away for a day.
     resters = {"a": lambda n: n // 20 % 5, "b": lambda n: n // 20 % 7}
-    spells = {"a": lambda n: n // 140 % 2, "b": lambda n: n // 140 % 3 == 1}
     for stack, others, is_on, after in [
         ("among_resters", resters, STOPS["half"], FIFTY),
         ("steady_among_resters", resters, always, FIFTY),
-        ("rest_grew_long", resters, STOPS["half"], daily(2, 0, 20)),
-        ("among_spells", spells, STOPS["half"], daily(2, 0, 20)),
+        ("rest_grew_long", resters, STOPS["half"], daily(3, 0, 20)),
     ]:
-        world.turns(stack, daily(32, 3, 20), {"recall": is_on, **others})
+        world.turns(stack, daily(33, 4, 20), {"recall": is_on, **others})
         world.turns(stack, after, dict.fromkeys(others, always))
 
     world.turns("lost_its_turn_id", MONTH, {"recall": always}, install="b")

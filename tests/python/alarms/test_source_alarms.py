@@ -25,7 +25,7 @@ def plant_captures(world):
     world.saves("goes_on", month, install="stopped_beside_saves")
     case("busy_for_one_day", daily(30, 1, 50), daily(30, 0, 40))
 
-    case("two_days", daily(30, 2, 4), month)
+    case("one_day", daily(30, 1, 4), month)
     case("holiday", daily(30, 9, 4), daily(30, 9, 10) + daily(8, 0, 1))
     case("cron_runs_on", daily(30, 9, 4), [])
     world.turns("web", daily(30, 9, 10), source="cron_runs_on", install="cron_runs_on")

@@ -123,7 +123,8 @@ select
     (sum(amount) over just_after / sum(trials) over just_after)
     - (sum(amount) over just_before / sum(trials) over just_before) as jump,
     coalesce(lag(day, {{ baseline_days }}) over ({{ in_order }}), min(day) over by_series)
-        as baseline_from,
+        as past_from,
+    lag(day, 7) over ({{ in_order }}) as week_from,
     lag(amount / trials) over ({{ in_order }}) as previous_mean,
     max(case when amount < trials then last_at end) over ({{ by_hour }}) as last_good_at,
     running_periods as place,

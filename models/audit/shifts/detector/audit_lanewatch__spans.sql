@@ -48,13 +48,15 @@ weighed as (
         case
             when compared_with = 'limit' then 1e6
             when compared_with = 'siblings' then least(before_trials, 200)
-            else before_trials / past_clump
+            else before_trials / greatest(past_clump, 1 + wobble * past_day)
         end as before_weight,
         case
             when compared_with = 'limit' then after_trials
             when compared_with = 'siblings' then least(after_trials, 20 * after_days)
             -- A day that is busier than usual may be one larger clump.
-            else after_trials / (1 + (past_clump - 1) * greatest(1, after_day / past_day))
+            else after_trials / (1 + greatest(
+                (past_clump - 1) * greatest(1, after_day / past_day), wobble * after_day
+            ))
         end as after_weight,
         -- Days with little traffic count in part, and a subject that rests for long, in its rests.
         least(after_rests, 2e0 * after_trials * past_days / nullif(past_trials, 0)) as silent_days,
@@ -111,9 +113,9 @@ judged as (
                 after_days >= 2 and direction * jump >= 0.8 * ln(1 + least_change)
                 and not is_other_work
                 and evidence >= least_evidence + many_slices
-            -- What can be an outage is caught sooner when not one trial is good.
+            -- A total loss needs less, unless a busy day gives chance many places to begin one.
             when fault = 'more' and is_silent and outage_count is not null
-                then greatest(evidence, day_evidence) >= 9 + many_slices
+                then greatest(evidence - ln(past_day / 4), day_evidence) >= 9 + many_slices
             when fault = 'more' then evidence >= least_evidence + many_slices
             -- Until it has been in use for a while, a lane may be one that a single task needed.
             when usual > 0.15 and past_days - usual_rests < 8 then false

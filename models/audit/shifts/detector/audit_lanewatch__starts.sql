@@ -44,19 +44,21 @@ referenced as (
         end as compared_with,
         -- Bad trials come in clumps: a session, a bad hour, a day. The baseline's days then differ
         -- more than chance would have them, and that ratio is how many trials count as one.
-        -- Few days understate it. However alike they were, a day's odds are taken to vary by half.
+        -- Few days understate it.
         case
-            when was_mended or not is_share or past_amount in (0, past_trials) then 1
+            when was_mended or not is_share then 1
             else greatest(
-                (past_mean_squares - past_amount * past_mean)
-                / nullif(past_mean * (1 - past_mean) * (past_periods - 1), 0),
-                case
-                    when fault = 'more'
-                        then 1 + 0.25 * past_mean * (1 - past_mean) * past_trial_squares / past_trials
-                    else 1
-                end
-            ) * (1 + 3e0 / past_periods)
-        end as past_clump
+                1,
+                (past_mean_squares - past_amount * past_mean) * (1 + 3e0 / nullif(past_periods, 0))
+                / nullif(past_mean * (1 - past_mean) * (past_periods - 1), 0)
+            )
+        end as past_clump,
+        -- However alike they were, a day's odds are taken to vary by half.
+        case
+            when fault = 'more' and has_past and not was_mended
+                then 0.25 * past_mean * (1 - past_mean) * (1 + 3e0 / past_periods)
+            else 0
+        end as wobble
     from periods
 ),
 
@@ -79,6 +81,7 @@ based as (
             when was_mended then 0
             else past_mean
         end as usual,
+        case when was_mended then week_from else past_from end as baseline_from,
         -- Where one common lane comes in clumps, another may, even if it has not yet.
         greatest(
             past_clump,

@@ -13,7 +13,7 @@ activity as (
         ('turns', 'source', 'version', 'first_at', ref('int_lanewatch__turns')),
         ('saves', 'source', 'version', 'saved_at', 'saves'),
         ('memories', "'memories'", lanewatch.null_as('text'), 'created_at', ref('int_lanewatch__memory_links')
-            ~ " where standing <> 'later' and not exists (select 1 from saves)"),
+            ~ " where standing <> 'later' and install_id not in (select saves.install_id from saves)"),
     ] %}
         select
             install_id,
