@@ -7,11 +7,11 @@
 {% endmacro %}
 
 
-{#- The hour of a time in the alert window. Before that window, a day is not taken apart. -#}
-{% macro recent_hour(time) -%}
+{#- The hour, or another span of `seconds`, of a time in the alert window. Earlier days stay whole. -#}
+{% macro recent_hour(time, seconds=3600) -%}
     case
         when {{ time }} > {{ lanewatch.window_start('alert') }}
-            then floor({{ lanewatch.epoch_seconds(time) }} / 3600)
+            then floor({{ lanewatch.epoch_seconds(time) }} / {{ seconds }})
         else 0
     end
 {%- endmacro %}

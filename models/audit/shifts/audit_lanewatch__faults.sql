@@ -96,7 +96,7 @@ outranked as (
         and (other.cleared_at is null or own.cleared_at is not null)
         and case
             when other.measure = own.measure and other.slice_name = own.slice_name then false
-            when other.is_total <> own.is_total then other.is_total
+            when own.is_total and not other.is_total then false
             when other.measure <> own.measure then other.measure_place < own.measure_place
             when '' in (other.slice_name, own.slice_name) then other.slice_name = ''
             when other.evidence <> own.evidence then other.evidence > own.evidence

@@ -65,13 +65,18 @@ def plant_evidence():
 
 
 def plant_silences():
-    absent, resting = "turns_without_lane", (days(8, 100, 10) + days(1, 100, 100)) * 3
+    absent, resting = "turns_without_lane", ((days(8, 100, 10) + days(1, 100, 100)) * 3)[3:]
     case("always there", absent, days(9, 40) + days(1, 40, 40), TOTAL)
     case("steady", absent, days(20, 100, 10) + days(1, 100, 100), OPEN)
     case("rests a day", absent, resting + days(1, 100, 10) + days(2, 100, 100))
     case("rests too long", absent, resting + days(1, 100, 10) + days(5, 100, 100), OPEN)
     case("one task", absent, days(5, 100, 60) + days(40, 100, 100))
     case("young", absent, days(3, 100, 10) + days(1, 100, 100), NOTE)
+    case("mostly gone", absent, days(20, 100, 2) + days(3, 100, 70), OPEN)
+    case("half a day", absent, days(20, 100, 2) + days(1, 100, 70))
+    for name, missed in (("out again", 1), ("less steady and out again", 10)):
+        out, well = days(5, 100, 100), days(15, 100, missed)
+        case(name, absent, well + out + well + out, ENDED, OPEN)
     case("rarer", absent, days(20, 100, 10) + days(9, 100, 70))
 
 
@@ -110,9 +115,7 @@ def plant_slices():
         measure="dropped_calls",
     )
     for day in range(23):  # Each day has a project of its own.
-        series(
-            "always new", "empty_rows", [*broken[day : day + 1], *[(0, 0)] * (22 - day)], str(day)
-        )
+        series("always new", "empty_rows", [(40, 40 * (day > 16)), *days(22 - day, 0)], str(day))
     EXPECTED["always new"] = [(OPEN, "")]
     case("two columns", "empty_rows", broken, (OPEN, "a"), project="a", source="hook")
     series("two columns", "empty_rows", days(23, 10), project="b", source="hook")

@@ -181,7 +181,7 @@ def test_a_burst_that_has_ended_is_dated(marts):
         where rule = 'yield_dropped' and not is_ongoing and subject <> 'recovered' order by all
     """
     assert marts.rows(query) == [
-        ("dozen", "2026-08-29", "2026-08-29", 8, 8),
+        ("dozen", "2026-08-29", "2026-08-29", 11, 11),
         ("just_recovered", "2026-08-24", "2026-08-25", 30, 30),
     ]
 

@@ -179,7 +179,7 @@ select
         and ranked.bad_in_a_row * -ln(greatest(ranked.usual, 0.01)) >= 18 * ranked.past_clump
         and ranked.compared_with <> 'siblings'
         and (series.fault <> 'silence' or (
-            ranked.usual <= 0.001 * least(ranked.past_days, 30) and ranked.past_days >= 3
+            ranked.usual <= 0.003 * least(ranked.past_days, 20) and ranked.past_days >= 3
             and ranked.before_trials >= 100 and ranked.past_rests <= 4
         )),
         false

@@ -4,7 +4,10 @@
 
 {% set by_hour = 'partition by series order by day, hour rows unbounded preceding' %}
 {% set in_order = 'partition by series order by day, hour' %}
-{% set hour = 'case when series.is_share then ' ~ lanewatch.recent_hour('slices.first_at') ~ ' else 0 end' %}
+{#- Saves are few enough to be told apart by the minute. -#}
+{% set hour = 'case when series.is_share then ' ~ lanewatch.recent_hour(
+    'slices.first_at', 'case when series.lane is null then 60 else 3600 end'
+) ~ ' else 0 end' %}
 
 with hours as (
     select

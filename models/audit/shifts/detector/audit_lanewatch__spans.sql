@@ -61,7 +61,11 @@ weighed as (
         -- Days with little traffic count in part, and a subject that rests for long, in its rests.
         least(after_rests, 2e0 * after_trials * past_days / nullif(past_trials, 0)) as silent_days,
         1e0 * usual_rests / nullif(past_days, 0) as rest_share,
-        greatest(1, usual_rests / (past_rest_starts + 1e0)) as rest_length,
+        case
+            -- The one absence of what is common and long in use was an outage, and is no habit.
+            when running_rest_starts - rest_starts = 1 and running_days > 28 and usual <= 0.3 then 1
+            else greatest(1, usual_rests / (past_rest_starts + 1e0))
+        end as rest_length,
         -- The variance of a day's size about its side's mean, and the part that neighbours show.
         (past_mean_squares - past_amount * usual + after_mean_squares - after_amount * after_mean)
         / greatest(past_periods + after_periods - 2, 1) / usual_day as spread,
@@ -70,7 +74,9 @@ weighed as (
     from spans
     where
         case
-            when fault = 'silence' then is_silent
+            -- A lane that was on nearly every turn is missed as soon as it is off most of them.
+            when fault = 'silence'
+                then is_silent or (lane is not null and usual <= 0.05 and after_mean > 0.5)
             else direction * (after_mean - faulty) >= -1e-9
         end
 ),
@@ -117,6 +123,8 @@ judged as (
             when fault = 'more' and is_silent and outage_count is not null
                 then greatest(evidence - ln(past_day / 4), day_evidence) >= 9 + many_slices
             when fault = 'more' then evidence >= least_evidence + many_slices
+            when not is_silent
+                then is_even and after_days >= 2 and past_days >= 8 and evidence >= 30 + many_slices
             -- Until it has been in use for a while, a lane may be one that a single task needed.
             when usual > 0.15 and past_days - usual_rests < 8 then false
             when day_evidence >= 6.5 + many_slices + case when is_uncommon_lane then 4 else 0 end

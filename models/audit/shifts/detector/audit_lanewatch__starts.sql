@@ -24,10 +24,12 @@ with periods as (
             when not series.is_share and periods.trials >= 10
                 then greatest(-0.5, least(0.5, coalesce(periods.jump, 0)))
         end as size_jump,
-        -- A week with no bad trial shows that what was wrong before it was mended, and is no habit.
+        -- A week with next to no bad trial shows that what was wrong before it was mended, and is no habit.
         coalesce(
-            series.is_share and periods.week_amount = 0 and periods.week_trials >= 100
-            and periods.past_amount > 0.01 * periods.past_trials,
+            series.is_share and periods.week_trials >= 100
+            and periods.week_amount <= 0.025 * periods.week_trials
+            and periods.past_amount / nullif(periods.past_trials, 0)
+            > 0.01 + 3 * periods.week_amount / periods.week_trials,
             false
         ) as was_mended
     from {{ ref('audit_lanewatch__periods') }} as periods
@@ -72,13 +74,13 @@ based as (
         end as before_trials,
         case
             when compared_with = 'siblings' then sibling_amount
-            when was_mended then 0
+            when was_mended then week_amount
             else past_amount
         end as before_amount,
         case
             when compared_with = 'limit' then tolerated / 2
             when compared_with = 'siblings' then sibling_amount / sibling_trials
-            when was_mended then 0
+            when was_mended then week_amount / week_trials
             else past_mean
         end as usual,
         case when was_mended then week_from else past_from end as baseline_from,

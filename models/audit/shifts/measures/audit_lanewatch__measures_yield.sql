@@ -19,7 +19,7 @@ save_days as (
         min(saved_at) as first_at,
         max(saved_at) as last_at
     from results
-    group by {{ alike }}, cast(saved_at as date), {{ lanewatch.recent_hour('saved_at') }}
+    group by {{ alike }}, cast(saved_at as date), {{ lanewatch.recent_hour('saved_at', 60) }}
 ),
 
 -- Beside sources that yield, one that gives little is likely, and one that is never read is a
@@ -74,7 +74,8 @@ memory_days as (
             and case when kinded.source is null then kinded.slice_key end = sources.slice_key
     group by
         kinded.install_id, coalesce(kinded.source, sources.source, 'unknown'), kinded.slices,
-        kinded.kind, cast(kinded.created_at as date)
+        kinded.kind, cast(kinded.created_at as date),
+        {{ lanewatch.recent_hour('kinded.created_at', 60) }}
 ),
 
 kind_days as (
