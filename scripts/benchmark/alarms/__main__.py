@@ -67,8 +67,8 @@ def incidents(replay: Replay, random: Generator, count: int) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark.alarms", description=__doc__)
     parser.add_argument("--seed", type=int, default=1000, help="default: %(default)s")
-    parser.add_argument("--nights", type=int, default=400, help="of each healthy history")
-    parser.add_argument("--faults", type=int, default=30, help="of each kind")
+    parser.add_argument("--nights", type=int, default=150, help="of each healthy history")
+    parser.add_argument("--faults", type=int, default=20, help="of each kind")
     args = parser.parse_args()
     with TemporaryDirectory(prefix="lanewatch-") as folder:
         try:

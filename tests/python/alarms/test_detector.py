@@ -55,6 +55,7 @@ def plant_evidence():
     case("a day of drops", "dropped_calls", days(20, 24) + days(1, 24, 24), TOTAL)
     case("a quarter lost", "empty_saves", days(20, 40) + days(6, 44, 12), OPEN)
     case("six empty", "empty_saves", days(14, 10, 1) + days(1, 6, 6), OPEN)
+    case("young and empty", "empty_rows", days(4, 40, 8) + days(2, 40, 36), OPEN)
     case("one uneven day", "empty_rows", days(20, 100, 30) + days(1, 100, 62))
     case("creep", "empty_rows", days(20, 40, 4) + [(40, 4 + n // 2) for n in range(42)], OPEN)
     case("doubles", "chars_per_turn", sizes(9, 900) + sizes(2, 1800), OPEN)
@@ -104,6 +105,7 @@ def plant_slices():
     pair("both projects", broken, broken, OPEN)
     pair("never worked", days(8, 20, 20), well, (OPEN, "a"))
     pair("still filling", days(6, 40, 40), days(17, 40) + days(6, 5))
+    pair("all work moved", days(6, 40, 40), days(17, 40) + days(6, 0))
     pair("mix shifts", days(20, 5, 4) + days(3, 90, 72), days(20, 90) + days(3, 5))
     pair("from the start", days(9, 30, 15), days(9, 30, 15), OPEN, measure="failed_rows")
     pair(
