@@ -3,6 +3,7 @@
 
 {{ config(materialized='ephemeral') }}
 
+{% do lanewatch.depend_on_inputs() %}
 {% set forms = lanewatch.column_forms() %}
 {% set days = lanewatch.setting('alert_days') %}
 

@@ -82,10 +82,8 @@ def _map_stores(plan: Plan, stores: dict[str, Path], choices: dict[str, Choice])
     except LanewatchError as error:
         if not plan.presets:
             raise
-        raise LanewatchError(
-            f"The preset {plan.presets[0].name} has no use for "
-            f"{' or '.join(map(str, stores.values())) or '--map'}. {error}"
-        ) from None
+        unknown = " or ".join(map(str, stores.values())) or "what --map names"
+        raise LanewatchError(f"No preset reads {unknown}. {error}") from None
     plan.inputs |= inputs
     plan.notes += hints
 

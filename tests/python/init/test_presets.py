@@ -37,7 +37,7 @@ def test_payloads_can_have_any_name_and_come_first(tmp_path):
     [
         ("--store history.db --preset mem1", "must be among claude-mem"),
         ("--store history.db --preset hermes", r"needs state\.db"),
-        ("--store history.db --store other.db", r"no use for .*other\.db"),
+        ("--store history.db --store other.db", r"No preset reads .*other\.db"),
         ("--store history.db --store state.db", "hermes and mem0, which both give the saves"),
         ("--store history.db --store copy.db", "Two stores are of mem0"),
         ("--store history.db --preset none", "No table can be mapped"),

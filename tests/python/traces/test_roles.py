@@ -83,6 +83,26 @@ def test_a_turn_has_its_conversation_and_slices_but_no_text(together):
     assert found == {("c1", "acme"), ("c2", "7"), (None, "(unreadable)")}
 
 
+def test_a_store_of_traces_that_is_gone_is_named_and_the_other_still_counts(together):
+    database = together.project.parent / "phoenix.db"
+    moved = database.rename(database.with_suffix(".moved"))
+    replay = ProjectReplay(together.project, CLOCK)
+    moved.rename(database)
+    assert replay.rows("select subject from findings where rule = 'no_evidence'") == [("traces_2",)]
+    assert replay.rows("select distinct store from lane_calls") == [("traces",)]
+    assert replay.rows("select status from source_health where input = 'traces'") == [("missing",)]
+
+
+def test_a_presets_own_lanes_are_no_registry_for_the_traces_beside_it(tmp_path):
+    [store] = unpack("hermes", tmp_path)
+    traces = write(tmp_path / "traces.jsonl", turn_of("acme", "c1").line())
+    replay = ProjectReplay(
+        init(tmp_path / "audit", "--store", store, "--store", traces).root, CLOCK
+    )
+    status = "select status from lane_liveness where lane = 'retrieval:notes'"
+    assert replay.rows(status) == [("live",)]
+
+
 @pytest.fixture(scope="module")
 def measured(tmp_path_factory):
     """Two machines write to one folder. Both have seen the same last trace."""

@@ -26,6 +26,7 @@ _SLICE = macro_value("slice_form")
 _CONVERSATION = (
     "gen_ai.conversation.id",
     "session.id",
+    "ai.telemetry.metadata.sessionId",
     "gcp.vertex.agent.session_id",
     "mlflow.trace.session",
 )
