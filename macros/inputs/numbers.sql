@@ -44,6 +44,17 @@
 {% endmacro %}
 
 
+{#- A query for one row: what a point means in each column of an input. -#}
+{% macro point_meanings(input) -%}
+    select
+        {%- for name in lanewatch.columns_with_points(input) %}
+        {{ lanewatch.point_meaning(lanewatch.raw_text(input, name)) }} as {{ input.role }}_{{ name }}
+        {{- ',' if not loop.last }}
+        {%- endfor %}
+    from {{ input.relation }}
+{%- endmacro %}
+
+
 {#-
     An aggregate: what a point means in a column. Only a decimal one gives 0.000, 48.5 or 1200.000.
     1.200 is no whole number as a decimal, but a column of fractions would not also hold a plain 950.

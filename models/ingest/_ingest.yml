@@ -18,7 +18,7 @@ sources:
       enabled: "{{ project_name == 'lanewatch' or var('lanewatch_mode', '') == 'standalone' }}"
     tables:
       - name: events
-        description: The mirror of the log. Only new events are read, and it outlives the pruning of the store.
+        description: The mirror of the log. It follows the store's edits, and outlives its pruning.
         config:
           freshness:
             warn_after: {count: 2, period: day}

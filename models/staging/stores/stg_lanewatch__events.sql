@@ -1,4 +1,4 @@
--- One row per event of the log or the traces. A value that cannot be read is NULL and flags its row.
+-- One row per event of the log or the traces. An unreadable value is NULL and flags its row.
 
 -- depends_on: {{ ref('stg_lanewatch__inputs') }}
 -- depends_on: {{ ref('stg_lanewatch__trace_events') }}

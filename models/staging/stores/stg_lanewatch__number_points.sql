@@ -3,31 +3,27 @@
 
 -- depends_on: {{ ref('stg_lanewatch__inputs') }}
 
-{% set columns = {} %}
-
-with
+{% set inputs = [] %}
 {% for role in lanewatch.roles_in_use() %}
     {% set input = lanewatch.input(role) %}
-    {% set names = lanewatch.columns_with_points(input) %}
-    {% if names %}
-        {% do columns.update({role: names}) %}
-        {{ role }}_spellings as (
-            select
-                {% for name in names %}
-                    {{ lanewatch.point_meaning(lanewatch.raw_text(input, name)) }}
-                        as {{ role }}_{{ name }}
-                    {{- ',' if not loop.last }}
-                {% endfor %}
-            from {{ input.relation }}
-        ),
-    {% endif %}
+    {% do inputs.append(input) if lanewatch.columns_with_points(input) %}
+{% endfor %}
+
+with
+{% for input in inputs %}
+    of_{{ input.role }} as ({{ lanewatch.point_meanings(input) }}),
 {% endfor %}
 
 one_row as (
     select 1 as row_count
 )
 
-select * from one_row
-{% for role in columns %}
-    cross join {{ role }}_spellings
+select
+    {% for input in inputs %}
+        of_{{ input.role }}.*,
+    {% endfor %}
+    one_row.row_count
+from one_row
+{% for input in inputs %}
+    cross join of_{{ input.role }}
 {% endfor %}
