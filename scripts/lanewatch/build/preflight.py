@@ -1,6 +1,5 @@
 """What must be checked before dbt parses a project, since dbt would crash on it or ignore it."""
 
-import gc
 import warnings
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -35,7 +34,3 @@ def check_project(project: Project, cli_vars: Mapping[str, Any]) -> None:
         check_package(project)
     # dbt's seed reader warns of headers that staging takes in its stride.
     warnings.filterwarnings("ignore", module=r"agate\.|dbt_common\.clients\.agate_helper")
-    if project.vars.get(VAR_PREFIX + "mode") == "standalone":
-        # By default Python searches dbt's long-lived heap for garbage for a tenth of the build.
-        gc.freeze()
-        gc.set_threshold(50_000, 10, 10)

@@ -31,6 +31,10 @@ vars:
 """
 FILES = {
     "seeds/lanes.csv": "lane\nmemory\n",
+    "macros/ref.sql": """
+        {% macro ref() %}{{ return(builtins.ref(*varargs, **kwargs).include(database=false)) }}
+        {% endmacro %}
+    """,
     "models/processes.sql": "select 'billing' as process",
     "models/base_notes.sql": "{{ config(materialized='view') }} select * from agent.notes",
     "models/own_notes.sql": """
@@ -108,6 +112,11 @@ def test_an_optional_table_may_be_absent(first):
 
 def test_a_model_with_the_name_of_a_seed_is_no_registry(first):
     assert rows(first, "from prod_lanewatch_staging.stg_lanewatch__processes") == []
+
+
+def test_the_parents_own_ref_reaches_the_package(first):
+    compiled = first.project / "prod_state/compiled/lanewatch/models/audit/rule_status.sql"
+    assert 'from "prod_lanewatch"."findings"' in compiled.read_text()
 
 
 def test_dbts_own_severity_is_that_of_the_finding(first):

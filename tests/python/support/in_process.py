@@ -3,7 +3,6 @@
 That halves the cost of a build. The project is still parsed and built by dbt itself.
 """
 
-import gc
 import io
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from functools import cache
@@ -61,4 +60,3 @@ def _let_go():
     cleanup_event_logger()
     for lock in duckdb_plugin._locks.values():
         lock.release(force=True)
-    gc.unfreeze()
