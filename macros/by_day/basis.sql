@@ -7,7 +7,8 @@
     {% set moment = "timestamp '([^']+)' " ~ modules.re.escape(lanewatch.clock_mark()) %}
     {% set parts = [modules.re.sub(moment, '', sql)] %}
     {% for name in lanewatch.joined_tables(model.depends_on.nodes) | unique | sort %}
-        {% set rows = run_query('select * from ' ~ lanewatch.own_relation(name)).rows %}
+        {% set table = lanewatch.built_relation(graph.nodes['model.lanewatch.' ~ name]) %}
+        {% set rows = run_query('select * from ' ~ table).rows %}
         {% do parts.append(rows | map('list') | map('string') | sort) %}
     {% endfor %}
     {% set now = lanewatch.to_datetime(run_started_at) %}
