@@ -11,7 +11,9 @@
 
 with
 {% for input in inputs %}
-    of_{{ input.role }} as ({{ lanewatch.point_meanings(input) }}),
+    of_{{ input.role }} as (
+        {{ lanewatch.point_meanings(input) }}
+    ),
 {% endfor %}
 
 one_row as (
