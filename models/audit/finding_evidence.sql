@@ -77,7 +77,11 @@ hits as (
         from faults
         inner join {{ rows }} as trials on faults.install_id = trials.install_id and {{ belongs }}
         where
-            faults.measure in ('{{ is_bad | join("', '") }}')
+            faults.measure in (
+                {% for measure in is_bad %}
+                    '{{ measure }}'{{ ',' if not loop.last }}
+                {% endfor %}
+            )
             and case faults.measure
                 {% for measure, condition in is_bad.items() %}
                     when '{{ measure }}' then {{ condition }}
@@ -135,20 +139,13 @@ saves as (
     group by install_id, save_id
 ),
 
-own_names as (
-    select distinct
-        rule,
-        subject
-    from hits
-),
-
 -- An outage and the note on an end have the rows of their fault. A past outage keeps them.
 names as (
     select
         rule as fault_rule,
         subject,
         rule
-    from own_names
+    from hits
 
     union
 
@@ -162,12 +159,12 @@ names as (
     union
 
     select
-        own_names.rule as fault_rule,
+        hits.rule as fault_rule,
         history.subject,
         history.rule
     from {{ ref('lanewatch', 'finding_history') }} as history
-    inner join own_names on history.subject = own_names.subject
-    where history.rule = 'outage' and own_names.rule in {{ lanewatch.outage_rules() }}
+    inner join hits on history.subject = hits.subject
+    where history.rule = 'outage' and hits.rule in {{ lanewatch.outage_rules() }}
 ),
 
 ranked as (

@@ -1,5 +1,5 @@
--- One row per rule, subject and turn that broke a declaration, however long ago. Its kind, stack and
--- place say which other turns could have broken it in the same way.
+-- One row per rule, subject and turn that broke a declaration, however long ago. Its kind, stack
+-- and place say which other turns could have broken it in the same way.
 
 with turns as (
     select * from {{ ref('int_lanewatch__turns') }}

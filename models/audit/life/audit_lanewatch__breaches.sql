@@ -150,7 +150,7 @@ select
         when good_days > {{ alert_days }} then first_good_at
         -- At its own rate it would have struck ten times, and a few bad turns overstate that rate.
         when good_turns * bad_turns < greatest(10 * turns, 100) then null
-        -- A lane that was seen a few times may be a rare one, which turns without it say nothing of.
+        -- A lane that was seen only a few times may be rare, and then its absence says nothing.
         when bad_turns < 10 and kind in ('logged', 'compared') then null
         when bad_turns >= 10 and bad_turns = turns then first_good_at
         -- What hit only some turns may be one customer's, who is away for the night.

@@ -72,10 +72,10 @@ merged as (
         replace({{ lanewatch.sorted_names('speaking.message') }}, '., ', '. ')
         || coalesce(' This coincides with ' || min(speaking.coincides_with) || '.', '')
         || coalesce(min(twin_notes.note), '') as message,
-        max(speaking.evidence_count) as evidence_count,
         {% for column in ['path', 'line', 'since_at', 'coincides_with', 'lane', 'ended_rule'] %}
-            min(speaking.{{ column }}) as {{ column }}{{ ',' if not loop.last }}
+            min(speaking.{{ column }}) as {{ column }},
         {% endfor %}
+        max(speaking.evidence_count) as evidence_count
     from speaking
     left join twin_notes on speaking.subject = twin_notes.subject
     group by speaking.rule, speaking.subject
@@ -109,7 +109,7 @@ with_outages as (
     select
         'outage' as rule,
         merged.subject,
-        {{ lanewatch.words('A total loss that is still going on ({merged.rule}). {merged.message}') }}
+        {{ lanewatch.words('A total loss, still going on ({merged.rule}). {merged.message}') }}
             as message,
         {{ shared | join(', ') }},
         outages.fault_rule

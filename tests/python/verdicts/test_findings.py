@@ -155,6 +155,14 @@ def test_a_rule_without_its_input_is_not_checked_and_only_the_absence_is_raised(
     assert alarms == [("no_evidence",)] * is_named_and_absent
 
 
+def test_a_silent_store_passes_no_rule_of_recent_rows(planted):
+    for days, status in [(6, "passed"), (7, "not_checked")]:
+        world = World.with_basics()
+        world.install("a").turn("its last", at=ago(days))
+        statuses = answers(Replay(planted, world), "rule")
+        assert (statuses["unreadable_rows"], statuses["undeclared_lane"]) == (status, "passed")
+
+
 def test_names_that_differ_only_by_letter_case_are_pointed_out(planted):
     world = faults.healthy()
     here = world.install("a")

@@ -13,7 +13,10 @@ from support.replay import ProjectReplay, Replay
 QUERY = "select rule, subject from ({}\n)"
 # By findings model: the terms that no replayed world can miss, and why.
 UNTESTABLE = {
-    "breaches": {},
+    "breaches": dict.fromkeys(
+        ["rule = 'required_lane_missing'", "is_ongoing"],
+        "It chooses what a finding coincides with, not whether to fire.",
+    ),
     "captures": {},
     "coverage": {
         "stack is not null": "NULL is `not in` only an empty list, and then nothing is checked.",
