@@ -1,6 +1,6 @@
 -- One row per turn, day, source, stack and word of lane bits.
--- Events that name no turn share a row for each ten minutes and slices. One that is garbled, or that
--- has a lane and no time either, has a row of its own, by its place in the store.
+-- Events that name no turn share a row for each ten minutes and slices. One that is garbled, or
+-- that has a lane and no time either, has a row of its own, by its place in the store.
 
 with events as (
     select

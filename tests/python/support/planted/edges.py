@@ -136,6 +136,9 @@ def rows_outside_the_alert_window():
     for _ in range(4):
         here.event("flaky", LATER, meta=FAILED)
     here.event("tools", LATER)
+    for stack, at in {"old": OLD, "later": LATER}.items():
+        here.event("memory", at, meta={"stack": stack})
+        is_quiet(world, "undeclared_stack", stack)
     is_quiet(world, "unreadable_rows", "events")
     is_quiet(world, "lane_failing", "web/flaky")
     is_quiet(world, "lane_off_but_seen", "web/tools")
@@ -154,6 +157,8 @@ def rows_of_no_time_lane_or_stack():
     for _ in range(4):
         here.event("flaky", "never", meta=FAILED)
     here.event("tools", "never")
+    here.event("memory", "never", meta={"stack": "undated"})
+    is_quiet(world, "undeclared_stack", "undated")
     here.event(None, kind="tool/call", meta=FAILED)
     here.event("memory", source="mcp")
     here.event("memory", FUTURE)
@@ -244,6 +249,8 @@ def lanes_that_are_no_longer_logged_against_their_declaration():
         here.turn(f"good {days}", at=ago(days))
     here.turn("claim", receipt=["memory", "still claimed"])
     world.install("c").event("undated", "never")
+    world.stack("cron", required=["off the log"])  # Another rule's fault does not hold it open.
+    world.install("d").turn("lacking", meta={"stack": "cron"})
     for lane in dead:
         (is_quiet if lane == "mended" else fires)(world, "dead_lane_is_alive", lane)
     is_quiet(world, "emits_mismatch", "off the log")
