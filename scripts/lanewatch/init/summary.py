@@ -10,8 +10,8 @@ from lanewatch.project.registry import KINDS
 
 _SHOWN_MEANINGS = (("events", "kind"), ("extractions", "state"))
 _COPIED = [
-    "Only these columns are copied. Ids are copied as written, names only if they are short and",
-    "look like no sentence, URL or error, and states only as their meaning (docs/loading.md).",
+    "Only these columns are copied. Ids are copied as written, names only once they show",
+    "themselves to be names, and states only as their meaning (docs/privacy.md).",
 ]
 
 
