@@ -1,5 +1,5 @@
 -- The findings about the stores, and about registries that have drifted from their seeds.
--- What the project itself names must be there, unless it is optional. What a preset looks for need not.
+-- What the project names must be there, unless it is optional. What a preset looks for need not.
 
 {% set named = [] %}
 {% for role, written in lanewatch.setting('inputs').items() if written is mapping %}
@@ -52,7 +52,9 @@ absences as (
         coalesce(named.is_required, false) and not inputs.is_optional as is_required,
         case
             when inputs.status = 'table_missing'
-                then {{ lanewatch.words('The table for {inputs.input} ({table_name}) is not in {location}.') }}
+                then {{ lanewatch.words(
+                    'The table for {inputs.input} ({table_name}) is not in {location}.'
+                ) }}
             else {{ lanewatch.words(
                 'The table for {inputs.input} in {location} lacks a column that it needs. Not found: {missing_columns}.'
             ) }}
