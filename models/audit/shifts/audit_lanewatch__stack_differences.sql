@@ -6,18 +6,15 @@ with lanes as (
         install_id,
         stack,
         lane,
-        cast(sum(turns) as bigint) as turns,
-        cast(sum(seen_turns) as bigint) as seen_turns,
-        max(case when seen_turns > 0 then last_at end) as last_seen_at
-    from {{ ref('audit_lanewatch__lane_days') }}
+        cast(sum(trials) as bigint) as turns,
+        cast(sum(trials - amount) as bigint) as seen_turns,
+        max(case when amount < trials then last_at end) as last_seen_at
+    from {{ ref('audit_lanewatch__measures') }}
     where
-        last_at > {{ lanewatch.window_start('liveness') }} and stack <> 'unknown'
-        and lane not in (
-            select declared.lane from {{ ref('stg_lanewatch__lanes') }} as declared
-            where declared.emits in ('none', 'receipt')
-        )
+        measure = 'turns_without_lane' and stack <> 'unknown'
+        and last_at > {{ lanewatch.window_start('liveness') }}
     group by install_id, stack, lane
-    having sum(turns) >= 50
+    having sum(trials) >= 50
 ),
 
 stacks as (

@@ -17,7 +17,7 @@ from benchmark.alarms.trials import HISTORIES
 from benchmark.build import TOOLS, run
 from lanewatch.errors import LanewatchError
 
-DAYS = [1, 2, 3, 5, 14]
+DAYS = [1, 2, 3, 5, 14, 28]
 
 
 def compiled_project(scratch: Path) -> Path:
@@ -39,21 +39,20 @@ def header(*cells: object) -> str:
     return f"\n{row(*cells)}\n|---{'|--:' * (len(cells) - 1)}|"
 
 
-def kinds(replay: Replay, random: Generator, nights: int, count: int) -> Iterator[str]:
+def kinds(replay: Replay, random: Generator, count: int) -> Iterator[str]:
     """For each kind of history, its false alarms and the percent of common faults caught."""
-    yield header("History", "False warnings", "Nights with one open", *COMMON_FAULTS, "Rules")
+    yield header("History", "False warnings", *COMMON_FAULTS, "Rules")
     for label, (habits, ages) in HISTORIES.items():
-        found = trials.false_alarms(replay, random, habits, ages, nights)
+        found = trials.false_alarms(replay, random, habits, ages, count)
         caught = trials.common_faults(replay, random, habits, ages, count)
         yield row(
             label,
-            f"{found.per_100_nights:.1f}",
-            f"{found.open_nights / found.nights:.0%}",
+            f"{100 * found.total() / (count * len(ages)):.1f}",
             *(
                 f"{100 * caught[name] / count:.0f}" if name in caught else ""
                 for name in COMMON_FAULTS
             ),
-            ", ".join(f"{opened} {rule}" for rule, opened in found.opened.most_common()),
+            ", ".join(f"{opened} {rule}" for rule, opened in found.most_common()),
         )
 
 
@@ -66,9 +65,8 @@ def incidents(replay: Replay, random: Generator, count: int) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark.alarms", description=__doc__)
-    parser.add_argument("--seed", type=int, default=1000, help="default: %(default)s")
-    parser.add_argument("--nights", type=int, default=150, help="of each healthy history")
-    parser.add_argument("--faults", type=int, default=20, help="of each kind")
+    parser.add_argument("--seed", type=int, default=2000, help="default: %(default)s")
+    parser.add_argument("--histories", type=int, default=20, help="of each kind")
     args = parser.parse_args()
     with TemporaryDirectory(prefix="lanewatch-") as folder:
         try:
@@ -77,7 +75,7 @@ def main() -> None:
             parser.exit(2, f"{error}\n")
         random = default_rng(args.seed)
         for line in chain(
-            kinds(replay, random, args.nights, args.faults), incidents(replay, random, args.faults)
+            kinds(replay, random, args.histories), incidents(replay, random, args.histories)
         ):
             print(line, flush=True)
 

@@ -25,6 +25,7 @@ LANE_RATES = (
 TOOL_RATES = (*LANE_RATES[:5], *np.geomspace(0.5, 0.0005, 57).tolist())
 SHARED_LANES = 5  # every project has the first lanes
 SESSION_TURNS = 8
+GROWN = 70  # the day on which growing traffic reaches its stated volume
 
 
 class Source(NamedTuple):
@@ -99,7 +100,7 @@ class History:
 
 
 def healthy(random: Generator, habits: Habits, days: int) -> History:
-    volumes = _volumes(random, days) * np.exp(habits.growth * (np.arange(days) - days))
+    volumes = _volumes(random, days) * np.exp(habits.growth * (np.arange(days) - GROWN))
     versions = np.cumsum(random.random(days) < habits.upgrades_per_day).astype(np.int64)
     turns = _turns(random, habits, volumes, versions)
     return History(habits, turns, _saves(random, habits, volumes, versions), versions)

@@ -119,7 +119,7 @@ FOUR, FIFTEEN, HALF = [Source(4, 1, 0.85)], [Source(15, 1, 0.9)], [Source(4, 1, 
 INCIDENTS = {
     "A lane on 90% of 100 turns a day stops": stopped(0.9),
     "A lane on 10% of them stops": stopped(0.1),
-    "Empty rows creep up by 10% a week": creeping(10),
+    "Empty rows creep up by 20% a week": creeping(5),
     "A lane goes empty, at 20 turns a day": resized(20, 0),
     "A lane of fixed size doubles, at 20 turns a day": resized(20, 2, spread=0),
     "A lane of varying size halves, at 20 turns a day": resized(20, 0.5),

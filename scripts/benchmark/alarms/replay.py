@@ -4,8 +4,9 @@ import json
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from graphlib import TopologicalSorter
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,14 +16,24 @@ import pyarrow as pa
 
 from benchmark.alarms.histories import History, Integers
 
-BATCH = 8  # histories
+BATCH = 20  # histories
 INPUTS = Path(__file__).with_name("inputs.sql")
-RULES = ("findings_shifts", "findings_standing", "violations")
+RULES = ("findings_shifts", "findings_standing", "findings_ended", "violations")
 INTERMEDIATE = r'"\w+"\."\w+"\."int_lanewatch__\w+"'
 RAISED = r"""
     select rule, subject from audit_lanewatch__violations where regexp_matches(subject, '^\d+/\d+/')
     union
     select 'outage', subject from audit_lanewatch__faults where is_total
+"""
+# One loss of saves can show under two rules, and gives one finding.
+FAULTS = """
+    select
+        max(rule), any_value(history), any_value(last_day + 1) - (clock - since_at::date),
+        any_value(last_day + 1) - (clock - max(until_at)::date)
+    from audit_lanewatch__faults
+    inner join nights using (install_id), (select getvariable('clock')::date as clock)
+    where rule <> 'lane_may_have_stopped'
+    group by subject, since_at::date, clock
 """
 
 
@@ -34,6 +45,13 @@ class Run(NamedTuple):
 class Alarm(NamedTuple):
     rule: str
     subject: str  # the number of a lane or of a source of saves, or `chat` for the log
+
+
+class Fault(NamedTuple):
+    rule: str
+    run: int
+    first_day: int
+    last_day: int
 
 
 class Replay:
@@ -61,17 +79,27 @@ class Replay:
                 raised[int(history)][int(night)].add(Alarm(rule, name))
             yield from raised
 
+    def faults(self, runs: Sequence[Run]) -> list[Fault]:
+        """Every fault, open or ended, that a build on each run's night finds in its past."""
+        with self._built(runs) as con:
+            return [Fault(*row) for row in con.execute(FAULTS).fetchall()]
+
     def _findings(self, batch: Sequence[Run]) -> list[tuple[str, str]]:
+        with self._built(batch) as con:
+            return con.execute(RAISED).fetchall() + list(self._quiet_stores(con))
+
+    @contextmanager
+    def _built(self, batch: Sequence[Run]) -> Iterator[duckdb.DuckDBPyConnection]:
         with duckdb.connect(self._database, config={"threads": 1}) as con:
             for table in (turns, lane_rows, saves, nights):
-                con.register(table.__name__, pa.concat_tables(map(table, range(BATCH), batch)))
+                con.register(table.__name__, pa.concat_tables(map(table, count(), batch)))
             con.execute(f"set search_path = '{self._schemas}'")
             con.execute("set variable clock = (select max(as_of) from build_history)")
             con.execute("begin")  # and never committed, which spares the disk
             con.execute(self._inputs(con))
             for relation, query in self.models:
                 con.execute(f"create or replace table {relation} as {query}")
-            return con.execute(RAISED).fetchall() + list(self._quiet_stores(con))
+            yield con
 
     def _quiet_stores(self, con: duckdb.DuckDBPyConnection) -> Iterator[tuple[str, str]]:
         """That rule judges a whole store, so it is run for each night that ends an idle day."""
@@ -114,14 +142,14 @@ def saves(number: int, run: Run) -> pa.Table:
 
 
 def nights(number: int, run: Run) -> pa.Table:
-    count = len(run.nights)
+    size = len(run.nights)
     return pa.table(
         {
-            "history": [number] * count,
-            "install_id": [f"{number}/{n}" for n in range(count)],
+            "history": [number] * size,
+            "install_id": [f"{number}/{n}" for n in range(size)],
             "last_day": list(run.nights),
             "is_idle": ~np.isin(run.nights, run.history.days_in_use),
-            "links": [run.history.habits.links] * count,
+            "links": [run.history.habits.links] * size,
         }
     )
 

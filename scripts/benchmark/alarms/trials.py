@@ -1,7 +1,6 @@
 """Count the alarms on healthy nights, and after planted faults."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 from numpy.random import Generator
@@ -10,10 +9,9 @@ from benchmark.alarms.histories import SOURCES, TOOL_RATES, Habits, Source, heal
 from benchmark.alarms.incidents import COMMON_FAULTS, Incident, plant_common_faults
 from benchmark.alarms.replay import Alarm, Replay, Run
 
-RUN = 10  # nights
+LONG_PAUSE = 14  # days
 SETTLED = range(28, 70)  # the age of the log, in days
 YOUNG = range(2, 28)
-NOTE = "lane_may_have_stopped"
 FOUR_A_DAY = [Source(4, 1, 0.85)]
 
 # Each kind of healthy history, and the age of its log.
@@ -47,36 +45,29 @@ HISTORIES = {
 }
 
 
-@dataclass
-class FalseAlarms:
-    nights: int = 0
-    opened: Counter[str] = field(default_factory=Counter)  # by rule
-    open_nights: int = 0  # with any warning, new or not
-    noted_nights: int = 0
-
-    @property
-    def per_100_nights(self) -> float:
-        return 100 * self.opened.total() / self.nights
-
-
 def false_alarms(
-    replay: Replay, random: Generator, habits: Habits, ages: range, nights: int
-) -> FalseAlarms:
-    """Runs of healthy nights, each from a history of its own and led in by one uncounted night."""
+    replay: Replay, random: Generator, habits: Habits, ages: range, count: int
+) -> Counter[str]:
+    """By rule, the warnings that open while so many healthy logs are of those ages.
 
-    def run() -> Run:
-        first = int(random.integers(ages.start, ages.stop - RUN + 1))
-        return Run(healthy(random, habits, first + RUN), range(first - 2, first + RUN - 1))
-
-    found = FalseAlarms()
-    for raised in replay.alarms(run() for _ in range(nights // RUN)):
-        for before, alarms in pairwise(raised):
-            warnings = {alarm for alarm in alarms if alarm.rule != NOTE}
-            found.nights += 1
-            found.opened.update(alarm.rule for alarm in warnings - before)
-            found.open_nights += bool(warnings)
-            found.noted_nights += alarms != warnings
-    return found
+    One build finds every fault of a history's past. Only `outage` and `store_went_quiet` leave no
+    trace there, so the last night of each fault and of each long pause is audited as well.
+    """
+    histories = [healthy(random, habits, ages.stop) for _ in range(count)]
+    found = replay.faults([Run(history, [ages.stop - 1]) for history in histories])
+    faults = [fault for fault in found if fault.first_day in ages]
+    runs = []
+    for number, history in enumerate(histories):
+        in_use = [*history.days_in_use.tolist(), ages.stop]
+        nights = {after - 1 for day, after in pairwise(in_use) if after - day > LONG_PAUSE}
+        nights |= {fault.last_day for fault in faults if fault.run == number}
+        if nights := nights & set(ages):
+            runs.append(Run(history, sorted(nights)))
+    opened = Counter(fault.rule for fault in faults)
+    for raised in replay.alarms(runs):
+        alarms = set[Alarm]().union(*raised)
+        opened.update(rule for rule, _ in alarms if rule in ("outage", "store_went_quiet"))
+    return opened
 
 
 def common_faults(

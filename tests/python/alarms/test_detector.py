@@ -54,6 +54,8 @@ def plant_evidence():
     case("one cut row", "truncated_rows", days(20, 50) + days(1, 50, 1), OPEN)
     case("a day of drops", "dropped_calls", days(20, 24) + days(1, 24, 24), TOTAL)
     case("a quarter lost", "empty_saves", days(20, 40) + days(6, 44, 12), OPEN)
+    case("all lost", "empty_saves", days(20, 9) + days(1, 9, 4) + days(2, 9, 9), TOTAL)
+    case("most lost", "empty_saves", days(20, 9) + days(5, 9, 7) + days(2, 9, 9), OPEN)
     case("six empty", "empty_saves", days(14, 10, 1) + days(1, 6, 6), OPEN)
     case("young and empty", "empty_rows", days(4, 40, 8) + days(2, 40, 36), OPEN)
     case("one uneven day", "empty_rows", days(20, 100, 30) + days(1, 100, 62))

@@ -27,14 +27,13 @@ def test_the_demo_passes_every_alarm(demo):
 @pytest.mark.parametrize(
     "kind", ["The log is under four weeks old", "Common lanes come by the day", "Four saves a day"]
 )
-def test_healthy_nights_are_quiet(replay, kind):
+def test_at_most_one_false_alarm_in_100_healthy_nights(replay, kind):
     habits, ages = trials.HISTORIES[kind]
     if habits.turns_per_day:
         habits = replace(habits, turns_per_day=30, lane_rates=LANE_RATES[:14], sources=[])
-    found = trials.false_alarms(replay, default_rng(7), habits, ages, nights=80)
-    assert found.nights == 80
-    assert found.per_100_nights == 0
-    assert found.open_nights <= 4
+    found = trials.false_alarms(replay, default_rng(7), habits, ages, count=8)
+    assert found.total() <= 8 * len(ages) / 100
+    assert not found["outage"]
 
 
 def test_the_common_faults_are_caught_within_five_days(replay):

@@ -11,7 +11,10 @@ spans as (
     select
         *,
         max(evidence) over by_start as best_evidence,
-        bool_or(is_even or fault <> 'silence' or day_evidence >= 9) over by_start as is_sure,
+        bool_or(
+            fault <> 'silence'
+            or ((is_even or day_evidence >= 11) and (usual = 0 or not has_long_rests))
+        ) over by_start as is_sure,
         row_number() over (partition by series, place order by is_fault desc, end_place asc) as age
     from {{ ref('audit_lanewatch__spans') }}
     window by_start as (partition by series, place)
@@ -178,6 +181,11 @@ select
         and ranked.bad_in_a_row >= series.outage_count
         and ranked.bad_in_a_row * -ln(greatest(ranked.usual, 0.01)) >= 18 * ranked.past_clump
         and ranked.compared_with <> 'siblings'
+        -- In a partial loss, chance gives runs of bad trials too.
+        and (
+            ranked.bad_in_a_row >= ending.running_trials - ranked.running_trials
+            or ranked.bad_in_a_row >= 50
+        )
         and (series.fault <> 'silence' or (
             ranked.usual <= 0.003 * least(ranked.past_days, 20) and ranked.past_days >= 3
             and ranked.before_trials >= 100 and ranked.past_rests <= 4

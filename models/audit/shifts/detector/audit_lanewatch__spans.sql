@@ -36,7 +36,6 @@ spans as (
         -- A silence may begin in the middle of its first period.
         after_amount = after_trials
         or (after_periods > 1 and after_trials - after_amount = trials - amount) as is_silent,
-        case when was_mended then 0 else past_rests end as usual_rests,
         1e0 * (past_trials + after_trials) / (past_periods + after_periods) as usual_day
     from summed
     where case when is_share then after_amount else after_trials end >= least_count
@@ -60,11 +59,11 @@ weighed as (
         end as after_weight,
         -- Days with little traffic count in part, and a subject that rests for long, in its rests.
         least(after_rests, 2e0 * after_trials * past_days / nullif(past_trials, 0)) as silent_days,
-        1e0 * usual_rests / nullif(past_days, 0) as rest_share,
+        1e0 * past_rests / nullif(past_days, 0) as rest_share,
         case
             -- The one absence of what is common and long in use was an outage, and is no habit.
             when running_rest_starts - rest_starts = 1 and running_days > 28 and usual <= 0.3 then 1
-            else greatest(1, usual_rests / (past_rest_starts + 1e0))
+            else greatest(1, past_rests / (past_rest_starts + 1e0))
         end as rest_length,
         -- The variance of a day's size about its side's mean, and the part that neighbours show.
         (past_mean_squares - past_amount * usual + after_mean_squares - after_amount * after_mean)
@@ -126,12 +125,15 @@ judged as (
             when not is_silent
                 then is_even and after_days >= 2 and past_days >= 8 and evidence >= 30 + many_slices
             -- Until it has been in use for a while, a lane may be one that a single task needed.
-            when usual > 0.15 and past_days - usual_rests < 8 then false
+            when usual > 0.15 and past_days - past_rests < 8 then false
             when day_evidence >= 6.5 + many_slices + case when is_uncommon_lane then 4 else 0 end
                 then true
             else
                 evidence >= least_evidence + many_slices and before_trials >= 50
-                and (past_amount = 0 or (is_even and usual_rests <= 1 and (past_days >= 8 or usual <= 0.02)))
+                and (past_amount = 0 or (
+                    is_even and not has_long_rests and (was_mended or past_rests <= 1)
+                    and (past_days >= 8 or usual <= 0.02)
+                ))
         end as is_fault
     from scored
 )

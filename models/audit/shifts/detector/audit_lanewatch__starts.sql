@@ -3,6 +3,8 @@
 
 {{ config(materialized='ephemeral') }}
 
+{% set is_clumpy = 'case when lane is not null and past_mean <= 0.3 and seen_clump > 3 then 1 else 0 end' %}
+
 with periods as (
     select
         periods.*,
@@ -48,13 +50,13 @@ referenced as (
         -- more than chance would have them, and that ratio is how many trials count as one.
         -- Few days understate it.
         case
-            when was_mended or not is_share then 1
+            when not is_share then 1
             else greatest(
                 1,
                 (past_mean_squares - past_amount * past_mean) * (1 + 3e0 / nullif(past_periods, 0))
                 / nullif(past_mean * (1 - past_mean) * (past_periods - 1), 0)
             )
-        end as past_clump,
+        end as seen_clump,
         -- However alike they were, a day's odds are taken to vary by half.
         case
             when fault = 'more' and has_past and not was_mended
@@ -84,11 +86,15 @@ based as (
             else past_mean
         end as usual,
         case when was_mended then week_from else past_from end as baseline_from,
-        -- Where one common lane comes in clumps, another may, even if it has not yet.
-        greatest(
-            past_clump,
-            max(case when past_mean <= 0.3 and lane is not null then past_clump end) over that_day
-        ) <= 3 as is_even,
+        case when was_mended then 1 else seen_clump end as past_clump,
+        -- Where another common lane comes in clumps, this one may, even if it has not yet.
+        (was_mended or seen_clump <= 3)
+        and sum(days * {{ is_clumpy }}) over that_day <= {{ is_clumpy }} as is_even,
+        -- Where a lane is in use for days on end and then rests as long, any may be about to.
+        bool_or(
+            lane is not null and not was_mended
+            and least(past_rests, past_days - past_rests) >= 3 * (past_rest_starts + 1)
+        ) over that_day as has_long_rests,
         -- When most lanes change size at once, some up and some down, the work has changed.
         lane is not null and count(size_jump) over that_day >= 5
         and (avg(abs(size_jump)) over that_day) - abs(avg(size_jump) over that_day) / 2 >= 0.17
