@@ -94,7 +94,7 @@ select
     'The log has no states.' as without_it,
     exists(
         select 1 from inputs
-        where input = 'events' and status = 'loaded' and has_states
+        where input = 'events' and status = 'loaded' and (has_states or has_traces)
     ) as is_met
 
 union all

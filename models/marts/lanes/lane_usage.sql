@@ -10,6 +10,16 @@ event_log as (
     where input = 'events'
 ),
 
+-- Traces always say whether a call failed, and a log may not.
+without_states as (
+    select distinct
+        logged.lane,
+        coalesce(logged.stack, '') as stack
+    from {{ ref('int_lanewatch__event_days') }} as logged
+    cross join event_log
+    where not (logged.is_traced or event_log.has_states)
+),
+
 days as (
     select
         lane,
@@ -46,9 +56,10 @@ select
     days.unit,
     cast(ceil(days.chars * 1.0 / days.chars_per_unit) as bigint) as amount,
     days.budget_limit as budget,
-    case when event_log.has_states then days.failures end as failures,
-    case when event_log.has_states then days.evictions end as evictions,
+    case when without_states.lane is null then days.failures end as failures,
+    case when without_states.lane is null then days.evictions end as evictions,
     days.evicted_tokens,
     days.turns_over_budget
 from days
-cross join event_log
+left join without_states
+    on days.lane = without_states.lane and coalesce(days.stack, '') = without_states.stack

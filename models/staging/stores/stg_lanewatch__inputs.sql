@@ -43,8 +43,7 @@ fed as (
 select
     *,
     has_traces or {{ lanewatch.lists_column("'chars'") }} as has_sizes,
-    has_traces or {{ lanewatch.lists_column("'state'") }} or {{ lanewatch.lists_column("'meta'") }}
-        as has_states,
+    {{ lanewatch.lists_column("'state'") }} or {{ lanewatch.lists_column("'meta'") }} as has_states,
     {{ lanewatch.lists_column("'processed_at'") }} as has_read_times,
     {{ lanewatch.lists_column("'scope'") }} as has_scopes,
     {{ 'true' if kinds.start else 'false' }} as maps_turn_starts,

@@ -103,6 +103,37 @@ def test_a_presets_own_lanes_are_no_registry_for_the_traces_beside_it(tmp_path):
     assert replay.rows(status) == [("live",)]
 
 
+@pytest.fixture
+def beside_a_bare_log(tmp_path):
+    log = write(tmp_path / "events.csv", "at,turn_id,lane\n2026-11-17 09:00,t1,persona\n")
+    traces = write(tmp_path / "traces/agent.jsonl", turn_of("acme", "c1").line()).parent
+    return ProjectReplay(init(tmp_path / "audit", "--store", log, "--store", traces).root, CLOCK)
+
+
+def test_a_log_without_states_or_sizes_gains_none_from_traces(beside_a_bare_log):
+    usage = "select lane, failures, chars from lane_usage where lane <> 'system' order by 1"
+    assert beside_a_bare_log.rows(usage) == [
+        ("persona", None, None),
+        ("retrieval:notes", 0, len(NOTE)),
+    ]
+
+
+def test_pruned_traces_follow_their_store_to_a_new_name(beside_a_bare_log, tmp_path):
+    replay = beside_a_bare_log
+    (tmp_path / "traces/agent.jsonl").unlink()
+    facts = [
+        (
+            fact,
+            content.replace('"traces": {"path"', '"spans": {"path"').replace(
+                '["traces"]', '["spans"]'
+            ),
+        )
+        for fact, content in replay._facts()
+    ]
+    replay._ingest(replay.project, facts)
+    assert replay.rows("select store, delivery from lane_calls") == [("spans", "reached")]
+
+
 @pytest.fixture(scope="module")
 def measured(tmp_path_factory):
     """Two machines write to one folder. Both have seen the same last trace."""

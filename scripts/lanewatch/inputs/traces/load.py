@@ -20,7 +20,7 @@ from lanewatch.inputs.traces.reader import Reader
 from lanewatch.inputs.traces.recognise import database_at
 from lanewatch.inputs.traces.rows import Labels
 from lanewatch.inputs.traces.source import Bookmark, Source
-from lanewatch.inputs.traces.state import MEASURED, State, ensure_tables, printable
+from lanewatch.inputs.traces.state import MEASURED, State, ensure_tables, follow_rename, printable
 from lanewatch.project.config import Project
 
 _METHOD = 2
@@ -32,6 +32,7 @@ def load_traces(workspace: Workspace, project: Project, settings: Mapping[str, A
     """Measure each store of spans, and add its row to the `inputs` that `load_stores` made."""
     ensure_tables(workspace)
     config = settings["traces"]
+    follow_rename(workspace, config["stores"])
     stack = tuple(filter(None, [config["stack_attribute"]]))
     labels = Labels(stack, tuple(config["slices"]), workspace.shaper.forms.names)
     for name in config["stores"]:

@@ -52,6 +52,19 @@ def ensure_tables(workspace: Workspace) -> None:
             workspace.run(f"create table if not exists {name} as from lanewatch_rows")
 
 
+def follow_rename(workspace: Workspace, stores: Sequence[str]) -> None:
+    """Where one name has left the settings and one has come, they are the same store."""
+    kept = {
+        name for (name,) in workspace.run(f"select distinct store from {workspace.name(READINGS)}")
+    }
+    old, new = kept - set(stores), set(stores) - kept
+    if len(old) == len(new) == 1:
+        with workspace.transaction():
+            for table in map(workspace.name, _COLUMNS):
+                workspace.run(f"delete from {table} where store = ?", *new)
+                workspace.run(f"update {table} set store = ? where store = ?", *new, *old)
+
+
 class State:
     """What is kept of one store."""
 
