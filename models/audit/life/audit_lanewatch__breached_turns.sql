@@ -97,6 +97,7 @@ breached as (
             install_id,
             coalesce(stack, 'unknown') as stack,
             {{ 'lane' if kind == 'measured' else 'source' }} as place,
+            {{ "coalesce(slices, '')" if kind == 'whole' else "''" }} as slices,
             lane,
             turn_id,
             first_at as turn_at

@@ -63,6 +63,7 @@ chances as (
             coalesce(install_id, '') as install_id,
             coalesce(stack, 'unknown') as stack,
             {{ place }} as place,
+            {{ "coalesce(slices, '')" if kind == 'whole' else "''" }} as slices,
             {{ moment }} as turn_at,
             {{ turns }} as turns
         from {{ ref('lanewatch', model) }}
@@ -83,9 +84,19 @@ hit_places as (
     from bad_turns
 ),
 
+hit_slices as (
+    select distinct
+        {{ breach }},
+        slices
+    from bad_turns
+),
+
 trials as (
     select
         hit.*,
+        hit_slices.slices is not null as is_of_hit_slice,
+        bool_or(hit_slices.slices is null and chances.turn_at <= hit.last_bad_at)
+            over (partition by hit.rule, hit.subject, hit.install_id) as is_confined,
         chances.turns,
         case when chances.turn_at > hit.last_bad_at then chances.turn_at end as good_at
     from hit_places as hit
@@ -93,6 +104,10 @@ trials as (
         on
             hit.kind = chances.kind and hit.install_id = chances.install_id
             and hit.stack = chances.stack and hit.place = chances.place
+    left join hit_slices
+        on
+            hit.rule = hit_slices.rule and hit.subject = hit_slices.subject
+            and hit.install_id = hit_slices.install_id and chances.slices = hit_slices.slices
     left join {{ ref('audit_lanewatch__lossy_logs') }} as lossy
         on
             hit.kind in ('whole', 'compared') and hit.install_id = lossy.install_id
@@ -101,6 +116,7 @@ trials as (
     where chances.turn_at >= hit.since_at and lossy.source is null
 ),
 
+-- Slices that were sound while it lasted, such as other customers, cannot show its end.
 trial_counts as (
     select
         {{ breach }},
@@ -110,6 +126,7 @@ trial_counts as (
         min(good_at) as first_good_at,
         max(good_at) as last_good_at
     from trials
+    where is_of_hit_slice or not is_confined
     group by {{ breach }}
 ),
 

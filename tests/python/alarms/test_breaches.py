@@ -33,6 +33,12 @@ CASES = {
     "again": (MONTH, lacking(range(20, 60), range(590, 600)), True),
     "long_forgotten": (daily(50, 40, 20), lacking(range(200, 220)), False),
 }
+# stack: which turns are of the slice `acme`, and on which the lane is
+BY_CUSTOMER = {
+    "customer_silent": (lambda n: n % 3 == 0 and n < 360, lacking(range(300, 360, 3))),
+    "customer_back": (lambda n: n % 3 == 0, lacking(range(300, 360, 3))),
+    "slice_replaced": (lambda n: n < 360, lacking(range(300, 360))),
+}
 
 
 @pytest.fixture(scope="module")
@@ -48,15 +54,21 @@ def marts(tmp_path_factory):
         world.turns("sizes", MONTH, rows, install=lane)
     for stack, bad in {"stray": range(500, 503), "removed": range(500, 540)}.items():
         world.turns(stack, daily(9, 0, 100), {"recall": bad.__contains__}, install=stack)
+    for stack, (is_acme, has_it) in BY_CUSTOMER.items():
+        customer = {"model": lambda n, is_acme=is_acme: "acme" if is_acme(n) else "globex"}
+        world.turns(stack, MONTH, {"recall": has_it}, install=stack, **customer)
+    for stack, row in {"fails": {"state": "timeout"}, "empties": {"items": 0}}.items():
+        rows = {"recall": lambda n, row=row: row if n >= 540 else {"items": 3, "state": "ok"}}
+        world.turns(stack, MONTH, rows, install=stack)
 
-    required = [*CASES, "other_source", "other_install"]
+    required = [*CASES, *BY_CUSTOMER, "other_source", "other_install"]
     lanes = "lane,budget,owner\nbase,,\nrecall,,memory-team\nswollen,100,\ntrimmed,100,\n"
     stacks = "stack,lanes_off\nstray,recall\nremoved,recall\n"
     write(root / "app" / "turn.py", '\n\nlog(lane="recall")\n')
     return world.audit(
         root,
         *("--lanes", write(root / "lanes.csv", lanes), "--source", root / "app"),
-        *("--stacks", write(root / "stacks.csv", stacks)),
+        *("--stacks", write(root / "stacks.csv", stacks), "--by", "model"),
         seeds={"required_lanes": "stack,lane\n" + "".join(f"{s},recall\n" for s in required)},
     )
 
@@ -67,7 +79,11 @@ def stacks_of(marts, rule):
 
 def test_only_good_turns_in_the_places_that_were_hit_clear_it(marts):
     still_open = {stack for stack, (*_, is_open) in CASES.items() if is_open}
-    assert stacks_of(marts, RULE) == still_open | {"other_source", "other_install"}
+    assert stacks_of(marts, RULE) == still_open | {
+        "other_source",
+        "other_install",
+        "customer_silent",
+    }
     assert stacks_of(marts, "lane_over_budget") == {"swollen"}
     assert stacks_of(marts, "lane_off_but_seen") == {"stray"}
 
@@ -100,6 +116,8 @@ def test_the_evidence_outlasts_the_finding_and_the_windows(marts):
         (RULE, "long_forgotten/recall", daily(40, 40, 20)),
         (RULE, "again/recall", MONTH[20:60] + MONTH[590:]),
         ("fault_ended", "mended/recall", MONTH[500:540]),
+        ("lane_failing", "fails/recall", MONTH[540:]),
+        ("lane_went_empty", "empties/recall", MONTH[540:]),
         ("lane_over_budget", "trimmed", MONTH[400:500]),
     ]:
         assert [at for (at,) in marts.rows(query, rule, subject)] == moments

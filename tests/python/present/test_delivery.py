@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from lanewatch import connect
 from lanewatch.present.words import plain
 from support.browser import open_report
 from support.builds import CHECKOUT
@@ -68,3 +69,15 @@ def test_the_notebook_draws_the_calls(traced):
     shown = run_notebook(traced)
     assert "cron / retrieval:user_memory" in shown["calls"]["image/svg+xml"]
     assert "left_out" in shown["prompt"]["text/html"]
+
+
+def test_the_evidence_of_a_dropped_lane_is_the_turns_that_lost_it(traced):
+    with connect(traced) as con:
+        hit = con.sql("""
+            select subject, turn_id from finding_evidence where rule = 'lane_not_delivered'
+        """).fetchall()
+        dropped = con.sql("""
+            select distinct stack || '/' || lane, turn_id from lane_calls where delivery = 'dropped'
+        """).fetchall()
+    assert dropped
+    assert sorted(hit) == sorted(dropped)
