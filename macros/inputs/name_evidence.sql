@@ -61,7 +61,7 @@
             ),
             {{ lanewatch.time_of(input, time) }}
         from {{ input.relation }}
-        where not {{ lanewatch.matches(lanewatch.raw_text(input, name), form.word) }}
+        where not {{ lanewatch.matches(lanewatch.raw_text(input, name), form.word_in.get(role ~ '.' ~ name, form.word)) }}
             {%- if is_incremental() and lanewatch.setting('late_days') is not none %}
             and {{ stored_at }} > {{ lanewatch.as_of(days=lanewatch.setting('liveness_days')) }}
             {%- endif %}

@@ -57,7 +57,7 @@
         {% if name in input.recognised and lanewatch.earned_names() %}
             {% set is_labelled = [role, name] == ['saves', 'source'] %}
             {% set meanings = [lanewatch.labelled_sources()] if is_labelled else mapping['values'].get(name, {}).values() %}
-            {% do evident.update({kept ~ '_shown': lanewatch.evident_name(kept, form.word_in.get(name, form.word), meanings)}) %}
+            {% do evident.update({kept ~ '_shown': lanewatch.evident_name(kept, form.word_in.get(role ~ '.' ~ name, form.word), meanings)}) %}
             {% do columns[name].update({'sql': kept ~ '_shown'}) %}
         {% endif %}
     {% endfor %}

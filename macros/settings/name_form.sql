@@ -5,7 +5,8 @@
     not_a_name: patterns for the name in lower case.
     seed_columns: the columns of seeds and of the scan that hold names.
     recognised: the columns that a store may fill with anything, so that a value needs evidence.
-    word: the spelling that needs none, as `slack`, `capture:web` or `2.4`. A kind may be `turn/end`.
+    word: the spelling that needs none, as `slack`, `capture:web` or `2.4`.
+    word_in: where it differs. An event's kind may be `turn/end`. Where titles end up, one word may be one.
     evidence: any one row is enough: a spelling, seen on so many occasions and so many days.
         A title or a query belongs to one occasion, and three is more than a retry gives.
     occasions: for each role, the time of a row, and the ids that tell its occasion, the widest first.
@@ -16,6 +17,7 @@
 -#}
 {% macro name_form() %}
     {% set word = '^(v?[0-9]{1,4}([.][0-9]{1,4})*|[a-z]{1,16}([:][a-z]{1,16})*)$' %}
+    {% set scoped = '^[a-z]{1,16}(:[a-z]{1,16})+$' %}
     {% set identifier = '^[A-Za-z0-9]([A-Za-z0-9_:/@+-]|[.][0-9])*$' %}
     {{ return({
         'as_space': '\t\u00a0\u2007\u202f',
@@ -34,7 +36,7 @@
         'seed_columns': ['lane', 'stack', 'source', 'process', 'subject', 'exported_stack'],
         'recognised': ['source', 'stack', 'meta_stack', 'kind', 'version', 'model'],
         'word': word,
-        'word_in': {'kind': word | replace('[:]', '[:/]')},
+        'word_in': {'events.kind': word | replace('[:]', '[:/]'), 'saves.source': scoped, 'memories.kind': scoped},
         'evidence': [
             {'spelling': identifier, 'occasions': 3, 'days': 0},
             {'spelling': identifier, 'occasions': 1, 'days': 3},

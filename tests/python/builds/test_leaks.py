@@ -17,15 +17,15 @@ from support.published import lanewatch
 TITLE, KEY = "CANARY notes on the divorce", "sk-ant-api03-CANARY0000000000000000"
 CLIENT, ANNA, BEN = "Claude Desktop", "anna@example.invalid", "ben@example.invalid"
 AS_OF = "2026-03-20"
-SOURCES = ["slack", TITLE, KEY, KEY, KEY, CLIENT, CLIENT, CLIENT]
+SOURCES = [TITLE, *["slack", KEY, CLIENT] * 3]
 SHOWN = {"slack", CLIENT, stand_in(TITLE), stand_in(KEY, "secret")}
 # Every save is overdue, so each source is the subject of a finding.
 SAVES = [
-    {"id": f"{ANNA}/{day}", "saved_at": f"2026-03-1{day} 09:00:00", "source": source}
+    {"id": f"{ANNA}/{day}", "saved_at": f"2026-03-{day + 8:02} 09:00:00", "source": source}
     | {"processed_at": None}
     for day, source in enumerate(SOURCES)
 ]
-MEMORIES = [{"save_id": KEY, "created_at": "2026-03-09 09:00:00"}]
+MEMORIES = [{"save_id": KEY, "created_at": "2026-03-07 09:00:00"}]
 
 
 @pytest.fixture(scope="module")

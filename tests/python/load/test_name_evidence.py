@@ -70,6 +70,17 @@ def test_a_value_that_earns_its_evidence_later_is_named_in_old_rows_too(loader, 
     assert log(loader, *seen, column=column, kind=kind) == [CLIENT] * 4
 
 
+@pytest.mark.parametrize(("role", "column"), [("saves", "source"), ("memories", "kind")])
+def test_where_titles_end_up_one_word_has_to_recur(loader, role, column):
+    rows = [
+        {"id": n, "save_id": n, "created_at": "2026-01-01 10:00:00", column: value}
+        for n, value in enumerate(["divorce", "web", "web", "web"])
+    ]
+    write_store(loader.store, "sqlite", {role: rows})
+    kept = loader.load(**{role: {}}).column(f"select {column} from raw.{role}")
+    assert kept == [stand_in("divorce"), "web", "web", "web"]
+
+
 def test_evidence_and_names_outlast_the_rows_that_gave_them(loader):
     for day in (1, 2, 3, 4):
         save = {"id": day, "saved_at": f"2026-01-0{day} 10:00:00", "source": CLIENT}

@@ -30,7 +30,7 @@ TABLES = {
         event(6, "t4", None, "y"),
     ],
     "saves": [{"id": "s", "saved_at": AT, "chunk_count": 7, "workspace": "acme"}],
-    "memories": [{"created_at": AT, "save_id": "s", "kind": "fact"}],
+    "memories": [{"created_at": AT, "save_id": "s", "kind": "user:fact"}],
 }
 TURNS = [
     ("t1", "c-t1", {ODD: "x", "workspace": "acme"}),
@@ -50,7 +50,7 @@ def assert_staged(rows):
     assert rows("select sum(tokens), count(slices) from int_lanewatch__event_days") == [(30, 4)]
     saves = rows("select size, slices from stg_lanewatch__saves")
     assert parsed(saves) == [(7, {"workspace": "acme"})]
-    assert rows("select kind, slices from stg_lanewatch__memories") == [("fact", None)]
+    assert rows("select kind, slices from stg_lanewatch__memories") == [("user:fact", None)]
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -42,7 +42,7 @@ BROKEN = {
     "provenance_leak": ("warn", {"a/memory_source"}),
     "orphan_provenance": ("info", {"a/memory_source"}),
     "broken_link": ("warn", {"extractions"}),
-    "extraction_failed": ("warn", {"editor"}),
+    "extraction_failed": ("warn", {"ide:editor"}),
     "extraction_stalled": ("warn", {"browser"}),
     "waiver_expired": ("warn", {"emits_mismatch/logged"}),
     "waiver_unused": ("info", {"undeclared_lane/nobody"}),

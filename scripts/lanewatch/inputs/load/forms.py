@@ -82,7 +82,7 @@ class Forms:
         values: Iterable[str],
     ) -> dict[str, str]:
         """What to keep of those `values` of a recognised column of `rows` that are in doubt."""
-        if self._is_preset(role) or not (doubted := in_doubt(self.names, column, values)):
+        if self._is_preset(role) or not (doubted := in_doubt(self.names, role, column, values)):
             return {}
         mapped = {
             ("events", "kind"): self._patterns("events", "kind"),

@@ -15,8 +15,8 @@ def recognised_columns(role: str) -> list[str]:
     return list(_FORM["recognised"]) if role in _FORM["occasions"] else []
 
 
-def in_doubt(names: Names, column: str, values: Iterable[str]) -> list[str]:
-    word = re.compile(_FORM["word_in"].get(column, _FORM["word"]))
+def in_doubt(names: Names, role: str, column: str, values: Iterable[str]) -> list[str]:
+    word = re.compile(_FORM["word_in"].get(f"{role}.{column}", _FORM["word"]))
     return [name for name in values if names.needs_evidence(name) and not word.search(name)]
 
 

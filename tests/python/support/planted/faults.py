@@ -133,7 +133,7 @@ def _break_captures(world):
     here.memory("no such save")
     here.memory("kept", FUTURE)
     here.extraction("nor this one", "pending")
-    here.save("failed", queue=["failed"], source="editor")
+    here.save("failed", queue=["failed"], source="ide:editor")
     here.save("ambiguous", at="03/04/2026", queue=[])
     world.install("b").key_born_at_the_cut()
     world.seed("provenance_cuts", key="memory_source", cut_at=ago(40), install_id="b")

@@ -173,6 +173,8 @@ def _sources(world):
     }.items():
         here.save(str(source), source=source)
         here.expect("source_label", str(source), label)
+    for number in range(2):  # One word alone might be a title.
+        here.save(f"email {number}", source="email")
 
 
 def _no_key(world):
