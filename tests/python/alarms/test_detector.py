@@ -70,6 +70,8 @@ def plant_evidence():
 def plant_silences():
     absent, resting = "turns_without_lane", ((days(8, 100, 10) + days(1, 100, 100)) * 3)[3:]
     case("always there", absent, days(9, 40) + days(1, 40, 40), TOTAL)
+    case("nearly always, for a day", absent, days(20, 100, 3) + days(1, 100, 100), OPEN)
+    case("nearly always, for two", absent, days(20, 100, 3) + days(2, 100, 100), TOTAL)
     case("steady", absent, days(20, 100, 10) + days(1, 100, 100), OPEN)
     case("rests a day", absent, resting + days(1, 100, 10) + days(2, 100, 100))
     case("rests too long", absent, resting + days(1, 100, 10) + days(5, 100, 100), OPEN)

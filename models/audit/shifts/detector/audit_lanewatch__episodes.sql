@@ -11,10 +11,11 @@ spans as (
     select
         *,
         max(evidence) over by_start as best_evidence,
-        bool_or(
-            fault <> 'silence'
-            or ((is_even or day_evidence >= 11) and (usual = 0 or not has_long_rests))
-        ) over by_start as is_sure,
+        -- One day away may be a rest, unless the lane has never missed a turn.
+        bool_or(fault <> 'silence' or (
+            (day_evidence >= 11 or (is_even and (past_amount = 0 or after_days >= 2)))
+            and (past_amount = 0 or not has_long_rests)
+        )) over by_start as is_sure,
         row_number() over (partition by series, place order by is_fault desc, end_place asc) as age
     from {{ ref('audit_lanewatch__spans') }}
     window by_start as (partition by series, place)
