@@ -36,10 +36,11 @@ def edges(planted):
 
 @pytest.fixture(scope="module")
 def filtered(tmp_path_factory):
-    """A queue that also serves what the mapping says is no save."""
+    """A queue that also serves what the mapping says is no save, in a project with slices."""
     world = links_that_only_just_broke()
     world.settings = default_settings(world)
     world.settings["inputs"]["saves"]["where"] = "id is not null"
+    world.settings["slices"] = ["source", "custommer"]
     return ProjectReplay(write_project(world, tmp_path_factory.mktemp("filtered")))
 
 
@@ -52,7 +53,7 @@ def judges(planted, edges, filtered):
     return [
         *((replay, None) for replay in whole),
         *((replay, replay.world.expected["finding"].keys()) for replay in partial),
-        (filtered, {("broken_link", "extractions")}),
+        (filtered, {("broken_link", "extractions"), ("no_evidence", "slice source")}),
     ]
 
 
@@ -65,6 +66,11 @@ def test_a_rule_fires_on_one_side_of_its_edge(edges, edge):
 def test_a_queue_may_serve_more_than_the_mapped_saves(filtered):
     assert ("broken_link", "memories") in answers(filtered, "finding")
     assert ("broken_link", "extractions") not in answers(filtered, "finding")
+
+
+def test_a_slice_that_no_input_has_fails(filtered):
+    assert ("no_evidence", "slice custommer") in answers(filtered, "finding")
+    assert ("no_evidence", "slice source") not in answers(filtered, "finding")
 
 
 @pytest.mark.parametrize("topic", UNTESTABLE)
