@@ -24,11 +24,11 @@
 {% endmacro %}
 
 
-{#- One part of the presets that the project chose, merged. It is empty if none has it. -#}
+{#- One part of the presets that the project chose, merged. The scan reads no table, and so needs no target. -#}
 {% macro preset_part(part) %}
     {% set merged, givers = {}, {} %}
     {% for name in lanewatch.chosen_presets() %}
-        {% set own = lanewatch.as_read(name).get(part, {}) %}
+        {% set own = (lanewatch.preset_named(name) if part == 'scan' else lanewatch.as_read(name)).get(part, {}) %}
         {% for key in own %}
             {% if part == 'inputs' and key in givers %}
                 {% do lanewatch.refuse(
