@@ -40,8 +40,8 @@ slicings as (
         count(*) - count(nullif(is_known, false)) as new_slices,
         sum(case when is_known then trials else 0 end) as known_trials,
         sum(case when is_known then excess else 0 end) as known_excess,
-        sum(case when has_fault then excess end) / nullif(sum(case when has_fault then at_stake end), 0)
-            as step_where_hit,
+        sum(case when has_fault then excess end)
+        / nullif(sum(case when has_fault then at_stake end), 0) as step_where_hit,
         sum(case when not has_fault then excess end) as excess_elsewhere,
         sum(case when not has_fault then at_stake end) as stake_elsewhere
     from parts
@@ -53,11 +53,11 @@ explained as (
     from slicings
     inner join episodes on slicings.fault_id = episodes.fault_id
     where case
-        -- The fault lies in some slices, which speak for themselves, and the others are as they were.
+        -- The fault lies in some slices, which speak for themselves. The rest are as they were.
         when
             episodes.slice_name = '' and slicings.stake_elsewhere >= 5
-            and slicings.excess_elsewhere / nullif(slicings.stake_elsewhere * slicings.step_where_hit, 0)
-            < 0.33 then true
+            and slicings.excess_elsewhere
+            / nullif(slicings.stake_elsewhere * slicings.step_where_hit, 0) < 0.33 then true
         when episodes.compared_with <> 'past' then false
         -- The trials moved to a new slice. Where slices are always new, that explains nothing.
         when slicings.known_trials < 0.2 * episodes.after_trials then slicings.new_slices < 5
@@ -107,9 +107,9 @@ outranked as (
 select
     standing.fault_id,
     {% for name in [
-        'rule', 'subject', 'install_id', 'series', 'measure', 'label', 'unit', 'stack', 'lane', 'kind',
-        'compared_with', 'baseline_from', 'since_at', 'until_at', 'cleared_at', 'last_seen_at',
-        'is_total',
+        'rule', 'subject', 'install_id', 'series', 'measure', 'label', 'unit', 'stack', 'lane',
+        'kind', 'compared_with', 'baseline_from', 'since_at', 'until_at', 'cleared_at',
+        'last_seen_at', 'is_total',
     ] %}
         standing.{{ name }},
     {% endfor %}

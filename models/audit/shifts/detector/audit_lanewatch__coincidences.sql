@@ -70,7 +70,8 @@ ranked as (
     where
         compared_with <> 'siblings' and by_tag >= 0.85 * coalesce(by_time, 0)
         and case
-            when compared_with = 'past' and fault <> 'any' then (tagged_mean - other_mean) * step > 0
+            when compared_with = 'past' and fault <> 'any'
+                then (tagged_mean - other_mean) * step > 0
             -- A fault may be a few rows, which can share a tag by chance.
             else
                 tagged_amount >= 3 and tagged_mean * other_trials > 4.99

@@ -145,7 +145,9 @@ ranked as (
             partition by series, episode
             order by
                 is_fault desc, has_ended asc,
-                case when compared_with = 'limit' then 0 else floor(best_evidence * 1e3 + 0.37) end desc,
+                case
+                    when compared_with = 'limit' then 0 else floor(best_evidence * 1e3 + 0.37)
+                end desc,
                 place asc
         ) as fit
     from numbered

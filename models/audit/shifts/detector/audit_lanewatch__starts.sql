@@ -26,7 +26,7 @@ with periods as (
             when not series.is_share and periods.trials >= 10
                 then greatest(-0.5, least(0.5, coalesce(periods.jump, 0)))
         end as size_jump,
-        -- A week with next to no bad trial shows that what was wrong before it was mended, and is no habit.
+        -- A week with next to no bad trial shows that an earlier fault was mended, and is no habit.
         coalesce(
             series.is_share and periods.week_trials >= 100
             and periods.week_amount <= 0.025 * periods.week_trials

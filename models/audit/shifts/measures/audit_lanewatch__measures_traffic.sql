@@ -8,12 +8,16 @@ with saves as (
     select * from {{ ref('int_lanewatch__save_evidence') }}
 ),
 
+unsaved as (
+    select * from {{ ref('int_lanewatch__memory_links') }}
+    where standing <> 'later' and install_id not in (select saves.install_id from saves)
+),
+
 activity as (
     {% for stream, source, version, at, rows in [
         ('turns', 'source', 'version', 'first_at', ref('int_lanewatch__turns')),
         ('saves', 'source', 'version', 'saved_at', 'saves'),
-        ('memories', "'memories'", lanewatch.null_as('text'), 'created_at', ref('int_lanewatch__memory_links')
-            ~ " where standing <> 'later' and install_id not in (select saves.install_id from saves)"),
+        ('memories', "'memories'", lanewatch.null_as('text'), 'created_at', 'unsaved'),
     ] %}
         select
             install_id,

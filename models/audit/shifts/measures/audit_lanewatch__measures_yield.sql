@@ -108,7 +108,7 @@ where is_barren
 union all
 
 select {{ lanewatch.measure(
-    'memories_without_kind', 'source', 'memories', 'case when kind = sought then 0 else memories end',
-    has=['slices'], kind='sought'
+    'memories_without_kind', 'source', 'memories',
+    'case when kind = sought then 0 else memories end', has=['slices'], kind='sought'
 ) }}
 from kind_days
