@@ -1,17 +1,4 @@
 -- The findings about the stores, and about registries that have drifted from their seeds.
--- What the project names must be there, unless it is optional. What a preset looks for need not.
-
-{% set named = [] %}
-{% for role, written in lanewatch.setting('inputs').items() if written is mapping %}
-    {% set is_required = 'false' if written.get('optional') else 'true' %}
-    {% if ['table', 'query', 'source', 'ref'] | select('in', written) | list %}
-        {% do named.append([role, none, none, is_required]) %}
-    {% endif %}
-    {% for column, how in (written.get('columns') or {}).items() if how %}
-        {% set name = how if how is string else how.get('needs', []) | join(' or ') %}
-        {% do named.append([role, column, name, is_required]) %}
-    {% endfor %}
-{% endfor %}
 
 with inputs as (
     select * from {{ ref('stg_lanewatch__inputs') }}
@@ -38,44 +25,25 @@ seed_rows as (
     where content is not null
 ),
 
--- A row with no column stands for the table.
-named as (
-    {{ lanewatch.literal_rows(
-        {'input': 'text', 'column_name': 'text', 'mapped_name': 'text', 'is_required': 'boolean'},
-        named
-    ) }}
-),
-
 absences as (
     select
-        inputs.input,
-        coalesce(named.is_required, false) and not inputs.is_optional as is_required,
-        case
-            when inputs.status = 'table_missing'
-                then {{ lanewatch.words(
-                    'The table for {inputs.input} ({table_name}) is not in {location}.'
-                ) }}
-            else {{ lanewatch.words(
-                'The table for {inputs.input} in {location} lacks a column that it needs. Not found: {missing_columns}.'
+        is_required,
+        coalesce(input, 'slice ' || absent_name) as absent_input,
+        case what
+            when 'table' then {{ lanewatch.words(
+                'The table for {input} ({absent_name}) is not in {location}.'
+            ) }}
+            when 'needed_column' then {{ lanewatch.words(
+                'The table for {input} in {location} lacks a column that it needs. Not found: {absent_name}.'
+            ) }}
+            when 'mapped_column' then {{ lanewatch.words(
+                'The column {absent_name}, mapped to {input}.{column_name}, is not in {location}.'
+            ) }}
+            when 'slice' then {{ lanewatch.words(
+                'No input has {absent_name}, which lanewatch_slices names, so nothing is sliced by it.'
             ) }}
         end as absence
-    from inputs
-    left join named on inputs.input = named.input and named.column_name is null
-    where inputs.status in ('table_missing', 'column_missing')
-
-    union all
-
-    select
-        inputs.input,
-        named.is_required and not inputs.is_optional as is_required,
-        {{ lanewatch.words(
-            'The column {mapped_name}, mapped to {inputs.input}.{column_name}, is not in {location}.'
-        ) }} as absence
-    from inputs
-    inner join named on inputs.input = named.input and named.column_name is not null
-    where
-        inputs.status in ('loaded', 'column_missing')
-        and not {{ lanewatch.lists_column('named.column_name') }}
+    from {{ ref('stg_lanewatch__absences') }}
 ),
 
 met as (
@@ -134,26 +102,6 @@ explained as (
         on health.input = causes.input
 ),
 
-asked_slices as (
-    {{ lanewatch.literal_rows(
-        {'slice_name': 'text'}, lanewatch.setting('slices') | batch(1) | list
-    ) }}
-),
-
--- A store that is not there may be the one that has the column.
-absent_slices as (
-    select asked_slices.slice_name
-    from asked_slices
-    cross join inputs
-    group by asked_slices.slice_name
-    having not bool_or(
-        inputs.status = 'store_missing'
-        or {{ lanewatch.lists_column(
-            "'" ~ lanewatch.slice_form().prefix ~ "' || asked_slices.slice_name"
-        ) }}
-    )
-),
-
 unmapped_kinds as (
     select
         {{ lanewatch.sorted_names('kind') }} as kinds,
@@ -184,7 +132,7 @@ where met.has_store and not stores.has_rows
 
 union all
 
-select {{ lanewatch.finding('no_evidence', '{input}', '{absence}') }}
+select {{ lanewatch.finding('no_evidence', '{absent_input}', '{absence}') }}
 from absences
 where is_required
 
@@ -222,14 +170,6 @@ where seed = 'missing'
 union all
 
 select {{ lanewatch.finding(
-    'no_evidence', 'slice {slice_name}',
-    'No input has {slice_name}, which lanewatch_slices names, so nothing is sliced by it.'
-) }}
-from absent_slices
-
-union all
-
-select {{ lanewatch.finding(
     'input_missing', '{input}', 'The optional store for {input} is not at {location}.'
 ) }}
 from inputs
@@ -237,7 +177,7 @@ where status = 'store_missing' and is_optional
 
 union all
 
-select {{ lanewatch.finding('input_missing', '{input}', '{absence}') }}
+select {{ lanewatch.finding('input_missing', '{absent_input}', '{absence}') }}
 from absences
 where not is_required
 
