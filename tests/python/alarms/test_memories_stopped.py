@@ -51,7 +51,8 @@ def test_it_fires_with_no_read_marker_and_with_no_key(marts):
 
 def test_it_says_what_changed(marts):
     [(message, since_at, coincides_with)] = marts.rows(
-        "select message, since_at, coincides_with from findings where subject = 'keyed'"
+        "select message, since_at, coincides_with from findings"
+        " where subject = 'keyed' and rule = 'memories_stopped'"
     )
     assert message.startswith(
         "Since 2026-08-28, 0 of 12 saves from keyed led to a memory (0%)."
