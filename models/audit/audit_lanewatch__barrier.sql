@@ -1,4 +1,4 @@
--- The last model. It waits for each mart that no other model reads, and every test waits for it,
+-- The last model. It waits for each model that no other one reads, and every test waits for it,
 -- so a failed test can skip no model.
 
 -- depends_on: {{ ref('lanewatch', 'build_history') }}
@@ -15,5 +15,6 @@
 -- depends_on: {{ ref('lanewatch', 'turn_lanes') }}
 -- depends_on: {{ ref('lanewatch', 'unlogged_turns') }}
 -- depends_on: {{ ref('lanewatch', 'vocabulary') }}
+-- depends_on: {{ ref('stg_lanewatch__trace_model_calls') }}
 
 select true as is_passed

@@ -1,6 +1,5 @@
 -- One row per input: was it found, how much does it hold, and how much of that can be read?
 
-{% do lanewatch.depend_on_inputs() %}
 {% set alert_start = lanewatch.window_start('alert') %}
 
 with batches as (
@@ -79,26 +78,7 @@ with batches as (
 
     union all
 
-    select
-        'traces' as input,
-        1 as row_count,
-        0 as unreadable_rows,
-        0 as ambiguous_rows,
-        ended_at as newest_at,
-        true as is_recent
-    from {{ ref('stg_lanewatch__trace_turns') }}
-    where
-        coalesce(ended_at <= {{ lanewatch.as_of() }}, true)
-        and store in (
-            select inputs.store from {{ ref('stg_lanewatch__inputs') }} as inputs
-            where inputs.input = 'traces'
-        )
-
-    {% for role, spec in lanewatch.roles_in_use().items() if 'forms' in spec %}
-        union all
-
-        {{ lanewatch.health_of(role) }}
-    {% endfor %}
+    select * from {{ ref('stg_lanewatch__trace_health') }}
 ),
 
 -- Of several stores of spans, one that is missing speaks for all.

@@ -48,6 +48,7 @@ def test_no_edge_runs_backwards(models):
     }
     # The scanner and the loader have to be told the declared names. These read nothing but seeds.
     assert backwards == {
+        ("stg_lanewatch__declared_lanes", "lanewatch_load_settings"),
         ("stg_lanewatch__stacks", "lanewatch_load_settings"),
         ("stg_lanewatch__entry_paths", "lanewatch_load_settings"),
         ("stg_lanewatch__stack_entrypoints", "lanewatch_load_settings"),
