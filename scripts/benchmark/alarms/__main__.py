@@ -2,7 +2,7 @@
 
 import argparse
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
@@ -39,10 +39,12 @@ def header(*cells: object) -> str:
     return f"\n{row(*cells)}\n|---{'|--:' * (len(cells) - 1)}|"
 
 
-def kinds(replay: Replay, random: Generator, count: int) -> Iterator[str]:
+def kinds(replay: Replay, random: Generator, count: int, only: Sequence[str] = ()) -> Iterator[str]:
     """For each kind of history, its false alarms and the percent of common faults caught."""
     yield header("History", "False warnings", *COMMON_FAULTS, "Rules")
     for label, (habits, ages) in HISTORIES.items():
+        if only and not any(word in label for word in only):
+            continue
         found = trials.false_alarms(replay, random, habits, ages, count)
         caught = trials.common_faults(replay, random, habits, ages, count)
         yield row(
@@ -67,6 +69,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark.alarms", description=__doc__)
     parser.add_argument("--seed", type=int, default=3000, help="default: %(default)s")
     parser.add_argument("--histories", type=int, default=20, help="of each kind")
+    parser.add_argument("--only", nargs="+", default=[], help="words of the histories to run")
     args = parser.parse_args()
     with TemporaryDirectory(prefix="lanewatch-") as folder:
         try:
@@ -74,9 +77,8 @@ def main() -> None:
         except LanewatchError as error:
             parser.exit(2, f"{error}\n")
         random = default_rng(args.seed)
-        for line in chain(
-            kinds(replay, random, args.histories), incidents(replay, random, args.histories)
-        ):
+        others = [] if args.only else incidents(replay, random, args.histories)
+        for line in chain(kinds(replay, random, args.histories, args.only), others):
             print(line, flush=True)
 
 

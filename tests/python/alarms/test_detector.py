@@ -64,7 +64,7 @@ def plant_evidence():
     case("more items", "items_per_row", sizes(9, 2) + sizes(3, 5))
     case("grows", "chars_per_turn", [day for n in range(30) for day in sizes(1, 900 * 1.1**n)])
     for lane, size in enumerate((300, 450, 900, 1800, 2700, 2700)):
-        case("other work", "chars_per_turn", sizes(9, 900) + sizes(3, size), lane=str(lane))
+        case("other work", "chars_per_row", sizes(9, 900) + sizes(3, size), lane=str(lane))
 
 
 def plant_silences():

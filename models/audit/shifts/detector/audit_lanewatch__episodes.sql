@@ -190,7 +190,10 @@ select
             or ranked.bad_in_a_row >= 50
         )
         and (series.fault <> 'silence' or (
-            ranked.usual <= 0.003 * least(ranked.past_days, 20) and ranked.past_days >= 3
+            ranked.usual <= 0.06
+            and ranked.past_days >= case
+                when ranked.past_amount = 0 then 3 when ranked.past_rests = 0 then 14 else 28
+            end
             and ranked.before_trials >= 100 and ranked.past_rests <= 4
         )),
         false

@@ -100,7 +100,14 @@ scored as (
         end as day_evidence,
         -- Each slice is one more chance of a false alarm.
         ln(slice_count) as many_slices,
-        lane is not null and usual > 0.3 as is_uncommon_lane
+        -- There are many uncommon lanes, and where the work changes, they come and go with it.
+        case
+            when measure <> 'turns_without_lane' then 6.5
+            when usual > 0.17 and (is_other_work or has_long_rests) then 16
+            when usual > 0.3 then 10.5
+            else 6.5
+        end as least_day_evidence,
+        is_even and not (has_long_rests or is_other_work) as is_steady
     from weighed
 ),
 
@@ -118,20 +125,23 @@ judged as (
                 after_days >= 2 and direction * jump >= 0.8 * ln(1 + least_change)
                 and not is_other_work
                 and evidence >= least_evidence + many_slices
-            -- A total loss needs less, unless a busy day gives chance many places to begin one.
-            when fault = 'more' and is_silent and outage_count is not null
-                then greatest(evidence - ln(past_day / 4), day_evidence) >= 9 + many_slices
-            when fault = 'more' then evidence >= least_evidence + many_slices
-            when not is_silent
-                then is_even and after_days >= 2 and past_days >= 8 and evidence >= 30 + many_slices
+            -- A total loss can be counted in days. That of what can be an outage needs less, unless
+            -- a busy day gives chance many places to begin one.
+            when fault = 'more' then
+                evidence >= many_slices + case
+                    when is_silent and outage_count is not null then 9 + ln(past_day / 4)
+                    else least_evidence
+                end
+                or day_evidence >= least_day_evidence + many_slices
+            when not is_silent then
+                is_steady and after_days >= 2 and past_days >= 8 and evidence >= 30 + many_slices
             -- Until it has been in use for a while, a lane may be one that a single task needed.
             when usual > 0.15 and past_days - past_rests < 8 then false
-            when day_evidence >= 6.5 + many_slices + case when is_uncommon_lane then 4 else 0 end
-                then true
+            when day_evidence >= least_day_evidence + many_slices then true
             else
                 evidence >= least_evidence + many_slices and before_trials >= 50
                 and (past_amount = 0 or (
-                    is_even and not has_long_rests and (was_mended or past_rests <= 1)
+                    is_steady and (was_mended or past_rests <= 1)
                     and (past_days >= 8 or usual <= 0.02)
                 ))
         end as is_fault

@@ -23,7 +23,7 @@ with periods as (
             when not series.is_share then 5 when series.fault = 'silence' then 1 else 3
         end as has_past,
         case
-            when not series.is_share and periods.trials >= 10
+            when series.measure = 'chars_per_row' and periods.trials >= 10
                 then greatest(-0.5, least(0.5, coalesce(periods.jump, 0)))
         end as size_jump,
         -- A week with next to no bad trial shows that an earlier fault was mended, and is no habit.
@@ -96,11 +96,13 @@ based as (
             and least(past_rests, past_days - past_rests) >= 3 * (past_rest_starts + 1)
         ) over that_day as has_long_rests,
         -- When most lanes change size at once, some up and some down, the work has changed.
-        lane is not null and count(size_jump) over that_day >= 5
-        and (avg(abs(size_jump)) over that_day) - abs(avg(size_jump) over that_day) / 2 >= 0.17
-            as is_other_work
+        count(size_jump) over stack_day >= 5
+        and (avg(abs(size_jump)) over stack_day) - abs(avg(size_jump) over stack_day) / 2 >= 0.17
+            as did_work_change
     from referenced
-    window that_day as (partition by measure, install_id, stack, slice_name, slice_value, day)
+    window
+        stack_day as (partition by install_id, stack, slice_name, slice_value, day),
+        that_day as (partition by install_id, stack, slice_name, slice_value, day, measure)
 ),
 
 -- A share must also have three times its odds, which a day's wobble does not give it.
@@ -114,7 +116,10 @@ levelled as (
                 then greatest(usual + least_change * (1 - usual), 3 * usual / (1 + 2 * usual))
             else usual + sign(mean - usual) * ln(1 + least_change)
         end as faulty,
-        case when is_share or mean > usual then 1 else -1 end as direction
+        case when is_share or mean > usual then 1 else -1 end as direction,
+        bool_or(did_work_change) over (
+            partition by series order by place rows between 2 preceding and 1 following
+        ) as is_other_work
     from based
     where compared_with is not null and (usual < 1 or not is_share)
 ),
