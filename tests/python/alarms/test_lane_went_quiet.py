@@ -89,7 +89,7 @@ def plant():
     stop("doubtful", MONTH, FIFTY, lanes={None: always})
     stop("returned", MONTH, daily(0, 0, 80), lanes={"recall": lambda n: n >= 60})
     stop("seen_once_since", MONTH, daily(1, 0, 80), lanes={"recall": lambda n: n == 150})
-    stop("returning", MONTH, daily(1, 1, 50))
+    stop("returning", daily(30, 2, 20), daily(1, 1, 50))
     world.turns("returning", FIFTY[:10], {"recall": always}, ends=False)
     stop("scheduler_runs_on", daily(30, 8, 20), daily(7, 0, 10), source="cron")
     stop("too_young", daily(1, 1, 20), FIFTY)
