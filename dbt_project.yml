@@ -28,9 +28,12 @@ models:
     # PostgreSQL would compile the long parsing expressions, and plan new tables without statistics.
     # It also takes `install_id`, mostly one value, for a selective key, and would pair every row
     # with every other in a loop or a merge. A hash join uses the whole key.
+    # Spark would infer filters for every alias of every step, until its driver runs out of memory.
     +pre-hook: >-
       {% if target.type == 'postgres' %}
       set local jit = off; set local enable_nestloop = off; set local enable_mergejoin = off
+      {% elif target.type == 'spark' %}
+      set spark.sql.constraintPropagation.enabled = false
       {% endif %}
     +post-hook: "{% if target.type == 'postgres' and model.config.materialized != 'view' %}analyze {{ this }}{% endif %}"
     ingest:

@@ -1,7 +1,8 @@
 -- One row per start and span of periods from it on: is that a fault? A verdict reads only its span
 -- and what came before, so that time cannot undo it. docs/alarms.md explains the evidence.
 
-{{ config(materialized='ephemeral') }}
+{# Spark would plan it anew for each use. #}
+{{ config(materialized='table' if target.type == 'spark' else 'ephemeral') }}
 
 with lengths as (
     {{ lanewatch.literal_rows(

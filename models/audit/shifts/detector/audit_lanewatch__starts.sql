@@ -1,7 +1,8 @@
 -- One row per period in which a fault may have begun: what it is compared with, and from what level
 -- on it would be a fault.
 
-{{ config(materialized='ephemeral') }}
+{# Spark would plan it anew for each use. #}
+{{ config(materialized='table' if target.type == 'spark' else 'ephemeral') }}
 
 {% set is_clumpy = 'case when lane is not null and past_mean <= 0.3 and seen_clump > 3 then 1 else 0 end' %}
 
