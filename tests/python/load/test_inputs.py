@@ -120,6 +120,7 @@ def test_a_missing_required_column_empties_the_role(loader):
 @pytest.mark.parametrize(("needed", "expected"), [("TENANT", "X"), ("absent", None)])
 def test_an_expression_is_null_without_what_it_needs(loader, needed, expected):
     write_store(loader.store, "sqlite", {"events": EVENTS[:1]})
+    loader.names = ["X"]
     loader.load(events={"columns": {"source": {"sql": f"upper({needed})", "needs": [needed]}}})
     assert loader.column("select source from raw.events") == [expected]
     assert ("source" in status(loader, "events")[2]) == (expected is None)
