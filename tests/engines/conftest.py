@@ -14,6 +14,8 @@ from support.probes import PROBES
 from support.warehouses import Audit, audit, demo_store, planted_store, sum_next_night
 
 ENGINES = {"DuckDB": "duck", "PostgreSQL": "postgres", "Spark": "spark"}
+# On so few rows, compiling and replanning a query cost Spark far more than running it.
+FEW_ROWS = {"spark.sql.codegen.wholeStage": "false", "spark.sql.adaptive.enabled": "false"}
 TITLES = pytest.StashKey[list]()
 
 
@@ -52,6 +54,8 @@ def run_on(stores, tmp_path_factory, pytestconfig):
         root = tmp_path_factory.mktemp(name)
         module = import_module(f"benchmark.engines.{ENGINES[name]}")
         engine = running.enter_context(module.start(root / "engine"))
+        if name == "Spark":
+            engine.settings |= FEW_ROWS
         engine.load({schema: store.tables for schema, store in stores.items()})
         pytestconfig.stash.setdefault(TITLES, []).append(engine.title)
         project = root / "consumer"

@@ -22,7 +22,7 @@ class Spark:
     def __init__(self, folder: Path) -> None:
         self.title = f"Spark {version('pyspark')}"
         self._folder = folder
-        self._settings = {
+        self.settings = {
             "spark.master": "local[*]",
             "spark.driver.memory": "4g",
             "spark.driver.extraJavaOptions": f"-Dderby.system.home={folder}",
@@ -43,7 +43,7 @@ class Spark:
             "host": "127.0.0.1",
             "schema": SCHEMA,
             "threads": 2,
-            "server_side_parameters": self._settings,
+            "server_side_parameters": self.settings,
         }
 
     def load(self, schemas: Mapping[str, Path]) -> None:
@@ -62,7 +62,7 @@ class Spark:
 
     def query(self, statements: Sequence[str]) -> list[Rows]:
         exchange = self._folder / "exchange.pickle"
-        exchange.write_bytes(pickle.dumps((self._settings, statements)))
+        exchange.write_bytes(pickle.dumps((self.settings, statements)))
         done = subprocess.run(
             [sys.executable, "-m", __name__, exchange],
             cwd=self._folder,
