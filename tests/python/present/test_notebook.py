@@ -40,6 +40,7 @@ def test_each_exposure_names_the_marts_that_it_reads(demo):
     modules = [
         *code.glob("present/report/*.py"),
         code / "present/delivery.py",
+        code / "present/hits.py",
         code / "present/marts.py",
         code / "present/findings/listing.py",
     ]
