@@ -160,7 +160,7 @@ def _chances(
     if style == "task":
         first = random.integers(days.max(initial=0) + 1)
         is_needed = (days >= first) & (days < first + random.integers(2, 7))
-        return random.uniform(0.1, 0.7) * is_needed.astype(np.float64)
+        return np.where(is_needed, random.uniform(0.1, 0.7), 0.0)
     # A bursty lane is on this share of the turns of a burst, and on none outside.
     bursts = {"session": sessions, "day": days, "week": days // 7}[style]
     in_burst = random.uniform(np.sqrt(rate), 1)

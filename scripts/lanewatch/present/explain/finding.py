@@ -33,7 +33,7 @@ def explain_finding(marts: Marts, rule: str, typed: str | None, install: str | N
     facts = [
         *(_of_open(finding) if finding else ()),
         *_of_history(history),
-        *_of_hits(marts, key | {"install": install and masked(install)}),
+        *_of_hits(marts, {**key, "install": install and masked(install)}),
         *_of_lane(marts, key["subject"], finding),
         *(_fixes(marts, finding) if finding else ()),
     ]
