@@ -33,7 +33,7 @@ with judged_rules as (
 select
     'lane_baseline' as need,
     'No lane has a baseline of 50 whole turns in one stack.' as without_it,
-    exists(
+    exists (
         select 1 from {{ ref('audit_lanewatch__lane_days') }}
         group by install_id, stack, lane
         having sum(turns) >= 50

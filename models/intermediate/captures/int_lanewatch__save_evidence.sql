@@ -82,7 +82,8 @@ failures as (
     from saves
     left join extractions
         on saves.install_id = extractions.install_id and saves.save_id = extractions.save_id
-    left join memories on saves.install_id = memories.install_id and saves.save_id = memories.save_id
+    left join memories
+        on saves.install_id = memories.install_id and saves.save_id = memories.save_id
     where
         coalesce(extractions.has_failed, saves.is_marked_failed)
         or (coalesce(extractions.has_error, saves.has_error) and memories.save_id is null)
@@ -134,7 +135,10 @@ select
     coalesce(memories.retired_count, 0) as retired_count,
     coalesce(
         saves.may_be_deleted or memories.has_unknown or extractions.is_unreadable
-        or (saves.has_odd_state and read_states.install_id is not null and extractions.save_id is null),
+        or (
+            saves.has_odd_state and read_states.install_id is not null
+            and extractions.save_id is null
+        ),
         false
     ) as has_unreadable_value,
     coalesce(memories.live_count, 0) = 0

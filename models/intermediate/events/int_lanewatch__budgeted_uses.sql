@@ -114,5 +114,5 @@ select
     max(first_at) as last_at
 from measured
 group by
-    install_id, lane, stack, source, slices, day, version, model, unit, chars_per_unit, budget_limit,
-    in_usage, in_alert, is_over_budget, case when is_over_budget then turn_id end
+    install_id, lane, stack, source, slices, day, version, model, unit, chars_per_unit,
+    budget_limit, in_usage, in_alert, is_over_budget, case when is_over_budget then turn_id end

@@ -47,6 +47,16 @@ receipted as (
 ),
 
 -- Where only the traces declare lanes there is no registry, so a log beside them declares its own.
+seen as (
+    select lane from logged
+    union
+    select lane from receipted
+),
+
+registry as (
+    select max(declarations) as most from registered
+),
+
 declared as (
     select
         lane,
@@ -63,12 +73,8 @@ declared as (
             as emits,
         {{ lanewatch.null_as('text') }} as injector,
         0 as declarations
-    from (
-        select lane from logged
-        union
-        select lane from receipted
-    ) as seen
-    cross join (select max(declarations) as most from registered) as registry
+    from seen
+    cross join registry
     where registry.most = 0 and seen.lane not in (select registered.lane from registered)
 ),
 

@@ -1,4 +1,5 @@
--- One row per entry of the extractor's queue that still speaks for its save. A save can have several.
+-- One row per entry of the extractor's queue that still speaks for its save. A save can have
+-- several.
 
 {% set input = lanewatch.input('extractions') %}
 
@@ -53,7 +54,8 @@ standing as (
             select
                 *,
                 max(case
-                    when meaning = 'done' and not has_error and changed_at <= {{ lanewatch.as_of() }}
+                    when
+                        meaning = 'done' and not has_error and changed_at <= {{ lanewatch.as_of() }}
                         then began_at
                 end) over (partition by install_id, save_id, span_end) as retried_at
             from classified
