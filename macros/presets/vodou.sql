@@ -73,7 +73,7 @@
             'extractions': {
                 'store': 'core',
                 'table': 'extraction_queue',
-                'columns': {'save_id': 'conversation_id', 'state': 'state'},
+                'columns': {'save_id': 'conversation_id', 'state': 'state', 'error': none},
             },
             'memories': {
                 'store': 'memory',

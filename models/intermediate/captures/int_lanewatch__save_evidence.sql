@@ -16,6 +16,7 @@ with saves as (
         bool_or(processing = 'unknown') as is_processing_unknown,
         bool_and(processing = 'done') as is_processed,
         bool_or(progress = 'failed') as is_marked_failed,
+        coalesce(bool_or(progress = 'done'), false) as is_marked_done,
         bool_or(progress = 'unknown') as has_odd_state,
         bool_or(has_error) as has_error
     from {{ ref('stg_lanewatch__saves') }}
@@ -74,19 +75,28 @@ read_states as (
     where progress in ('done', 'failed')
 ),
 
--- The queue knows more than the save's own row. An error may be left over from an earlier attempt.
-failures as (
+-- The queue knows more than the save's own row. An error beside a memory is left over from an
+-- earlier attempt, and one on a row that says it is done may be.
+troubles as (
     select
         saves.install_id,
-        saves.save_id
+        saves.save_id,
+        coalesce(
+            extractions.has_failed,
+            saves.is_marked_failed
+            or (saves.has_error and not saves.is_marked_done and memories.save_id is null),
+            false
+        ) as has_failed,
+        memories.save_id is null and coalesce(
+            extractions.has_error,
+            saves.has_error or (saves.has_odd_state and read_states.install_id is not null)
+        ) as is_in_doubt
     from saves
+    left join read_states on saves.install_id = read_states.install_id
     left join extractions
         on saves.install_id = extractions.install_id and saves.save_id = extractions.save_id
     left join memories
         on saves.install_id = memories.install_id and saves.save_id = memories.save_id
-    where
-        coalesce(extractions.has_failed, saves.is_marked_failed)
-        or (coalesce(extractions.has_error, saves.has_error) and memories.save_id is null)
 ),
 
 queues as (
@@ -135,10 +145,7 @@ select
     coalesce(memories.retired_count, 0) as retired_count,
     coalesce(
         saves.may_be_deleted or memories.has_unknown or extractions.is_unreadable
-        or (
-            saves.has_odd_state and read_states.install_id is not null
-            and extractions.save_id is null
-        ),
+        or troubles.is_in_doubt,
         false
     ) as has_unreadable_value,
     coalesce(memories.live_count, 0) = 0
@@ -146,11 +153,11 @@ select
     greatest(saves.processed_at, extractions.changed_at) as read_at,
     saves.is_processing_unknown,
     saves.is_tracked or queues.install_id is not null or watermarks.last_scanned is not null
-    or failures.save_id is not null as has_read_marker,
+    or troubles.has_failed as has_read_marker,
     absent_inputs.is_any_absent
     or (watermarks.install_id is not null and watermarks.last_scanned is null)
         as is_read_record_partial,
-    failures.save_id is not null as has_failed,
+    troubles.has_failed,
     coalesce(
         saves.is_unprocessed or extractions.is_queued or extractions.is_deferred
         or memories.has_later or messages.last_readable_number > watermarks.last_scanned,
@@ -190,8 +197,7 @@ left join extractions
     on saves.install_id = extractions.install_id and saves.save_id = extractions.save_id
 left join memories on saves.install_id = memories.install_id and saves.save_id = memories.save_id
 left join watermarks on saves.install_id = watermarks.install_id
-left join failures on saves.install_id = failures.install_id and saves.save_id = failures.save_id
-left join read_states on saves.install_id = read_states.install_id
+left join troubles on saves.install_id = troubles.install_id and saves.save_id = troubles.save_id
 left join queues on saves.install_id = queues.install_id
 left join message_logs on saves.install_id = message_logs.install_id
 left join kept_contents

@@ -102,14 +102,15 @@ def _attempts(world):
     here.save("made good after the clock", failed, queue=["failed"])
     here.extraction("made good after the clock", "done", at=LATER)
     for name, verdict, error, live in [
-        ("done with an error", failed, "the model timed out", 0),
+        ("done with an error", "cant_tell/unreadable_value", "the model timed out", 0),
         ("done with none", nothing, "None", 0),
         ("an error left over", "kept", "the model timed out", 1),
     ]:
         here.save(name, verdict, queue=[], live=live)
         here.extraction(name, "done", live, error=error)
     here.save("marked failed", failed, queue=[], state="FAILED: 429")
-    here.save("with an error", failed, queue=[], state="ok", error="no reply")
+    here.save("with an error", failed, queue=[], error="no reply")
+    here.save("ok with an error", "cant_tell/unreadable_value", queue=[], state="ok", error="late")
     here.save("marked oddly", "cant_tell/unreadable_value", queue=[], state="throttled")
     here.save("marked done", "cant_tell/no_read_record", queue=[], state="ok")
     here.save("the queue knows better", nothing, state="failed", error="no reply")
