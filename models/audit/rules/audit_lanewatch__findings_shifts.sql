@@ -7,7 +7,8 @@ with faults as (
     select
         *,
         row_number() over (
-            {{ by_finding }} order by is_total desc, coalesce(bad_after, count_after) desc, fault_id asc
+            {{ by_finding }}
+            order by is_total desc, coalesce(bad_after, count_after) desc, fault_id asc
         ) as place,
         dense_rank() over ({{ by_finding }} order by install_id) as install_number,
         count(slice_name) over ({{ by_finding }}, install_id) as slice_count
@@ -70,7 +71,8 @@ worded as (
             100 - cast(round(counted.value_{{ side }}) as bigint) as good_percent_{{ side }},
             cast(round(counted.value_{{ side }}, 1) as decimal(18, 1)) as tenths_{{ side }},
         {% endfor %}
-        case when counted.compared_with = 'siblings' then 'Elsewhere' else 'Until then' end as usually,
+        case when counted.compared_with = 'siblings' then 'Elsewhere' else 'Until then' end
+            as usually,
         case
             when losses.lost_chars > 0
                 then {{ lanewatch.words(' They lost {losses.lost_chars|character|characters}.') }}
@@ -79,7 +81,9 @@ worded as (
         || case
             when counted.slice_name is null then ''
             when counted.slice_count = 1
-                then {{ lanewatch.words(' That is only where {counted.slice_name} is {counted.slice_value}.') }}
+                then {{ lanewatch.words(
+                    ' That is only where {counted.slice_name} is {counted.slice_value}.'
+                ) }}
             else {{ lanewatch.words(
                 ' That is where {counted.slice_name} is {counted.slice_value}; slices affected: {counted.slice_count}.'
             ) }}
@@ -143,18 +147,13 @@ worded as (
     'memories_per_save': ('{count_after} saves{from_source} gave about {tenths_after} memories each.',
         ' Until then a save gave about {tenths_before}.'),
 } %}
-{% set message %}
-    'Since ' || {{ lanewatch.to_text('since_on') }} || ', ' || case measure
-        {% for measure, (now, before) in wordings.items() %}
-            when '{{ measure }}' then {{ lanewatch.words(now) }}
-            {% if before %}
-                || case when count_before is null then '' else {{ lanewatch.words(before) }} end
-            {% endif %}
-        {% endfor %}
-    end
-    || case when rule = 'lane_may_have_stopped' then ' So far that could be a rest.' else '' end
-    || remarks
-{% endset %}
+{% set cases = [] %}
+{% for measure, (now, before) in wordings.items() %}
+    {% do cases.append("when '{}' then {} || case when count_before is null then '' else {} end".format(
+        measure, lanewatch.words(now), lanewatch.words(before) or "''"
+    )) %}
+{% endfor %}
+{% set what = 'case measure ' ~ cases | join('\n') ~ ' end' %}
 
 select {{ lanewatch.finding(
     '{rule}', '{subject}', '{message}', evidence='coalesce(bad_after, count_after)', lane='lane',
@@ -163,7 +162,9 @@ select {{ lanewatch.finding(
 from (
     select
         *,
-        {{ message }} as message
+        'Since ' || {{ lanewatch.to_text('since_on') }} || ', ' || {{ what }}
+        || case when rule = 'lane_may_have_stopped' then ' So far that could be a rest.' else '' end
+        || remarks as message
     from worded
     where rule <> 'required_lane_missing'
 ) as messages

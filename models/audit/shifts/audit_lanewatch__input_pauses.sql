@@ -9,7 +9,7 @@ with parts as (
 writes as (
     select
         case
-            when is_traced and exists (select 1 from parts as logged where not logged.is_traced)
+            when is_traced and not (select bool_and(other.is_traced) from parts as other)
                 then 'traces'
             else 'events'
         end as input,
@@ -69,7 +69,7 @@ timed as (
         quiet_hours > case
             when days_with_rows >= 7 and recent_pause <= greatest(6, 1.1 * mean_pause)
                 then greatest(24, 4 * recent_pause)
-            else greatest(15 * 24, longest_pause)
+            else greatest(15 * 24 - 1e-6, longest_pause)
         end as is_overdue
     from inputs
 )

@@ -14,7 +14,7 @@ def test_a_folder_of_traces_needs_nothing_else_and_keeps_its_text(tmp_path):
     project = init(tmp_path / "audit", "--store", tmp_path / "traces").root
     done = build(project, variables={"as_of": AS_OF})
 
-    assert done.status == 0
+    assert (done.status, done.nodes("fail")) == (1, {"outage"})  # Cron drops all 48 results.
     assert done.nodes("warn") >= {"lane_failing", "lane_not_delivered", "unreadable_rows"}
     assert "retrieval:user_memory is fetched in the stack cron and reaches no prompt" in done.output
 

@@ -66,7 +66,8 @@ def test_an_offer_declares_a_tool_and_is_its_producer(audit):
         "tool:unwrapped": "cant_tell/uninstrumented",
         "tool:ancient": "retired/withdrawn",
     }
-    assert audit.raised("error") == set()
+    errors = audit.rows("select rule, subject from findings where severity = 'error'")
+    assert errors == [("outage", "web/tool:stopped")]  # It was on all 172 turns, then none of 52.
 
 
 def test_each_stack_has_its_own_offers(audit):
@@ -104,7 +105,7 @@ def test_a_registry_renames_and_groups_lanes_and_its_rules_hold(folder):
         **dict.fromkeys(["system", "track", "tool:stopped", "old tools"], "live"),
         **dict.fromkeys(["tool:spare", "tool:unwrapped"], "undeclared"),
     }
-    assert audit.raised("error") == {"undeclared_lane"}
+    assert audit.raised("error") == {"undeclared_lane", "outage"}
 
 
 def test_with_no_reply_and_no_tool_span_nothing_shows_that_a_tool_is_unused(tmp_path):

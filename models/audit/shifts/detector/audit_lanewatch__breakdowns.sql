@@ -13,8 +13,8 @@ with cells as (
     where slices.day >= episodes.baseline_from and slices.first_at <= episodes.until_at
 )
 
-{% set columns = lanewatch.slice_columns().items() | list + [('version', 'version'), ('model', 'model')] %}
-{% for name, column in columns %}
+{% set tags = [('version', 'version'), ('model', 'model')] %}
+{% for name, column in lanewatch.slice_columns().items() | list + tags %}
     select
         fault_id,
         {{ lanewatch.literal(name) }} as name,

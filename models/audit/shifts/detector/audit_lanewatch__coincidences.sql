@@ -23,8 +23,8 @@ candidates as (
             fault_id,
             {% for name in ['trials', 'amount'] %}
                 sum({{ name }}) over {{ tagged }} as tagged_{{ name }},
-                sum({{ name }}) over (partition by fault_id, kind) - sum({{ name }}) over {{ tagged }}
-                    as other_{{ name }},
+                sum({{ name }}) over (partition by fault_id, kind)
+                - sum({{ name }}) over {{ tagged }} as other_{{ name }},
             {% endfor %}
             kind || ' ' || tag as name
         from tags

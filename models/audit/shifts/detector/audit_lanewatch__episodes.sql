@@ -173,7 +173,8 @@ select
     nullif(ranked.before_trials, 0) as before_trials,
     case when ranked.before_trials > 0 then ranked.before_amount end as before_amount,
     {% for name in ['trials', 'amount'] %}
-        ending.running_{{ name }} - ranked.running_{{ name }} + ranked.{{ name }} as after_{{ name }},
+        ending.running_{{ name }} - ranked.running_{{ name }} + ranked.{{ name }}
+            as after_{{ name }},
     {% endfor %}
     newest.running_trials - peak.running_trials
     - case when series.is_share then newest.running_amount - peak.running_amount else 0 end

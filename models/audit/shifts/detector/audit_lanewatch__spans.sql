@@ -86,12 +86,16 @@ scored as (
         *,
         case
             when is_share
-                then {{ lanewatch.likelihood_ratio('before_weight', 'usual', 'after_weight', 'after_mean') }}
+                then {{ lanewatch.likelihood_ratio(
+                    'before_weight', 'usual', 'after_weight', 'after_mean'
+                ) }}
             -- Noise averages out over days. The rest is drift, which does not.
-            else step * step / 2 / (1 + 10e0 / (past_periods + after_periods)) / (
-                spread * (past_day / past_trials + greatest(after_day, usual_day) / after_trials)
-                + greatest(spread - noise, 0.1 * spread, 1e-4)
-            )
+            else
+                step * step / 2 / (1 + 10e0 / (past_periods + after_periods)) / (
+                    spread
+                    * (past_day / past_trials + greatest(after_day, usual_day) / after_trials)
+                    + greatest(spread - noise, 0.1 * spread, 1e-4)
+                )
         end as evidence,
         case
             when is_share and is_silent and compared_with = 'past'

@@ -4,7 +4,9 @@
 {# Spark would plan it anew for each use. #}
 {{ config(materialized='table' if target.type == 'spark' else 'ephemeral') }}
 
-{% set is_clumpy = 'case when lane is not null and past_mean <= 0.3 and seen_clump > 3 then 1 else 0 end' %}
+{% set is_clumpy = (
+    'case when lane is not null and past_mean <= 0.3 and seen_clump > 3 then 1 else 0 end'
+) %}
 
 with periods as (
     select

@@ -21,6 +21,13 @@ gaps as (
     where direction = 'receipt_only' and not is_declared
 ),
 
+logs as (
+    select distinct
+        install_id,
+        lately
+    from gaps
+),
+
 lanes_with_gaps as (
     select distinct
         install_id,
@@ -33,8 +40,7 @@ lanes_with_gaps as (
 logs_with_gaps as (
     select logged.install_id
     from {{ ref('int_lanewatch__event_days') }} as logged
-    inner join (select distinct install_id, lately from gaps) as logs
-        on logged.install_id = logs.install_id
+    inner join logs on logged.install_id = logs.install_id
     left join lanes_with_gaps as gapped
         on logged.install_id = gapped.install_id and logged.lane = gapped.lane
     where logged.lane is not null and logged.last_at > logs.lately and not logged.is_later

@@ -29,7 +29,7 @@ activity as (
             min({{ at }}) as first_at,
             max({{ at }}) as last_at
         from {{ rows }}
-        group by 1, 3, 4
+        group by install_id, {{ 'source,' if source == 'source' }} cast({{ at }} as date)
         {{ 'union all' if not loop.last }}
     {% endfor %}
 ),

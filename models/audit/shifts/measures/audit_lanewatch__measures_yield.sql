@@ -78,12 +78,16 @@ memory_days as (
         {{ lanewatch.recent_hour('kinded.created_at', 60) }}
 ),
 
+kinds as (
+    select distinct kind from kinded
+),
+
 kind_days as (
     select
         memory_days.*,
         kinds.kind as sought
     from memory_days
-    cross join (select distinct kind from kinded) as kinds
+    cross join kinds
 )
 
 {% for name in shares %}
