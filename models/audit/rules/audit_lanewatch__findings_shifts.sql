@@ -149,7 +149,8 @@ worded as (
 } %}
 {% set cases = [] %}
 {% for measure, (now, before) in wordings.items() %}
-    {% do cases.append("when '{}' then {} || case when count_before is null then '' else {} end".format(
+    {% set branch = "when '{}' then {} || case when count_before is null then '' else {} end" %}
+    {% do cases.append(branch.format(
         measure, lanewatch.words(now), lanewatch.words(before) or "''"
     )) %}
 {% endfor %}

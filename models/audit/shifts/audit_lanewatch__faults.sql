@@ -52,20 +52,21 @@ explained as (
     select slicings.fault_id
     from slicings
     inner join episodes on slicings.fault_id = episodes.fault_id
-    where case
-        -- The fault lies in some slices, which speak for themselves. The rest are as they were.
-        when
-            episodes.slice_name = '' and slicings.stake_elsewhere >= 5
-            and slicings.excess_elsewhere
-            / nullif(slicings.stake_elsewhere * slicings.step_where_hit, 0) < 0.33 then true
-        when episodes.compared_with <> 'past' then false
-        -- The trials moved to a new slice. Where slices are always new, that explains nothing.
-        when slicings.known_trials < 0.2 * episodes.after_trials then slicings.new_slices < 5
-        -- Within its slices the measure moved less than half as far, so it was their mix that did.
-        else
-            slicings.known_excess / slicings.known_trials
-            / nullif(episodes.after_amount / episodes.after_trials - episodes.usual, 0) < 0.5
-    end
+    where
+        case
+            -- The fault lies in some slices, which speak for themselves. The rest are as they were.
+            when
+                episodes.slice_name = '' and slicings.stake_elsewhere >= 5
+                and slicings.excess_elsewhere
+                / nullif(slicings.stake_elsewhere * slicings.step_where_hit, 0) < 0.33 then true
+            when episodes.compared_with <> 'past' then false
+            -- The trials moved to a new slice. Where slices are always new, that explains nothing.
+            when slicings.known_trials < 0.2 * episodes.after_trials then slicings.new_slices < 5
+            -- Within its slices the measure moved less than half as far, so their mix moved it.
+            else
+                slicings.known_excess / slicings.known_trials
+                / nullif(episodes.after_amount / episodes.after_trials - episodes.usual, 0) < 0.5
+        end
 
     union
 

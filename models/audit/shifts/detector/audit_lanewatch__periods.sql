@@ -8,6 +8,9 @@
 {% set hour = 'case when series.is_share then ' ~ lanewatch.recent_hour(
     'slices.first_at', 'case when series.lane is null then 60 else 3600 end'
 ) ~ ' else 0 end' %}
+{% set side_of = (
+    'case when numbered.run > {0} then 2 when numbered.run = {0} and numbered.is_bad then 1 else 0 end'
+) %}
 
 with hours as (
     select
@@ -73,13 +76,8 @@ grouped as (
     left join cuts on numbered.series = cuts.series
     group by
         numbered.series, numbered.day,
-        {% for cut in ['cuts.longest_run', 'cuts.last_run'] %}
-            case
-                when numbered.run > {{ cut }} then 2
-                when numbered.run = {{ cut }} and numbered.is_bad then 1
-                else 0
-            end{{ ',' if not loop.last }}
-        {% endfor %}
+        {{ side_of.format('cuts.longest_run') }},
+        {{ side_of.format('cuts.last_run') }}
 ),
 
 -- A rest is a day with no good trial. The squares give the spread between periods, that between

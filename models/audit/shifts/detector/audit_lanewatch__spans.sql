@@ -99,8 +99,9 @@ scored as (
         end as evidence,
         case
             when is_share and is_silent and compared_with = 'past'
-                then {{ lanewatch.likelihood_ratio('past_days', 'rest_share', 'silent_days', '1') }}
-                / rest_length
+                then
+                    {{ lanewatch.likelihood_ratio('past_days', 'rest_share', 'silent_days', '1') }}
+                    / rest_length
             else 0
         end as day_evidence,
         -- Each slice is one more chance of a false alarm.
@@ -126,20 +127,26 @@ judged as (
             when compared_with = 'siblings'
                 then after_days >= 7 and evidence >= least_evidence + many_slices
             -- A size that crept to its new level took no step.
-            when not is_share then
-                after_days >= 2 and direction * jump >= 0.8 * ln(1 + least_change)
-                and not is_other_work
-                and evidence >= least_evidence + many_slices
+            when not is_share
+                then
+                    after_days >= 2 and direction * jump >= 0.8 * ln(1 + least_change)
+                    and not is_other_work
+                    and evidence >= least_evidence + many_slices
             -- A total loss can be counted in days. That of what can be an outage needs less, unless
             -- a busy day gives chance many places to begin one.
-            when fault = 'more' then
-                evidence >= many_slices + case
-                    when is_silent and outage_count is not null then 9 + ln(past_day / 4)
-                    else least_evidence
-                end
-                or day_evidence >= least_day_evidence + many_slices
-            when not is_silent then
-                is_steady and after_days >= 2 and past_days >= 8 and evidence >= 30 + many_slices
+            when fault = 'more'
+                then
+                    evidence >= many_slices + case
+                        when is_silent and outage_count is not null then 9 + ln(past_day / 4)
+                        else least_evidence
+                    end
+                    or day_evidence >= least_day_evidence + many_slices
+            when not is_silent
+                then
+                    is_steady
+                    and after_days >= 2
+                    and past_days >= 8
+                    and evidence >= 30 + many_slices
             -- Until it has been in use for a while, a lane may be one that a single task needed.
             when usual > 0.15 and past_days - past_rests < 8 then false
             when day_evidence >= least_day_evidence + many_slices then true
