@@ -77,6 +77,8 @@ def blinded(tmp_path_factory):
     world.install("a").turn("not yet mended", at=ago(8, seconds=-1), **late)
     world.install("b").turn("claims more", at=ago(8, hours=-1), receipt=["memory", "tools"])
     world.install("b").turn("no receipt", at=ago(7), receipt=ABSENT)
+    for row in range(400):  # 15% fail, which the default lets pass.
+        world.install("c").event("flaky", meta=faults.FAILED if row % 20 < 3 else None)
     world.settings = default_settings(world) | {
         "alert_days": 8,
         "liveness_days": 3,
