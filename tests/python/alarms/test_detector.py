@@ -61,6 +61,7 @@ def plant_evidence():
     case("one uneven day", "empty_rows", days(20, 100, 30) + days(1, 100, 62))
     case("creep", "empty_rows", days(20, 40, 4) + [(40, 4 + n // 2) for n in range(42)], OPEN)
     case("doubles", "chars_per_turn", sizes(9, 900) + sizes(2, 1800), OPEN)
+    case("doubles in its first week", "chars_per_turn", sizes(6, 900) + sizes(2, 1800), OPEN)
     case("more items", "items_per_row", sizes(9, 2) + sizes(3, 5))
     case("grows", "chars_per_turn", [day for n in range(30) for day in sizes(1, 900 * 1.1**n)])
     for lane, size in enumerate((300, 450, 900, 1800, 2700, 2700)):

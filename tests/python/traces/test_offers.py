@@ -157,3 +157,13 @@ def test_each_mutant_of_a_branch_about_offers_changes_a_verdict(tmp_path):
         for name in names:
             with audit.changed(model, changes[name], "lane_liveness"):
                 assert found() != expected, name
+
+
+def test_a_router_with_no_instructions_does_not_hide_the_system_prompt(tmp_path):
+    routed, bare = Turn("routed"), Turn("bare")
+    for turn in (routed, bare):
+        turn.model(more={"gen_ai.system_instructions": None})
+    routed.model()
+    write(tmp_path / "traces", routed.line() + bare.line())
+    present = "select stack from turn_lanes where lane = 'system' and status = 'present'"
+    assert Audit(tmp_path).rows(present) == [("routed",)]

@@ -66,8 +66,10 @@ def rows_of(spans: Mapping[str, Span], labels: Labels) -> Iterator[tuple[str, Ro
     of_trace = _values(labels.attributes, spans.values())
 
     for number, turn in turns.items():
-        main = next((model for model in turn.models if model.within is None), None)
-        steps = [step.span for step in (main, *turn.models, *turn.calls) if step]
+        outer = [model for model in turn.models if model.within is None]
+        # A router or a summariser may run first, with no instructions.
+        main = max(outer, key=lambda model: bool(model.prompt.system), default=None)
+        steps = [step.span for step in (*outer[:1], *turn.models, *turn.calls)]
         steps += trace.agents[number : number + 1]
         trace_id = steps[0].trace_id
         turn_id = f"{trace_id}-{trace.agents[number].span_id}" if number else trace_id
@@ -129,7 +131,7 @@ def _turn(trace: Trace, turn: _Turn, steps: Sequence[Span]) -> Row:
 
 
 def _system(model: ModelCall | None) -> Row:
-    """Whether the turn's first model call has a system prompt, and its size. None is unknown."""
+    """Whether the turn's main model call has a system prompt, and its size. None is unknown."""
     if model is None:
         return {"has_system": False}
     is_intact = not model.span.has_lost_attributes
