@@ -1,9 +1,13 @@
+import gc
+
 import pytest
 
 from support.builds import Build, built_once, copy_checkout
 
 SHARED_BUILDS = ("test_demo.py", "test_planted.py")
 SLOW = ("builds", "commands", "verdicts")
+
+gc.set_threshold(50_000, 20, 100)  # dbt runs in this process, and makes millions of objects.
 
 
 def pytest_collection_modifyitems(items):

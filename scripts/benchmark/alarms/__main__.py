@@ -67,7 +67,7 @@ def incidents(replay: Replay, random: Generator, count: int) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark.alarms", description=__doc__)
-    parser.add_argument("--seed", type=int, default=3000, help="default: %(default)s")
+    parser.add_argument("--seed", type=int, default=9000, help="default: %(default)s")
     parser.add_argument("--histories", type=int, default=20, help="of each kind")
     parser.add_argument("--only", nargs="+", default=[], help="words of the histories to run")
     args = parser.parse_args()
