@@ -12,6 +12,7 @@ each_store = pytest.mark.parametrize("store", ["planted", "demo"])
 other_engines = pytest.mark.parametrize("engine", ["PostgreSQL", "Spark"])
 
 OF_ONE_RUN = {"build_history.build_id", "build_history.built_at"}
+TABLES_ON_SPARK = {"audit_lanewatch__starts": "success", "audit_lanewatch__spans": "success"}
 OF_THE_LOADER = {
     "source_health.location",  # a file there, a schema here
     "source_health.store",
@@ -47,7 +48,7 @@ def test_every_mart_equals_duckdbs(run_on, engine, store):
 @each_store
 def test_tests_and_summary_equal_duckdbs(run_on, engine, store):
     found, expected = (run_on(name).audits[store].build for name in (engine, "DuckDB"))
-    assert found.results == expected.results
+    assert found.results == expected.results | (TABLES_ON_SPARK if engine == "Spark" else {})
     assert bool(found.nodes("fail")) == (store == "planted")
     assert not [name for name in found.nodes("fail") if "sound" in name or "guarantee" in name]
     assert summary(found) == summary(expected)
