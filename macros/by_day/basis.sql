@@ -3,7 +3,8 @@
     settings, and the small tables that it joins. `moments` are the clock's, as that SQL has them.
     What the log held is known by the mirror's last `change`, or by a warehouse's `counts`.
 -#}
-{% macro basis_of(sql) %}
+{% macro basis_of(compiled) %}
+    {% set sql = lanewatch.without_repeated_cte(compiled) %}
     {% set moment = "timestamp '([^']+)' " ~ modules.re.escape(lanewatch.clock_mark()) %}
     {% set parts = [modules.re.sub(moment, '', sql)] %}
     {% for name in lanewatch.joined_tables(model.depends_on.nodes) | unique | sort %}
@@ -22,6 +23,15 @@
             if lanewatch.is_standalone() else none
         ),
     }) }}
+{% endmacro %}
+
+
+{#- Depending on which thread compiles first, dbt repeats an ephemeral model inside the next one. -#}
+{% macro without_repeated_cte(sql) %}
+    {% set opening = '\\s*__dbt__cte__\\w+ as \\(' %}
+    {% set first = modules.re.split(opening, sql)[1:2] | join %}
+    {% set repeat = 'with' ~ opening ~ modules.re.escape(first) ~ ' (?=\\w+ as)(?!__dbt__cte__)' %}
+    {{ return(modules.re.sub(repeat, 'with ', sql)) }}
 {% endmacro %}
 
 

@@ -6,7 +6,6 @@ import socket
 import pytest
 import yaml
 
-from benchmark.engines.base import SCHEMA
 from support.builds import build
 from support.warehouses import lanewatch
 
@@ -52,13 +51,9 @@ def test_no_such_target(postgres):
     assert "nowhere" in refusal(postgres, "--target", "nowhere")
 
 
-def test_a_build_that_did_not_complete(postgres):
-    renumber = f"update {SCHEMA}_lanewatch_kept.lanewatch_journal set build_number = -build_number"
-    postgres.engine.query([renumber])
-    try:
-        assert "did not complete" in refusal(postgres)
-    finally:
-        postgres.engine.query([renumber])
+def test_marts_after_a_partial_run(postgres):
+    """The last run summed one more night, and rebuilt no mart."""
+    assert "was partial, failed, or is still under way" in refusal(postgres)
 
 
 def test_spark_refuses_a_session_that_is_not_in_utc(run_on, tmp_path):

@@ -19,11 +19,10 @@ select
         events.recorded_stack,
         entry_paths.stack,
         case
-            when registry.stack_count = 0 and entry_paths.source is null
+            when (select registry.stack_count from registry) = 0 and entry_paths.source is null
                 then nullif(events.source, 'unknown')
         end
     ) as stack,
     coalesce(events.occurred_at > {{ lanewatch.as_of() }}, false) as is_later
 from events
-cross join registry
 left join entry_paths on events.source = entry_paths.source

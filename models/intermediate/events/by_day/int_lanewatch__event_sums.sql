@@ -41,7 +41,9 @@ select
     {{ lanewatch.total('not is_failed and (chars = 0 or items = 0)') }} as contentless_rows,
     {% for size in ['chars', 'items'] %}
         {{ lanewatch.total('not is_failed and ' ~ size ~ ' > 0') }} as rows_with_{{ size }},
-        sum(case when not is_failed then ln(nullif({{ size }}, 0)) end) as log_{{ size }},
+        -- In whole units, so that the sum is the same in any order of rows.
+        sum(case when not is_failed then floor(ln(nullif({{ size }}, 0)) * 16777216 + 0.5) end)
+        / 16777216 as log_{{ size }},
     {% endfor %}
     -- NULL where no row says whether it was cut.
     cast(sum(cast(is_cut as integer)) as bigint) as truncated_rows,
