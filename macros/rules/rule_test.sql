@@ -2,7 +2,7 @@
     {% set catalog = lanewatch.rule_catalog() %}
     {% set chosen = lanewatch.setting('severity') %}
     {% do lanewatch.require_keys('severity', chosen, catalog | list) %}
-    {% set severity = chosen.get(rule, catalog[rule][0]) %}
+    {% set severity = chosen.get(rule, catalog[rule].severity) %}
     {% if severity not in ('error', 'warn', 'info') %}
         {% do lanewatch.refuse('severity.' ~ rule, 'is "' ~ severity ~ '", but must be error, warn or info') %}
     {% endif %}

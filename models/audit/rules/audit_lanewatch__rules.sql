@@ -2,9 +2,9 @@
 
 {% set rules = [] %}
 {% set needs = [] %}
-{% for rule, (_, needed, fix) in lanewatch.rule_catalog().items() %}
-    {% do rules.append([rule, lanewatch.rule_severity(rule), fix]) %}
-    {% for need in needed %}
+{% for rule, spec in lanewatch.rule_catalog().items() %}
+    {% do rules.append([rule, lanewatch.rule_severity(rule), spec.fix]) %}
+    {% for need in spec.needs %}
         {% do needs.append([rule, need, loop.index]) %}
     {% endfor %}
 {% endfor %}

@@ -28,7 +28,7 @@ def test_every_rule_is_described_with_its_severity(demo):
 
 def test_every_rule_is_described_with_the_fix_that_its_findings_give():
     described = re.findall(r"^\| `(\w+)` \(.*\| (.*) \|$", page("rules"), re.MULTILINE)
-    assert dict(described) == {rule: fix for rule, (*_, fix) in macro_value("rule_catalog").items()}
+    assert dict(described) == {r: spec["fix"] for r, spec in macro_value("rule_catalog").items()}
 
 
 def test_every_setting_is_described_with_its_default():

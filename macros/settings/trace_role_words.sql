@@ -1,0 +1,73 @@
+{#-
+    What the roles of traces and their columns hold, for the reference. Columns that one sentence
+    explains share a line. A test holds this equal to `trace_roles`.
+-#}
+{% macro trace_role_words() %}
+    {{ return({
+        'trace_turns': {
+            'grain': 'One row for each turn.',
+            'columns': {
+                'started_at, ended_at': 'The times of its first and last steps.',
+                'stack, version, model': 'The service, its version, and the model of the first model call.',
+                'conversation_id': 'The id that the turns of one conversation share.',
+                'is_closed': 'Whether its outermost span has arrived. Without this column, a turn is whole once it has had time to end.',
+                'missing_parents': 'How many different parents its topmost spans have, counting "none" as one. More than one shows a gap.',
+                'has_model_call': 'Whether a model was called. A turn without that is not whole.',
+                'has_system, system_chars': 'Whether a model call of the turn has a system prompt, and the size of the first.',
+                'shows_asks': "Whether the model's replies were recorded, so that a request for a tool would be seen.",
+            },
+        },
+        'trace_model_calls': {
+            'grain': 'One row for each call of a model, however many layers recorded it.',
+            'columns': {
+                'model_call_id, called_at, model': 'The id and start of its span, and the model that was asked.',
+                'is_failed': 'Whether its status is an error.',
+                'shows_input, is_input_cut': 'Whether its prompt was recorded, and whether a part of that record was lost.',
+            },
+        },
+        'trace_offers': {
+            'grain': 'One row for each turn and tool.',
+            'columns': {
+                'lane': 'The tool, as `tool:NAME`.',
+                'is_offered': 'Whether a model call of the turn offered it.',
+                'lacks_span': 'Whether the model asked for it, and no span records a call.',
+            },
+        },
+        'trace_calls': {
+            'grain': 'One row for each call of a tool, a retriever or a memory. The columns from `has_no_later_input` on are NULL when no word of the result is missing.',
+            'columns': {
+                'call_id, called_at': 'The id and start of its span.',
+                'lane': "`tool:NAME`, `retrieval:SOURCE` or `memory:STORE`. A name that starts with `tool:` is a tool's.",
+                'is_failed': 'Whether its status is an error.',
+                'is_nested': 'Whether its text lies inside that of another lane, so that its size must not be added.',
+                'chars, items_fetched': "The size of the result's text, and its documents (1 for a tool). NULL if it failed or was not recorded.",
+                'is_result_hidden, is_result_cut': "The result's text was withheld, or a limit on attributes cut it.",
+                'has_no_later_input': 'No later model call of its run was recorded.',
+                'has_hidden_input, has_cut_input': 'A later input is partly withheld, or has lost attributes or broken JSON. Nothing is `dropped` while the first is NULL.',
+                'has_unrecorded_input': 'A later input has a part that the provider holds, or that its instrumentation leaves out.',
+                'has_unread_input, has_missing_spans': 'There are more later model calls than were searched, or signs of spans that are missing.',
+                'longest_chars, longest_bytes, longest_values, has_cut_mark': 'The size of the longest value in the later inputs, how many values have that size, and whether it ends in a mark such as an ellipsis.',
+                'idle_ms': 'The time before the next model call in which no recorded step ran.',
+                'tokens_gained, parts_gained': 'For a tool, how many more input tokens and message parts the next model call has than the one before.',
+                'other_system_chars, other_system_checksum, other_message_chars': 'For documents, the text of the system prompts and of the new messages that no query or delivered document explains, without digits and spaces. The checksum has 16 bits.',
+                'labelled_words, longest_word': "In that text, the words after a label on the system prompt's last line, and the length of the longest word.",
+            },
+        },
+        'trace_matches': {
+            'grain': 'One row for each item of a result, with how much of it the later prompts hold. A key word is the first five letters of a longer word.',
+            'columns': {
+                'call_id, item': "The call, and the item's place in its result, from 1.",
+                'bytes, words, key_words': 'The size of the item. The last two may be NULL when no word is missing.',
+                'words_missing': 'Its words that no answered model call quotes.',
+                'words_quoted, words_refused': 'Its words that answered calls quote and no other text explains, and those that failed calls quote.',
+                'is_under_id': "The words were counted in what stands under the call's id.",
+                'stand_in_words, stand_in_shared_words, stand_in_checksum, is_stand_in_bracketed': 'Of another text under that id: its words, the key words that it shares with the item, 16 bits that tell it from others, and whether brackets enclose it.',
+                'new_words': 'The key words that nothing explains in the next input, or in the result of the tool around a retrieval.',
+                'copy_bytes': 'The size of an older copy of the item, or of the longest of its ids and metadata, that an input holds.',
+                'shared_words, sentence_words': "Of the new sentence that is most like it, the key words that they share, and all of the sentence's.",
+                'system_shared_words, system_sentence_words': 'The same for the system prompt.',
+                'recorded_class': 'In place of the counts: `whole`, `part`, `unclear`, `faint`, `blanked`, `no_text` or `none`. Calls from format 2 have it.',
+            },
+        },
+    }) }}
+{% endmacro %}
