@@ -46,6 +46,14 @@
             'required': ['turn_id', 'lane'],
             'forms': {'turn_id': 'id', 'lane': 'name', 'is_offered': 'flag', 'lacks_span': 'flag'},
         },
+        'trace_aspects': {
+            'required': ['turn_id', 'aspect', 'seen_at'],
+            'key': ['turn_id', 'stack', 'aspect', 'recorder', 'gap', 'lane_kind'],
+            'forms': dict(of_turn, **{
+                'stack': 'name', 'version': 'name', 'seen_at': 'time', 'aspect': 'name',
+                'recorder': 'name', 'gap': 'name', 'spans': 'number', 'lane_kind': 'name',
+            }),
+        },
         'trace_matches': {
             'required': ['turn_id', 'call_id', 'item'],
             'key': ['trace_id', 'call_id', 'item'],

@@ -55,11 +55,13 @@ sources:
       - {name: trace_model_calls, description: Its calls of models.}
       - {name: trace_calls, description: "Its calls of tools, retrievers and memories."}
       - {name: trace_offers, description: The tools that each of its turns offered.}
+      - {name: trace_aspects, description: What each of its turns shows and does not show.}
       - {name: trace_matches, description: How much of each result its later prompts hold.}
       - {name: measured_trace_turns, description: "The same role, measured from spans. It outlives them."}
       - {name: measured_trace_model_calls, description: "The same role, measured from spans."}
       - {name: measured_trace_calls, description: "The same role, measured from spans."}
       - {name: measured_trace_offers, description: "The same role, measured from spans."}
+      - {name: measured_trace_aspects, description: "The same role, measured from spans."}
       - {name: measured_trace_matches, description: "The same role, measured from spans."}
       - name: trace_bookmarks
         description: Each file or database of spans, how far it was read, and what could not be.

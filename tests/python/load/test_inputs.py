@@ -28,6 +28,7 @@ TABLES = {
         {"turn_id": "t", "call_id": "c", "lane": "a", "called_at": "1", "chars": CANARY}
     ],
     "trace_offers": [{"turn_id": "t", "lane": "a", "is_offered": CANARY}],
+    "trace_aspects": [{"turn_id": "t", "aspect": "prompts", "seen_at": "1", "spans": CANARY}],
     "trace_matches": [{"turn_id": "t", "call_id": "c", "item": 1}],
 }
 EVERYTHING = {role: {} for role in ROLES} | {
