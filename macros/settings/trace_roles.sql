@@ -32,6 +32,9 @@
             'forms': dict(of_turn, **{
                 'call_id': 'id', 'lane': 'name', 'called_at': 'time',
                 'is_failed': 'flag', 'is_nested': 'flag', 'chars': 'number', 'items_fetched': 'number',
+                'span_id': 'id', 'code_location': 'name', 'runs_each': 'name',
+                'is_declined': 'flag', 'is_caller_error': 'flag',
+                'delivered_chars': 'number', 'is_cut_short': 'flag', 'is_cut_by_design': 'flag',
                 'is_result_hidden': 'flag', 'is_result_cut': 'flag',
                 'has_no_later_input': 'flag', 'has_hidden_input': 'flag', 'has_cut_input': 'flag',
                 'has_unrecorded_input': 'flag', 'has_unread_input': 'flag', 'has_missing_spans': 'flag',
@@ -44,7 +47,10 @@
         },
         'trace_offers': {
             'required': ['turn_id', 'lane'],
-            'forms': {'turn_id': 'id', 'lane': 'name', 'is_offered': 'flag', 'lacks_span': 'flag'},
+            'forms': {
+                'turn_id': 'id', 'lane': 'name', 'is_offered': 'flag', 'lacks_span': 'flag',
+                'is_unavailable': 'flag', 'is_asked_in_vain': 'flag', 'is_for_all_stacks': 'flag',
+            },
         },
         'trace_aspects': {
             'required': ['turn_id', 'aspect', 'seen_at'],
