@@ -23,7 +23,16 @@
             'key': ['trace_id', 'model_call_id'],
             'forms': dict(of_turn, **{
                 'model_call_id': 'id', 'called_at': 'time', 'model': 'name',
-                'is_failed': 'flag', 'shows_input': 'flag', 'is_input_cut': 'flag',
+                'agent': 'name', 'is_nested': 'flag', 'offers_checksum': 'number',
+                'is_failed': 'flag', 'is_cancelled': 'flag',
+                'shows_input': 'flag', 'is_input_cut': 'flag', 'has_stored_input': 'flag',
+                'input_tokens': 'number', 'cached_tokens': 'number', 'output_tokens': 'number',
+                'system_chars': 'number', 'history_chars': 'number', 'request_chars': 'number',
+                'step_chars': 'number', 'result_chars': 'number', 'definition_chars': 'number',
+                'reply_chars': 'number', 'ends_with_result': 'flag',
+                'exchanges': 'number', 'last_answer_chars': 'number',
+                'repeated_exchanges': 'number', 'repeated_request_chars': 'number',
+                'extra_copies': 'number', 'extra_chars': 'number',
             }),
         },
         'trace_calls': {

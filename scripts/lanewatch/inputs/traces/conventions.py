@@ -36,6 +36,7 @@ class Convention:
     """Attributes that show a model call when no attribute says what the span is."""
 
     model: Keys = ()
+    agent_name: Keys = ()
     offers: Keys = ()
     system: Keys = ()
     messages: Keys = ()
@@ -45,6 +46,11 @@ class Convention:
     parameters: Keys = ()
     input_tokens: Keys = ()
     output_tokens: Keys = ()
+    total_tokens: Keys = ()
+    cache_reads: Keys = ()
+    cache_writes: Keys = ()
+    usage: Keys = ()
+    """An object of token counts, whose keys are the endings of `gen_ai.usage.`."""
     stored_input: Keys = ()
     """Attributes that name a prompt or a conversation which the provider holds."""
 
@@ -81,6 +87,17 @@ GEN_AI = Convention(
     reply=("gen_ai.output.messages", CHOICE_EVENTS, "gen_ai.completion"),
     input_tokens=("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
     output_tokens=("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"),
+    total_tokens=("gen_ai.usage.total_tokens", "llm.usage.total_tokens"),
+    cache_reads=(
+        *("gen_ai.usage.cache_read.input_tokens", "gen_ai.usage.cache_read_input_tokens"),
+        *("gen_ai.usage.details.cache_read_tokens", "gen_ai.usage.input_tokens.cached"),
+    ),
+    cache_writes=(
+        *("gen_ai.usage.cache_creation.input_tokens", "gen_ai.usage.cache_creation_input_tokens"),
+        *("gen_ai.usage.cache_write.input_tokens", "gen_ai.usage.cache_write_input_tokens"),
+        "gen_ai.usage.details.cache_write_tokens",
+    ),
+    agent_name=("gen_ai.agent.name",),
     stored_input=(
         *("gen_ai.request.previous_response.id", "gen_ai.request.previous_response_id"),
         *("gen_ai.prompt.name", "gen_ai.prompt.id"),
@@ -118,6 +135,11 @@ VERCEL_AI = Convention(
     offers=("ai.prompt.tools",),
     messages=("ai.prompt.messages",),
     reply=("ai.response.toolCalls", "ai.response.text"),
+    input_tokens=("ai.usage.inputTokens", "ai.usage.promptTokens"),
+    output_tokens=("ai.usage.outputTokens", "ai.usage.completionTokens"),
+    cache_reads=("ai.usage.inputTokenDetails.cacheReadTokens", "ai.usage.cachedInputTokens"),
+    cache_writes=("ai.usage.inputTokenDetails.cacheWriteTokens",),
+    agent_name=("ai.telemetry.functionId",),
     tool_name=("ai.toolCall.name",),
     call_id=("ai.toolCall.id",),
     result=("ai.toolCall.result",),
@@ -150,6 +172,10 @@ OPENINFERENCE = Convention(
     parameters=("llm.invocation_parameters", "input.value"),
     input_tokens=("llm.token_count.prompt",),
     output_tokens=("llm.token_count.completion",),
+    total_tokens=("llm.token_count.total",),
+    cache_reads=("llm.token_count.prompt_details.cache_read",),
+    cache_writes=("llm.token_count.prompt_details.cache_write",),
+    agent_name=("agent.name", "graph.node.id"),
     tool_name=("tool.name",),
     call_id=("tool.id", "tool_call.id"),
     result=("output.value",),
@@ -184,6 +210,7 @@ MLFLOW = Convention(
     },
     model=("mlflow.llm.model",),
     offers=("mlflow.chat.tools",),
+    usage=("mlflow.chat.tokenUsage",),
     messages=("mlflow.spanInputs",),
     reply=("mlflow.spanOutputs",),
     parameters=("mlflow.spanInputs",),

@@ -1,6 +1,7 @@
 """Read messages and tool definitions in the shape of any convention or provider."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from lanewatch.inputs.traces.values import decoded, first, is_redacted, leaves
 
 _CALL_IDS = ("tool_call_id", "toolCallId", "toolUseId", "tool_use_id", "call_id", "id")
 _TOOL_NAMES = ("name", "toolName")
+_ARGUMENTS = ("arguments", "input", "args")
 _PAYLOADS = ("result", "response", "output", "content", "contents")
 
 # A part is known by its `type`, or by the key that it stands under.
@@ -46,6 +48,18 @@ class Result(NamedTuple):
     payload: Any
 
 
+class Voice(Enum):
+    USER = auto()
+    MODEL = auto()
+    ASK = auto()
+    RESULT = auto()
+
+
+class Part(NamedTuple):
+    voice: Voice
+    text: str
+
+
 @dataclass(slots=True)
 class Messages:
     system: list[str] = field(default_factory=list)
@@ -53,6 +67,8 @@ class Messages:
     """All that is neither the system prompt nor a tool's call or result."""
     results: list[Result] = field(default_factory=list)
     asks: list[Ask] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    """The texts, asks and results, in their order."""
     has_unseen_part: bool = False
     _speakers: list[tuple[Any, int]] = field(default_factory=list)
     _all_texts: list[str] | None = None
@@ -101,6 +117,9 @@ class Messages:
             self.has_unseen_part = True
         elif node and isinstance(node, str):
             texts.append(node)
+            if texts is self.texts:
+                is_model = self._speakers and self._speakers[-1][0] in ("assistant", "model")
+                self.parts.append(Part(Voice.MODEL if is_model else Voice.USER, node))
 
     def _add_object(self, node: dict[str, Any], texts: list[str]) -> None:
         kind = str(node.get("type"))
@@ -136,13 +155,15 @@ class Messages:
         call_id, payload = _text(node, _CALL_IDS), first(node, _PAYLOADS)
         self.has_unseen_part |= is_redacted(payload)
         self.results.append(Result(call_id, _text(node, _TOOL_NAMES), payload))
+        self.parts.append(Part(Voice.RESULT, "".join(leaves(payload))))
         self._by_id.setdefault(call_id, []).append(self.results[-1])
 
     def _add_asks(self, node: Any) -> None:
         if isinstance(node, dict):
-            function = node.get("function")
-            if name := _text(function if isinstance(function, dict) else node, _TOOL_NAMES):
+            function = inner if isinstance(inner := node.get("function"), dict) else node
+            if name := _text(function, _TOOL_NAMES):
                 self.asks.append(Ask(_text(node, _CALL_IDS), name))
+                self.parts.append(Part(Voice.ASK, name + str(first(function, _ARGUMENTS) or "")))
                 return
             node = list(node.values())
         if isinstance(node, list):

@@ -11,6 +11,7 @@ from lanewatch.inputs.load.names import Names, without_secret
 from lanewatch.inputs.traces.conventions import ANY, Keys, Kind
 from lanewatch.inputs.traces.delivery import measure_call
 from lanewatch.inputs.traces.naming import kept_name
+from lanewatch.inputs.traces.prompts import measure_model_call
 from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.steps import Fetch, ModelCall, texts_of
 from lanewatch.inputs.traces.trace import Trace, arrange
@@ -150,14 +151,8 @@ def _offers(turn: _Turn) -> Iterator[Row]:
 
 
 def _model_call(model: ModelCall) -> Row:
-    return {
-        "model_call_id": model.span.span_id,
-        "called_at": _time(model.span.start),
-        "model": as_name(first(model.span.attributes, ANY.model)),
-        "is_failed": model.is_refused,
-        "shows_input": model.is_visible,
-        "is_input_cut": model.is_cut,
-    }
+    keys = {"model_call_id": model.span.span_id, "called_at": _time(model.span.start)}
+    return keys | measure_model_call(model)
 
 
 def _call(call: Fetch, trace: Trace, main: ModelCall | None) -> Row:

@@ -1,0 +1,38 @@
+"""Read the tokens of a model call, in whichever way its provider counts the cached ones."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from lanewatch.inputs.traces.conventions import ANY, Keys
+from lanewatch.inputs.traces.values import decoded, first
+
+_COUNT = re.compile(r"([0-9]{1,9})(?:\.0)?")
+
+
+class Tokens(NamedTuple):
+    input_tokens: int | None = None
+    """All that the model read, from a cache or not."""
+    cached_tokens: int | None = None
+    """The part of them that was read from a cache or written to one."""
+    output_tokens: int | None = None
+
+
+def read_tokens(attributes: Mapping[str, Any]) -> Tokens:
+    if isinstance(usage := decoded(first(attributes, ANY.usage)), dict):
+        attributes = {f"gen_ai.usage.{key}": count for key, count in usage.items()} | {**attributes}
+    read, written = _count(attributes, ANY.input_tokens), _count(attributes, ANY.output_tokens)
+    caches = [_count(attributes, keys) for keys in (ANY.cache_reads, ANY.cache_writes)]
+    cached = None if caches == [None, None] else sum(filter(None, caches))
+    # Anthropic and Bedrock count cached tokens apart, and only some recorders add them back.
+    if read is not None and cached:
+        total = _count(attributes, ANY.total_tokens)
+        if cached > read or total == read + cached + (written or 0):
+            read += cached
+    # No prompt has no tokens. That is how a stream without usage is recorded.
+    return Tokens(read or None, cached if read else None, written)
+
+
+def _count(attributes: Mapping[str, Any], keys: Keys) -> int | None:
+    match = _COUNT.fullmatch(str(first(attributes, keys)))
+    return int(match[1]) if match else None
