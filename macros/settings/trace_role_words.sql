@@ -18,11 +18,19 @@
             },
         },
         'trace_model_calls': {
-            'grain': 'One row for each call of a model, however many layers recorded it.',
+            'grain': 'One row for each call of a model, however many layers recorded it. The parts of a prompt do not overlap, and are NULL unless `shows_input`.',
             'columns': {
                 'model_call_id, called_at, model': 'The id and start of its span, and the model that was asked.',
-                'is_failed': 'Whether its status is an error.',
-                'shows_input, is_input_cut': 'Whether its prompt was recorded, and whether a part of that record was lost.',
+                'agent, is_nested, offers_checksum': 'Who called: the agent or the node of a graph, whether inside a tool call, and a checksum of the names of the offered tools.',
+                'is_failed, is_cancelled': 'It ended in an error before the model wrote anything, and that was because the caller gave up.',
+                'shows_input, is_input_cut, has_stored_input': 'Its prompt was recorded as text, a part of that record was lost, or the provider adds input that it holds.',
+                'input_tokens, cached_tokens, output_tokens': 'All that the model read, the part of it that went through a cache, and what it wrote.',
+                'system_chars, definition_chars': 'The size of the instructions, and of the definitions of tools.',
+                'history_chars, exchanges, last_answer_chars': "The size and number of the earlier exchanges, and the size of the last one's answer. An exchange runs from a user's message to the model's answer.",
+                'request_chars, step_chars, result_chars': "In the exchange that is still open: the user's messages, the model's own texts and tool calls, and the results of tools.",
+                'ends_with_result, reply_chars': 'Whether the result of a tool ends the prompt, and the size of the text that the model wrote.',
+                'repeated_exchanges, repeated_request_chars': "How many different exchanges stand in the prompt more than once, and the user's part of one copy of each.",
+                'extra_copies, extra_chars': 'Their copies after the first, and the size of those.',
             },
         },
         'trace_offers': {
