@@ -44,6 +44,8 @@
                 'span_id': 'id', 'code_location': 'name', 'runs_each': 'name',
                 'is_declined': 'flag', 'is_caller_error': 'flag',
                 'delivered_chars': 'number', 'is_cut_short': 'flag', 'is_cut_by_design': 'flag',
+                'placed_chars': 'number', 'chars_read': 'number',
+                'system_placed_chars': 'number', 'system_chars_read': 'number',
                 'is_result_hidden': 'flag', 'is_result_cut': 'flag',
                 'has_no_later_input': 'flag', 'has_hidden_input': 'flag', 'has_cut_input': 'flag',
                 'has_unrecorded_input': 'flag', 'has_unread_input': 'flag', 'has_missing_spans': 'flag',
@@ -59,6 +61,7 @@
             'forms': {
                 'turn_id': 'id', 'lane': 'name', 'is_offered': 'flag', 'lacks_span': 'flag',
                 'is_unavailable': 'flag', 'is_asked_in_vain': 'flag', 'is_for_all_stacks': 'flag',
+                'definition_chars': 'number', 'prompts_offered': 'number',
             },
         },
         'trace_aspects': {

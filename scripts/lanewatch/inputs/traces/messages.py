@@ -1,5 +1,7 @@
 """Read messages and tool definitions in the shape of any convention or provider."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
@@ -31,6 +33,10 @@ _NO_TEXT = {
     *("signature", "thought_signature", "http_options", "labels", "cache_control"),
 }
 _SPECIAL_KEYS = _RESULTS | _ASKS | _ATTACHMENTS | _SYSTEM_KEYS
+_compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+
+Offers = Mapping[str, int | None]
+"""The name of each tool, with the size of its definition if more than the name was recorded."""
 
 
 class Ask(NamedTuple):
@@ -179,43 +185,46 @@ def read_messages(value: Any, system: Any = None) -> Messages:
     return messages
 
 
-def offered_tools(value: Any) -> frozenset[str]:
-    """The names in a list of tool definitions, or in a request that holds one."""
+def offered_tools(value: Any) -> Offers:
+    """The tools in a list of definitions, or in a request that holds one."""
     if isinstance(value, str):
         return _offered_in_text(value)
     if isinstance(value, list):
-        return frozenset().union(*map(_defined, value))
+        return {name: size for each in value for name, size in _defined(each).items()}
     if isinstance(value, dict):
         return offered_tools(first(value, ("tools", "functions", "config", "toolConfig")))
-    return frozenset()
+    return {}
 
 
 @lru_cache(maxsize=64)
-def _offered_in_text(text: str) -> frozenset[str]:
+def _offered_in_text(text: str) -> Offers:
     """An agent sends the same definitions with every call, so each is parsed once."""
     value = decoded(text)
-    return frozenset() if isinstance(value, str) else offered_tools(value)
+    return {} if isinstance(value, str) else offered_tools(value)
 
 
-def _defined(definition: Any) -> frozenset[str]:
+def _defined(definition: Any) -> Offers:
     if isinstance(definition, str):
         return _defined_in_text(definition)
     if isinstance(definition, list):
         return offered_tools(definition)
     if not isinstance(definition, dict):
-        return frozenset()
+        return {}
     if name := _text(definition, ("name",)):
-        return frozenset([name])
+        # As compact JSON, however the recorder spaced it or packed its schema.
+        parts = {key: decoded(part) for key, part in definition.items() if key != "type"}
+        is_shown = len(parts) > 1 and not any(map(is_redacted, parts.values()))
+        return {name: len(_compact(parts)) if is_shown else None}
     inner = ("function", "tool", "json_schema", "toolSpec", "function_declarations")
     return _defined(first(definition, inner))
 
 
 @lru_cache(maxsize=1024)
-def _defined_in_text(text: str) -> frozenset[str]:
+def _defined_in_text(text: str) -> Offers:
     value = decoded(text)
     if not isinstance(value, str):
         return _defined(value)
-    return frozenset() if is_redacted(value) or value[:1] in "{[" else frozenset([value])
+    return {} if is_redacted(value) or value[:1] in "{[" else {value: None}
 
 
 def _text(node: dict[str, Any], keys: tuple[str, ...]) -> str | None:

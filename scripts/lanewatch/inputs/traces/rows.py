@@ -9,6 +9,7 @@ from typing import Any
 
 from lanewatch.inputs.load.names import Names, without_secret
 from lanewatch.inputs.traces.conventions import ANY, Keys, Kind
+from lanewatch.inputs.traces.costs import CallCosts, measure_definitions
 from lanewatch.inputs.traces.delivery import measure_call
 from lanewatch.inputs.traces.naming import kept_name
 from lanewatch.inputs.traces.prompts import measure_model_call
@@ -78,12 +79,16 @@ def rows_of(spans: Mapping[str, Span], labels: Labels) -> Iterator[tuple[str, Ro
         values = of_trace | _values(labels.attributes, steps)
         row = _origin(steps[0], labels, values) | _turn(trace, turn, steps) | _system(main)
         yield "trace_turns", ids | row
-        yield from (("trace_offers", ids | offer) for offer in _offers(turn))
+        definitions = measure_definitions(turn.models)
+        for offer in _offers(turn):
+            yield "trace_offers", ids | offer | definitions.get(offer["lane"], {})
         yield from (("trace_model_calls", ids | _model_call(model)) for model in turn.models)
         offered: set[str] = set().union(*(model.offers for model in turn.models))
+        costs = CallCosts(turn.calls, turn.models, main, trace)
         for call in turn.calls:
             lane = kept_name(call, offered, labels.names, row["conversation_id"] or trace_id)
             counts, matches = measure_call(call, trace)
+            counts |= costs.measure(call, matches)
             keys = ids | {"call_id": call.span.span_id}
             yield "trace_calls", keys | {"lane": lane} | _call(call, trace, main) | counts
             yield from (("trace_matches", keys | match) for match in matches)

@@ -9,7 +9,7 @@ from typing import Any
 
 from lanewatch.inputs.traces.conventions import ANY, GOOGLE_ADK, OMITS_DOCUMENTS, STORED_INPUT, Kind
 from lanewatch.inputs.traces.matching import Texts
-from lanewatch.inputs.traces.messages import Ask, Messages, offered_tools, read_messages
+from lanewatch.inputs.traces.messages import Ask, Messages, Offers, offered_tools, read_messages
 from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.values import (
     as_name,
@@ -59,7 +59,7 @@ class ModelCall(Step):
     asks: list[Ask] = field(default_factory=list)
     said: list[str] = field(default_factory=list)
     has_reply: bool = False
-    offers: frozenset[str] = frozenset()
+    offers: Offers = field(default_factory=dict)
     layers: list[Span] = field(default_factory=list)
     """Its own span, and the one around it if that records the same call."""
 
@@ -202,11 +202,11 @@ def model_call(span: Span, parent: Step | None, host: Step | None) -> ModelCall:
     return model
 
 
-def _offers(attributes: dict[str, Any]) -> frozenset[str]:
+def _offers(attributes: dict[str, Any]) -> Offers:
     for key in ANY.offers:
         if (value := attributes.get(key)) and (names := offered_tools(value)):
             return names
-    return frozenset()
+    return {}
 
 
 def _has_error(span: Span) -> bool:
