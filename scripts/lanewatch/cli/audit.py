@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from lanewatch.cli import init
+from lanewatch.cli import findings, init
 from lanewatch.errors import LanewatchError
 from lanewatch.project.config import DEFAULT_FOLDER, PROJECT_FILE, Project
 
@@ -30,13 +30,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="print nothing unless a finding is new or the build broke, as for cron",
     )
+    findings.add_fail_on(parser)
+    parser.add_argument(
+        "--notify",
+        action="store_true",
+        help="send what opened and what cleared to the address in LANEWATCH_NOTIFY_URL",
+    )
     init.add_options(parser.add_argument_group("to make the project, as for init"))
 
 
 def run(args: argparse.Namespace) -> int:
     from lanewatch.build.announcing import untold_since
     from lanewatch.build.runner import run_dbt
-    from lanewatch.present.audit import progress_bar, show_outcome
+    from lanewatch.present.audit import marts_of, progress_bar, show_broken_build, show_outcome
+    from lanewatch.present.findings.listing import Listing
+    from lanewatch.present.look_back import look_back_if_old
+    from lanewatch.present.notify import Notifier
 
     project = _project(args)
     if project.setting("mode") != "standalone":
@@ -44,6 +53,7 @@ def run(args: argparse.Namespace) -> int:
             f"{project.root} was not made by lanewatch, and audit would build all of it. "
             "Run `dbt build` and `lanewatch fetch` there, or name another folder."
         )
+    notifier = Notifier(project) if args.notify else None
     since = untold_since(project)
     try:
         with progress_bar(is_shown=not args.only_new) as progress:
@@ -51,7 +61,18 @@ def run(args: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         print("lanewatch: the build was stopped. Nothing is lost.", file=sys.stderr)
         raise
-    return show_outcome(project, dbt, since, args.only_new)
+    with marts_of(project, dbt) as marts:
+        if not marts:
+            show_broken_build(project, dbt)
+            if notifier:
+                notifier.tell_of_broken_build()
+            return dbt.status or 1
+        show_outcome(project, dbt, marts, since, args.only_new)
+        if notifier:
+            notifier.tell_changes(marts)
+        if not (args.only_new or args.as_of or project.setting("as_of")):
+            look_back_if_old(project, marts)
+        return dbt.status or int(args.fail_on == "warn" and Listing.read(marts).fails_on("warn"))
 
 
 def _project(args: argparse.Namespace) -> Project:

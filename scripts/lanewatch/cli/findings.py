@@ -12,6 +12,16 @@ FORMATS = ("table", "json", "junit", "github", "markdown")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, default="table", help="default: table")
     parser.add_argument("--new", action="store_true", help="only those that the last build opened")
+    add_fail_on(parser)
+
+
+def add_fail_on(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--fail-on",
+        choices=("error", "warn"),
+        default="error",
+        help="exit 1 on an unwaived finding of this severity or worse (default: error)",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -24,4 +34,4 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":  # The array has no place for it.
         print(listing.origin, file=sys.stderr)
     print(import_module(f"lanewatch.present.findings.{args.format}").render(listing, project))
-    return 1 if listing.levels["error"] else 0
+    return int(listing.fails_on(args.fail_on))

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -40,39 +40,49 @@ def progress_bar(is_shown: bool) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done - 1, total=total)
 
 
-def show_outcome(project: Project, dbt: DbtRun, since: datetime, only_new: bool) -> int:
-    """Print the outcome, write the report if the build published, and give the exit status.
+@contextmanager
+def marts_of(project: Project, dbt: DbtRun) -> Iterator[Marts | None]:
+    """The marts that this run published, if it did."""
+    with ExitStack() as stack:
+        marts = None
+        with suppress(LanewatchError):
+            marts = stack.enter_context(read_marts(project.published))
+        yield marts if marts and marts.build["build_id"] == dbt.build_id else None
+
+
+def show_broken_build(project: Project, dbt: DbtRun) -> None:
+    print("\n".join(dbt.summary).strip() or "lanewatch: the build broke.", file=sys.stderr)
+    show_errors(project, dbt)
+
+
+def show_outcome(
+    project: Project, dbt: DbtRun, marts: Marts, since: datetime, only_new: bool
+) -> None:
+    """Print the outcome, and write the report.
 
     What an earlier build opened after `since` is still news: its audit never got this far.
     """
-    if not _has_published(project, dbt):
-        print("\n".join(dbt.summary).strip() or "lanewatch: the build broke.", file=sys.stderr)
-        _show_errors(project, dbt)
-        return dbt.status or 1
-
     from lanewatch.present.report.file import write_report
 
-    with read_marts(project.published) as marts:
-        listing = Listing.read(marts).with_outages_as_one()
-        wanted = _opened_since(marts, since) | (listing.opened if only_new else set())
-        news = [
-            row
-            for row in listing.findings
-            if (row["rule"], row["subject"]) in wanted and not row["is_waived"]
-        ]
-        if not only_new:
-            print("\n".join(dbt.summary))
-        if news:
-            print(table.render(replace(listing, findings=news, only_new=True), project))
-        sys.stdout.flush()
-        if not marts.build["is_look_back"]:
-            mark_as_told(project)
-        report = write_report(marts, project)
+    listing = Listing.read(marts).with_outages_as_one()
+    wanted = _opened_since(marts, since) | (listing.opened if only_new else set())
+    news = [
+        row
+        for row in listing.findings
+        if (row["rule"], row["subject"]) in wanted and not row["is_waived"]
+    ]
+    if not only_new:
+        print("\n".join(dbt.summary))
+    if news:
+        print(table.render(replace(listing, findings=news, only_new=True), project))
+    sys.stdout.flush()
+    if not marts.build["is_look_back"]:
+        mark_as_told(project)
+    report = write_report(marts, project)
     if news or not only_new:
         print(f"The report is {report}")
     if dbt.errors:
-        _show_errors(project, dbt)
-    return dbt.status
+        show_errors(project, dbt)
 
 
 def _opened_since(marts: Marts, since: datetime) -> set[tuple[str, str]]:
@@ -86,15 +96,7 @@ def _opened_since(marts: Marts, since: datetime) -> set[tuple[str, str]]:
     return {(row["rule"], row["subject"]) for row in rows}
 
 
-def _has_published(project: Project, dbt: DbtRun) -> bool:
-    try:
-        with read_marts(project.published) as marts:
-            return bool(marts.build["build_id"] == dbt.build_id)
-    except LanewatchError:
-        return False
-
-
-def _show_errors(project: Project, dbt: DbtRun) -> None:
+def show_errors(project: Project, dbt: DbtRun) -> None:
     for error in dict.fromkeys(dbt.errors):
         lines = [plain(line.strip()) for line in _WRAPPING.sub("", error).strip().split("\n")]
         print("\n" + inert("\n".join(f"  {line}" for line in lines)), file=sys.stderr)

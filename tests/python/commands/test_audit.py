@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -12,47 +11,14 @@ from lanewatch.build import runner
 from lanewatch.cli import main
 from lanewatch.project.config import Project
 from support.projects import init, snapshot, write
-from support.published import BAD_NIGHT, edited
+from support.published import SUMMARY
 
-
-@pytest.fixture(autouse=True)
-def elsewhere(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    write(tmp_path / "lanes.txt", "recall\n")
-
-
-@pytest.fixture
-def dbt(tmp_path, monkeypatch):
-    """Makes dbt log the events given, as `(name, data)`, and then run the Python in `ending`."""
-
-    def stand_in(*events, ending=""):
-        lines = [
-            json.dumps({"info": {"name": name, "invocation_id": "tonight"}, "data": data})
-            for name, data in events
-        ]
-        script = write(tmp_path / "stand_in.py", f"print(*{lines!r}, sep='\\n')\n{ending}")
-        monkeypatch.setattr(runner, "_DBT", (sys.executable, script))
-
-    return stand_in
-
-
-@pytest.fixture
-def publish(demo, tmp_path):
-    def after(*edits):
-        tonight = "update build_history set build_id = 'tonight'"
-        project = edited(demo.project, tmp_path / "audit", BAD_NIGHT, tonight, *edits)
-        write(project / "dbt_project.yml", "vars: {lanewatch_mode: standalone}")
-        return project
-
-    return after
+pytestmark = pytest.mark.usefixtures("elsewhere")
 
 
 def failed_test(name, message):
     node = {"resource_type": "test", "node_name": name}
     return "RunResultError", {"msg": message, "node_info": node}
-
-
-SUMMARY = ("JinjaLogInfo", {"msg": "the summary"})
 
 
 def test_the_command_can_be_repeated_but_not_with_other_options(dbt, tmp_path, capsys):
@@ -94,6 +60,31 @@ def test_only_new_is_silent_about_what_is_old_or_waived(dbt, publish, capsys):
     dbt(SUMMARY, ending="exit(1)")
     assert main(["audit", "--only-new"]) == 1
     assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("edit", "fail_on", "status"),
+    [("is_waived", "error", 0), ("is_waived", "warn", 1), ("true", "warn", 0)],
+)
+def test_fail_on_warn_counts_the_warnings_that_are_not_waived(dbt, publish, edit, fail_on, status):
+    publish(
+        "delete from findings where severity = 'error'", f"update findings set is_waived = {edit}"
+    )
+    dbt(SUMMARY)
+    for command in ("audit", "findings"):
+        assert main([command, "--fail-on", fail_on]) == status
+
+
+@pytest.mark.parametrize(
+    ("age", "options", "looks_back"),
+    [(8, [], True), (6, [], False), (8, ["--as-of=2026-09-30"], False), (8, ["--only-new"], False)],
+)
+def test_only_an_old_store_gets_a_look_back(dbt, publish, capsys, age, options, looks_back):
+    clock = "(select max(as_of) from build_history)"
+    publish(f"update source_health set newest_at = {clock} - interval {age} day")
+    dbt(SUMMARY)
+    assert main(["audit", *options]) == 0
+    assert ("LOOK BACK" in capsys.readouterr().out) == looks_back
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,9 @@ HOSTILE = (
     "**z** `q` ##[error]w @team https://example.com {{ 7 * 7 }} \u202eé"
 )
 
+SUMMARY = ("JinjaLogInfo", {"msg": "the summary"})
+"""An event of dbt's log, for a stand-in to print."""
+
 # A second build, in which an error and a warning opened, an error cleared and a lane went quiet.
 BAD_NIGHT = """
     delete from build_history where build_number > 1;

@@ -52,6 +52,10 @@ class Listing:
     def levels(self) -> Counter[str]:
         return Counter(map(level, self.findings))
 
+    def fails_on(self, severity: str) -> bool:
+        """Whether an unwaived finding is that grave, or graver."""
+        return bool(self.levels["error"] or self.levels[severity])
+
     @property
     def applicable(self) -> list[Row]:
         """The rules, without those that need what the project never configured."""

@@ -8,7 +8,7 @@ from lanewatch.present.report import render_report
 from lanewatch.project.config import Project
 
 
-def write_report(marts: Marts, project: Project) -> Path:
-    report = project.published.with_name("report.html")
+def write_report(marts: Marts, project: Project, name: str = "report.html") -> Path:
+    report = project.published.with_name(name)
     write_files({report: render_report(marts).encode()}, keeps_modes=False)
     return report
