@@ -9,7 +9,7 @@ QUICK := verdicts/test_planted.py load/test_inputs.py files init registry scan s
 IS_NEW_PYTHON := $(shell $(PYTHON) -c 'import sys; print("yes" * (sys.version_info >= (3, 14)))')
 PINS := requirements/$(if $(IS_NEW_PYTHON),python3.14,build).txt
 
-.PHONY: build quick test lint lint-python test-engines test-versions bench lock
+.PHONY: build quick test lint lint-python test-engines test-versions bench docs lock
 
 build: $(VENV)/.build  ## Build the synthetic demo.
 	$(BIN)/dbt build
@@ -40,6 +40,9 @@ test-versions: $(VENV)/.test  ## Build on the oldest and the newest versions tha
 bench: $(VENV)/.test  ## Time a log beside hand-written SQL, and traces. Options go in BENCH and BENCH_TRACES.
 	$(BIN)/python -m benchmark $(BENCH)
 	$(BIN)/python -m benchmark.traces $(BENCH_TRACES)
+
+docs: $(VENV)/.build  ## Write the reference anew from the catalogs and the YAML.
+	$(BIN)/python scripts/reference.py
 
 lock:  ## Pin the newest versions that pyproject.toml allows. Run it with Python 3.11, and with 3.14.
 	$(PYTHON) scripts/lock.py

@@ -1,7 +1,7 @@
 # As the root project this builds the synthetic demo. As a package it audits its parent's stores.
 # Every var has its default in macros/settings/setting_specs.sql.
 name: lanewatch
-version: "0.1.0"
+version: "0.3.0"  # The wheel takes its version from here.
 require-dbt-version: [">=1.11.0", "<1.13.0"]
 profile: lanewatch_demo
 
@@ -24,6 +24,7 @@ on-run-end: "{{ lanewatch.finish_build(results) }}"
 models:
   lanewatch:
     +schema: lanewatch_staging
+    +docs: {show: false}
     +materialized: &table "{{ 'lanewatch_table' if target.type == 'duckdb' else 'table' }}"
     # PostgreSQL would compile the long parsing expressions, and plan new tables without statistics.
     # It also takes `install_id`, mostly one value, for a selective key, and would pair every row
@@ -71,6 +72,7 @@ models:
       +schema: lanewatch
       +materialized: "{{ 'lanewatch_mart' if target.type == 'duckdb' else 'table' }}"
       +access: public
+      +docs: {show: true}
       +contract:
         enforced: true
     audit:

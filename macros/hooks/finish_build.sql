@@ -29,7 +29,7 @@
             {% endfor %}
         {% endif %}
         {% if node.access == 'public' %}
-            {% do marts.append(node.name) %}
+            {% do marts.append(node) %}
         {% endif %}
     {% endfor %}
     {% set is_whole = not missed or ('lanewatch_load' in built and not stale and not failed) %}
@@ -67,7 +67,7 @@
 {% macro publish(marts) %}
     {% set tables = {} %}
     {% for mart in marts %}
-        {% do tables.update({mart: lanewatch.own_relation(mart) | string}) %}
+        {% do tables.update({lanewatch.relation_of(mart) | string: mart}) %}
     {% endfor %}
     {% do adapter.store_relation('lanewatch', none, [], '', 'duckdb', tables) %}
 {% endmacro %}

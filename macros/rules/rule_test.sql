@@ -7,7 +7,7 @@
         {% do lanewatch.refuse('severity.' ~ rule, 'is "' ~ severity ~ '", but must be error, warn or info') %}
     {% endif %}
     {#- A parent's `+severity` overrides the test's config. What dbt will do is what the marts say. -#}
-    {% set test = graph.nodes.get('test.lanewatch.' ~ rule) if execute %}
+    {% set test = graph.nodes.get('test.lanewatch.' ~ rule) if execute and severity != 'info' %}
     {{ return(test.config.severity | lower if test else severity) }}
 {% endmacro %}
 
@@ -22,19 +22,30 @@
 {% endmacro %}
 
 
-{#- The dbt test of one rule: its unwaived findings. A rule of severity `info` has no test. -#}
+{#-
+    The dbt test of one rule: its unwaived errors and warnings. A rule of severity `info` has no test.
+    One that was lowered to `info` keeps a test that passes, or dbt would warn of its description.
+
+    Of a failing test, dbt prints only the count and the threshold. So the threshold has the rule's
+    words as a comment.
+-#}
 {% macro rule_test(rule) %}
+    {% set spec = lanewatch.rule_catalog()[rule] %}
     {% set severity = lanewatch.rule_severity(rule) %}
+    {% set threshold = '!= 0 /* ' ~ (spec.when ~ ' Fix: ' ~ spec.fix) | replace('*', '') ~ ' */' %}
     {{ config(
-        enabled=severity != 'info',
+        enabled=severity != 'info' or spec.severity != 'info',
         severity='error' if severity == 'error' else 'warn',
+        error_if=threshold,
+        warn_if=threshold,
+        meta={'fix': spec.fix},
         tags=['lanewatch_rule'],
     ) }}
     {{ lanewatch.run_after_every_model() }}
 
     with findings as (
         select * from {{ ref('lanewatch', 'findings') }}
-        where rule = '{{ rule }}' and not is_waived
+        where rule = '{{ rule }}' and severity <> 'info' and not is_waived
     ),
 
     evidence as (

@@ -1,13 +1,14 @@
 """Replace the published copy of the marts, all at once or not at all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
 from lanewatch.errors import LanewatchError
-from lanewatch.inputs.stores.sql import literal
+from lanewatch.inputs.stores.sql import identifier, literal
 from lanewatch.marts.storage import STORAGE_VERSION
 
 _DRAFT = "lanewatch_draft"
@@ -42,6 +43,19 @@ def publishing(con: duckdb.DuckDBPyConnection, published: Path) -> Iterator[str]
             con.execute(f"detach database if exists {_DRAFT}")
         with suppress(OSError):
             _remove(draft)
+
+
+def describe(con: duckdb.DuckDBPyConnection, table: str, node: Mapping[str, Any]) -> None:
+    """Give a table and its columns the descriptions of its dbt node as comments."""
+    parts = {f"table {table}": node}
+    for name, column in node["columns"].items():
+        parts[f"column {table}.{identifier(name)}"] = column
+    comments = (
+        f"comment on {name} is {literal(part['description'].strip())};"
+        for name, part in parts.items()
+    )
+    # In one transaction, since each commit waits for the disk.
+    con.execute(f"begin; {' '.join(comments)} commit")
 
 
 def _log_of(database: Path) -> Path:

@@ -78,6 +78,12 @@ def test_every_mart_is_published_with_a_contract_and_described_columns(demo):
         assert mart["contract"]["enforced"]
         assert mart["description"]
         assert all(column["description"] for column in mart["columns"].values())
+        comments = """
+            select comment from duckdb_tables() where table_name = $1
+            union all select comment from duckdb_columns() where table_name = $1
+        """
+        described = [(part["description"].strip(),) for part in [mart, *mart["columns"].values()]]
+        assert sorted(demo.rows(comments, mart["name"])) == sorted(described)
 
 
 def test_docs_can_be_generated(demo, tmp_path):
@@ -130,6 +136,13 @@ def test_a_lying_registry_fails_the_right_tests_and_still_publishes(lied_to):
 def test_the_summary_names_each_subject_with_its_fix(lied_to):
     assert "web/wroker: The stack web names the process wroker" in lied_to.output
     assert "Fix: Declare the process or correct its name" in lied_to.output
+
+
+def test_dbts_own_message_for_a_failed_test_has_the_fix(lied_to):
+    results = json.loads((lied_to.project / "target" / "run_results.json").read_bytes())["results"]
+    [failed] = [r for r in results if r["unique_id"] == "test.lanewatch.stack_unknown_process"]
+    assert "is not declared. Fix: Declare the process" in failed["message"]
+    assert "Did not find matching node" not in lied_to.output
 
 
 def test_source_freshness_follows_the_projects_own_schema_names(lied_to):

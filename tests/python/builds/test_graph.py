@@ -88,6 +88,19 @@ def test_every_mart_has_a_guarantee(manifest, models):
     assert {test["name"] for test in tests} == {f"{mart}_is_sound" for mart in marts}
 
 
+def test_dbt_docs_show_only_the_marts(models):
+    assert all(node["docs"]["show"] == (node["access"] == "public") for node in models.values())
+
+
+def test_every_rules_test_has_its_description_and_fix(manifest):
+    tests = [node for node in manifest["nodes"].values() if "lanewatch_rule" in node["tags"]]
+    assert tests
+    for test in tests:
+        rule = macro_value("rule_catalog")[test["name"]]
+        assert test["description"].startswith(rule["when"])
+        assert test["config"]["meta"] == {"fix": rule["fix"]}
+
+
 def test_every_seed_is_described_with_its_columns(manifest):
     seeds = [node for node in manifest["nodes"].values() if node["resource_type"] == "seed"]
     specs = macro_value("seed_columns")

@@ -7,6 +7,7 @@ import venv
 from pathlib import Path
 
 import pytest
+import yaml
 
 from support.builds import CHECKOUT, build, run
 from support.installs import CLOCK, demo_install
@@ -75,6 +76,13 @@ def test_a_git_url_installs_what_the_wheel_does(repository, from_wheel, tmp_path
     from_git = install(tmp_path / "env", f"git+{repository.as_uri()}")
     assert installed_files(from_git) == installed_files(from_wheel)
     assert run([from_git / "lanewatch", "--help"], env={"PYTHONPATH": ""}).returncode == 0
+
+
+def test_the_wheel_the_dbt_project_and_the_changelog_have_one_version(from_wheel):
+    version = yaml.safe_load((CHECKOUT / "dbt_project.yml").read_bytes())["version"]
+    said = run([from_wheel / "lanewatch", "--version"], env={"PYTHONPATH": ""}).stdout
+    assert said == f"lanewatch {version}\n"
+    assert (CHECKOUT / "CHANGELOG.md").read_text("utf-8").split("\n## ")[1].startswith(version)
 
 
 def test_init_and_build_work_where_it_is_installed(from_wheel, tmp_path):

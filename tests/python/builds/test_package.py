@@ -146,3 +146,6 @@ def test_the_commands_of_the_manual_bring_the_findings_home(tmp_path):
     assert done.returncode == 1, done.stdout
     listing = done.stdout.rpartition("output/lanewatch.duckdb")[2]
     assert "scratchpad is in no registry" in listing
+    with duckdb.connect(project / "output" / "lanewatch.duckdb", read_only=True) as con:
+        comments = "select comment from duckdb_columns() where table_name = 'findings'"
+        assert ("What to do.",) in con.sql(comments).fetchall()

@@ -142,7 +142,7 @@ def test_failed_rules_set_the_exit_status_and_skip_no_model(healthy, broken, bli
 )
 def test_a_severity_can_be_set(blinded, rule, severity):
     assert blinded.rows("select severity from findings where rule = ?", rule) == [(severity,)]
-    assert blinded.results.get(rule) == DBT_RESULT[severity]
+    assert blinded.results[rule] == (DBT_RESULT[severity] or "pass")
 
 
 def test_windows_and_thresholds_can_be_set(blinded):

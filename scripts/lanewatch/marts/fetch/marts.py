@@ -10,7 +10,7 @@ from dbt_common.exceptions import DbtRuntimeError
 from lanewatch.errors import LanewatchError
 from lanewatch.inputs.stores.sql import identifier
 from lanewatch.marts.fetch.warehouse import Warehouse, open_warehouse
-from lanewatch.marts.publish import publishing
+from lanewatch.marts.publish import describe, publishing
 from lanewatch.project.config import Project
 
 _ARROW_TYPES = {
@@ -73,6 +73,7 @@ def _copy(warehouse: Warehouse, node: Any, con: duckdb.DuckDBPyConnection, table
     types = {name: column.data_type for name, column in node.columns.items()}
     columns = ", ".join(f"{identifier(name)} {data_type}" for name, data_type in types.items())
     con.execute(f"create table {table} ({columns})")
+    describe(con, table, node.to_dict())
     values = ", ".join(warehouse.column(name, data_type) for name, data_type in types.items())
     schema = pa.schema({name: _ARROW_TYPES[data_type] for name, data_type in types.items()})
     count = 0
