@@ -36,7 +36,28 @@
     {% for title, text in topics.items() if text %}
         {% do lines.append('  {:<8} {}'.format(title, text)) %}
     {% endfor %}
-    {{ return(lines) }}
+    {{ return(lines + lanewatch.summary_of_gaps()) }}
+{% endmacro %}
+
+
+{#- What the traces could not show, where that keeps a call from being seen or judged. -#}
+{% macro summary_of_gaps(most=5) %}
+    {% set query %}
+        select aspect, label, remedy, count(distinct stack), min(stack), sum(spans_missed)
+        from {{ lanewatch.own_relation('trace_coverage') }}
+        where spans_missed > 0 and aspect not in ('conversations', 'tokens')
+        group by 1, 2, 3 order by 6 desc, 1, 2, 5
+    {% endset %}
+    {% set lines, said = [], [none] %}
+    {% set rows = run_query(query) | list %}
+    {% for aspect, label, remedy, stacks, stack, spans in rows[:most] %}
+        {% do lines.append('  {:<8} {} ({:,}) in {}: {}.{}'.format(
+            'Unseen' if loop.first else '', aspect | replace('_', ' '), spans | int,
+            stack if stacks == 1 else stacks | int ~ ' stacks', label, '' if remedy in said else ' ' ~ remedy
+        )) %}
+        {% do said.append(remedy) %}
+    {% endfor %}
+    {{ return(lines + ['  {:<8} and {} more: see trace_coverage'.format('', rows[most:] | length)] if rows[most:] else lines) }}
 {% endmacro %}
 
 

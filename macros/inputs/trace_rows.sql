@@ -84,3 +84,9 @@
         else {{ lanewatch.pooled_name(name) }}
     end
 {%- endmacro %}
+
+
+{#- Whether a lane is of a `lane_kind` of stg_lanewatch__blind_spots. -#}
+{% macro is_of_kind(lane, kind) -%}
+    ({{ kind }} = '*' or position({{ kind }} || ':' in {{ lane }} || ':') = 1)
+{%- endmacro %}

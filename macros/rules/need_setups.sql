@@ -14,6 +14,7 @@
         'sizes': 'events',
         'states': 'events',
         'traces': 'traces',
+        'trace_coverage': 'traces',
         'receipts': 'receipts',
         'receipt_lanes': 'receipts',
         'saves': 'saves',

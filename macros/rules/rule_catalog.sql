@@ -36,6 +36,11 @@
                 'when': 'Recent or undated rows hold a value that cannot be read, or a state or kind that is not mapped. The verdicts that rest on them are withheld.',
                 'fix': 'Mend the writer, or map the right column or values in lanewatch_inputs.',
             },
+            'traces_not_understood': {
+                'severity': 'warn', 'subject': 'stack', 'needs': ['trace_coverage'],
+                'when': 'A service has spans of an agent, and its model calls, or a whole kind of its calls, cannot be read. Faults in them would go unseen.',
+                'fix': 'Do as the message says, and see trace_coverage for the rest. If the service is not meant to trace them, waive this.',
+            },
             'ambiguous_dates': {
                 'severity': 'error', 'subject': 'input', 'needs': ['rows'],
                 'when': 'A date such as 03/04/2026 could have the day or the month first. A guess would move rows by months.',

@@ -45,6 +45,17 @@
                 'is_for_all_stacks': 'It is set up for all stacks of this slice, so one that lacks it has lost it.',
             },
         },
+        'trace_aspects': {
+            'grain': 'One row for each turn, aspect and gap: what its record shows, and what it does not. A trace in which no call was understood has rows here, and no turn.',
+            'columns': {
+                'aspect': 'What can be known, as in `trace_coverage`.',
+                'stack, version, seen_at': 'As for the turn.',
+                'gap': 'NULL if the spans show it. Otherwise a `reason` of `trace_coverage`.',
+                'spans': 'How many spans or records the row counts. NULL counts as one.',
+                'recorder': 'The instrumentation, vendor or program that left the gap, which decides the remedy.',
+                'lane_kind': 'The prefix of the lanes that the gap hides, such as `hook`, or `*` for all. None of them is blamed for its absence from the turn.',
+            },
+        },
         'trace_calls': {
             'grain': 'One row for each call of a tool, a retriever or a memory. The columns from `has_no_later_input` on are NULL when no word of the result is missing.',
             'columns': {

@@ -56,6 +56,7 @@ judged as (
             when traffic.stack is null then 'cant_tell/no_traffic'
             when lanes.has_undated_rows or (terms.is_required and traffic.has_unknown_lanes)
                 then 'cant_tell/unreadable_events'
+            when hidden.lane is not null then 'cant_tell/uninstrumented'
             when terms.is_required then 'missing'
             when terms.is_allowed then 'allowed_unseen'
             else 'unassigned'
@@ -63,6 +64,8 @@ judged as (
     from terms
     left join lanes on terms.stack = lanes.stack and terms.lane = lanes.lane
     left join faulty on terms.stack = faulty.stack and terms.lane = faulty.lane
+    left join {{ ref('int_lanewatch__hidden_lanes') }} as hidden
+        on terms.stack = hidden.stack and terms.lane = hidden.lane
     left join traffic on terms.stack = traffic.stack
 )
 

@@ -165,3 +165,10 @@ select
         select 1 from {{ ref('int_lanewatch__deliveries') }}
         where delivery in ('reached', 'partly', 'dropped')
     ) as is_met
+
+union all
+
+select
+    'trace_coverage' as need,
+    'No recent trace of an agent was read.' as without_it,
+    exists(select 1 from {{ ref('lanewatch', 'trace_coverage') }}) as is_met

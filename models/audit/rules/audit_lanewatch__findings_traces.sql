@@ -6,8 +6,8 @@ with files as (
 
 select {{ lanewatch.finding(
     'no_evidence', 'all stores',
-    'The traces have {span_count|span|spans} and no agent spans: none is a call of a model, a tool,'
-    ~ ' a retriever or a memory.'
+    'The traces have {span_count|span|spans} and no agent spans: none could be read as a call of a'
+    ~ ' model, a tool, a retriever or a memory.'
 ) }}
 from (select cast(sum(span_count) as bigint) as span_count from files) as totals
 where span_count > 0 and not exists (select 1 from {{ ref('stg_lanewatch__trace_turns') }})

@@ -3,7 +3,7 @@
 with raised as (
     {% for topic in [
         'inputs', 'lanes', 'traces', 'breaches', 'stacks', 'coverage', 'captures', 'links',
-        'future', 'shifts', 'standing', 'ended',
+        'future', 'shifts', 'standing', 'ended', 'unread',
     ] %}
         select * from {{ ref('audit_lanewatch__findings_' ~ topic) }}
         {{ 'union all' if not loop.last }}

@@ -51,6 +51,11 @@ accounted_for as (
         lane
     from {{ ref('int_lanewatch__tool_offers') }}
     where offer_status <> 'offered'
+    union
+    select
+        stack,
+        lane
+    from {{ ref('int_lanewatch__hidden_lanes') }}
 )
 
 select

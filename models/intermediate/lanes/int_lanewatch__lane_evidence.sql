@@ -97,6 +97,10 @@ offers as (
     group by lane
 ),
 
+hidden as (
+    select distinct lane from {{ ref('int_lanewatch__hidden_lanes') }}
+),
+
 external_producers as (
     select * from {{ ref('stg_lanewatch__external_producers') }}
 ),
@@ -138,7 +142,7 @@ select
     coalesce(scanned.mention_count, 0) as mention_count,
     coalesce(offers.is_offered, false) as is_offered,
     coalesce(not offers.is_offered, false) as is_withdrawn,
-    coalesce(offers.is_uninstrumented, false) as is_uninstrumented,
+    coalesce(offers.is_uninstrumented, false) or hidden.lane is not null as is_uninstrumented,
     external_producers.lane is not null as has_external_producer
 from names
 left join declared on names.lane = declared.lane
@@ -147,5 +151,6 @@ left join postdated on names.lane = postdated.lane
 left join receipted on names.lane = receipted.lane
 left join scanned on names.lane = scanned.lane
 left join offers on names.lane = offers.lane
+left join hidden on names.lane = hidden.lane
 left join external_producers on names.lane = external_producers.lane
 left join retired on names.lane = retired.lane

@@ -94,3 +94,39 @@ models:
       - name: last_called_at
         data_type: timestamp
         description: Its last call in the window.
+
+  - name: trace_coverage
+    description: >
+      One row per stack, version and thing that traces can show, in the window of lane_calls: what
+      could be seen, and what would show the rest?
+    columns:
+      - name: stack
+        data_type: string
+        description: The run mode.
+      - name: version
+        data_type: string
+        description: The version of the service or the agent, if it is recorded.
+      - name: aspect
+        data_type: string
+        description: Such as model_calls, tool_calls, retrievals, prompts, offers, results, conversations or tokens.
+      - name: spans_shown
+        data_type: bigint
+        description: The spans or records that showed it.
+      - name: spans_missed
+        data_type: bigint
+        description: Those that should have shown it, and did not.
+      - name: reason
+        data_type: string
+        description: "The commonest cause: unknown_convention, no_span, not_exported, content_off, cut, partial or not_recorded."
+      - name: label
+        data_type: string
+        description: The reason in plain words.
+      - name: remedy
+        data_type: string
+        description: The switch or the exported field that would show it, if there is one.
+      - name: last_shown_at
+        data_type: timestamp
+        description: The start of the last turn that showed it.
+      - name: last_missed_at
+        data_type: timestamp
+        description: The start of the last turn that did not.

@@ -11,10 +11,13 @@ offering as (
     where is_offered
 ),
 
--- A call that cannot be read may have been of any lane.
+-- A call that cannot be read, or was not exported, may have been of any lane.
 with_unreadable_calls as (
-    select distinct turn_id from ({{ lanewatch.trace_rows('trace_calls') }}) as calls
+    select turn_id from ({{ lanewatch.trace_rows('trace_calls') }}) as calls
     where lane is null or call_id is null
+    union
+    select turn_id from {{ ref('stg_lanewatch__blind_spots') }}
+    where lane_kind = '*'
 ),
 
 turns as (

@@ -113,6 +113,18 @@ turnless as (
     from masks
     inner join bits on masks.word = bits.word
     where masks.mask_turn is null and (masks.lane_mask & bits.lane_bit) <> 0
+),
+
+-- Nor is a lane absent where the record would not have shown it.
+blind as (
+    select distinct
+        blind_spots.stack,
+        coalesce(blind_spots.version, '') as version,
+        cast(blind_spots.seen_at as date) as day,
+        bits.lane
+    from {{ ref('stg_lanewatch__blind_spots') }} as blind_spots
+    inner join bits on {{ lanewatch.is_of_kind('bits.lane', 'blind_spots.lane_kind') }}
+    where blind_spots.lane_kind <> '*'
 )
 
 select summed.*
@@ -121,4 +133,8 @@ left join turnless
     on
         summed.install_id = turnless.install_id and summed.lane = turnless.lane
         and summed.day = turnless.day
-where turnless.lane is null or summed.seen_turns > 0
+left join blind
+    on
+        summed.stack = blind.stack and coalesce(summed.version, '') = blind.version
+        and summed.day = blind.day and summed.lane = blind.lane
+where (turnless.lane is null and blind.lane is null) or summed.seen_turns > 0

@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('traces_not_understood') }}
