@@ -4,7 +4,7 @@ import hashlib
 import re
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -12,11 +12,13 @@ from typing import IO, Any, Generic, TypeVar
 
 from lanewatch.files.content import BLOCK_BYTES, CutOffError, FileError
 from lanewatch.files.find import files_in
+from lanewatch.files.frames import Frames
 from lanewatch.files.json_records import Fault, JsonRecords, open_json
 
 WRITING_SECONDS = 3600
 """A file that ends in the middle of a record is waited for this long after its last change."""
 
+Records = JsonRecords | Frames
 _Item = TypeVar("_Item")
 _OFFSET_BITS = 40
 _EDGE_BYTES = 4096
@@ -72,9 +74,12 @@ class Follower(Generic[_Item]):
             self._number += 1
             has_lines = False
             try:
-                with open_json(path) as file:
-                    has_lines = _resume(file, mark, movable)
-                    yield from self._rest(file, mark)
+                with self._open(path) as file:
+                    records = self._split(file, path)
+                    has_lines = _resume(file, mark, movable) and isinstance(records, JsonRecords)
+                    records.seek(mark.position)
+                    yield from self._rest(records, mark)
+                    mark.last_digest = _tail_digest(file, mark.position)
             except FileError as error:
                 if isinstance(error.__cause__, FileNotFoundError) and not path.is_symlink():
                     continue  # It was rotated away just now, and is read under its new name.
@@ -90,16 +95,29 @@ class Follower(Generic[_Item]):
         paths = {mark.number: Path(mark.path) for mark in self.bookmarks}
         kept = (place for place in sorted(places) if place >> _OFFSET_BITS in paths)
         for number, wanted in groupby(kept, key=lambda place: place >> _OFFSET_BITS):
-            with suppress(FileError), open_json(paths[number]) as file:
-                records = JsonRecords(file)
+            with suppress(FileError), self._open(paths[number]) as file:
+                records = self._split(file, paths[number])
                 for place in wanted:
                     records.seek(place % (1 << _OFFSET_BITS))
                     with suppress(ValueError, StopIteration):
                         start, end, value, _ = next(records)
                         yield place, end - start, self._read(value)
 
-    def _rest(self, file: IO[bytes], mark: Bookmark) -> Iterator[tuple[int, int, list[_Item]]]:
-        for start, end, value, fault in JsonRecords(file):
+    def _open(self, path: Path) -> AbstractContextManager[IO[bytes]]:
+        return open_json(path)
+
+    def _split(self, file: IO[bytes], path: Path) -> Records:
+        """The records of a file that has just been opened."""
+        if _CONTROL.search(file.read(_EDGE_BYTES)):
+            raise FileError(path, "is binary, in a format that lanewatch does not know", "")
+        file.seek(0)
+        return JsonRecords(file)
+
+    def _count(self, items: list[_Item]) -> int:
+        return len(items)
+
+    def _rest(self, records: Records, mark: Bookmark) -> Iterator[tuple[int, int, list[_Item]]]:
+        for start, end, value, fault in records:
             if fault and fault is not Fault.NOT_JSON:
                 mark.problem = mark.problem or fault
                 if fault is Fault.UNFINISHED:
@@ -109,19 +127,15 @@ class Follower(Generic[_Item]):
             except ValueError:
                 mark.bad_records += 1
             else:
-                mark.span_count += len(items)
+                mark.span_count += self._count(items)
                 yield mark.number << _OFFSET_BITS | start, end - start, items
             mark.position = end
-        mark.last_digest = _tail_digest(file, mark.position)
         if mark.bad_records and not mark.span_count:
             mark.problem = mark.problem or self._unknown
 
 
 def _resume(file: IO[bytes], mark: Bookmark, movable: dict[str, list[Bookmark]]) -> bool:
     """Go past what was read of this content, under any name. Says if its first line has ended."""
-    if _CONTROL.search(file.read(_EDGE_BYTES)):
-        raise FileError(Path(mark.path), "is binary, as protobuf and compressed frames are", "")
-    file.seek(0)
     mark.first_digest = _digest((line := file.readline(BLOCK_BYTES)).strip())
     alike = movable.get(mark.first_digest, [])
     old = min(alike, key=lambda each: each.path != mark.path, default=None)

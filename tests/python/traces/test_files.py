@@ -174,26 +174,27 @@ def test_a_trace_whose_first_part_is_gone_drops_nothing_and_counts_once(tmp_path
     assert "dropped" not in {row[4] for row in found}
 
 
+BINARY = bytes(range(1, 99))
 PROTOBUF = b"\0\0\1\x20\n\x9d\x02\n\x17\n\x15\n\x0cservice.name\x12\x05\n\x03web"
 
 
 @pytest.mark.parametrize(
     ("content", "problem"),
     [
-        (PROTOBUF, "is binary, as protobuf"),
-        (b'{"runs": ["a secret"]}\n', "holds no spans in a shape"),
+        (BINARY, "is binary, in a format"),
+        (b'{"notes": ["a secret"]}\n', "holds no spans in a shape"),
         (b'{\n "resourceSpans": [{"a secret', "is damaged or cut off"),
     ],
 )
 def test_a_file_that_cannot_be_read(tmp_path, content, problem):
     write(tmp_path / "traces" / "bad", content)
-    with pytest.raises(AssertionError, match=f"bad {problem}.*Export traces as OTLP JSON") as error:
+    with pytest.raises(AssertionError, match=f"bad {problem}.*docs/exports.md") as error:
         Audit(tmp_path)
     assert "secret" not in str(error.value)
 
 
 def test_what_cannot_be_read_beside_what_can_is_a_finding(tmp_path, calls):
-    write(tmp_path / "traces" / "bad", PROTOBUF)
+    write(tmp_path / "traces" / "bad", BINARY)
     write(tmp_path / "traces" / "good", LINES[:900] + b"\n" + LINES)
     audit = Audit(tmp_path)
     assert audit.calls() == calls

@@ -220,12 +220,30 @@ MLFLOW = Convention(
     documents=("mlflow.spanOutputs",),
 )
 
+EXPORT = Convention(
+    kinds={"export.kind": {kind.value: kind for kind in Kind}},
+    model=("export.model",),
+    offers=("export.input", "export.tools"),
+    system=("export.system",),
+    messages=("export.input",),
+    reply=("export.output",),
+    parameters=("export.parameters", "export.input"),
+    input_tokens=("export.input_tokens",),
+    output_tokens=("export.output_tokens",),
+    cache_reads=("export.cached_tokens",),
+    call_id=("export.call_id",),
+    result=("export.output",),
+    query=("export.input",),
+    documents=("export.output",),
+)
+"""The columns of a vendor's row, under the names that `formats` gives them."""
+
 STORED_INPUT = ("previous_response_id", "conversation", "cached_content", "cachedContent")
 """The `parameters` that name input which the provider holds."""
 OMITS_DOCUMENTS = ("opentelemetry.instrumentation.genai.anthropic",)
 """Instrumentations that leave a message's search results out of the span, with no trace of them."""
 
-CONVENTIONS = (GEN_AI, STRANDS, VERCEL_AI, GOOGLE_ADK, OPENINFERENCE, OPENLLMETRY, MLFLOW)
+CONVENTIONS = (GEN_AI, STRANDS, VERCEL_AI, GOOGLE_ADK, OPENINFERENCE, OPENLLMETRY, MLFLOW, EXPORT)
 
 
 def _merged() -> Convention:

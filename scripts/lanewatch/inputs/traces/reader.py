@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from lanewatch.inputs.traces.assembly import assemble
 from lanewatch.inputs.traces.conventions import Kind
 from lanewatch.inputs.traces.rows import Labels, rows_of
 from lanewatch.inputs.traces.source import Record, Source
@@ -78,10 +79,12 @@ class Reader:
                 gathering.move_to_end(trace_id)
                 trace.places.add(record.place)
                 trace.last_seen = self._bytes_read
-            if span.kind is Kind.OTHER:
+            if span.kind is Kind.OTHER and not span.part:
                 kept = span.attributes.keys() & self._labels.attributes
                 span.attributes = {key: span.attributes[key] for key in kept}
-            trace.spans[span.span_id] = span
+            key = span.span_id + span.part
+            if key not in trace.spans or _rank(span) >= _rank(trace.spans[key]):
+                trace.spans[key] = span
             trace.size += record.size // len(record.spans)
         if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
             self._progress(f"traces: {self._bytes_read / 1e6:,.0f} MB read")
@@ -90,16 +93,21 @@ class Reader:
     def _keep(self, trace_id: str, trace: _Gathered) -> None:
         reading = self._next_reading
         self._next_reading += 1
+        spans = assemble(trace.spans.values())
         try:
-            rows = list(rows_of(trace.spans, self._labels))
+            rows = list(rows_of(spans, self._labels)) if spans else []
         except RecursionError:  # A value is nested too deeply to be read.
-            for span in trace.spans.values():
+            for span in spans.values():
                 span.keep_only_names()
-            rows = list(rows_of(trace.spans, self._labels))
+            rows = list(rows_of(spans, self._labels))
         for role, row in rows:
             self._state.add(MEASURED[role], row | {"reading": reading})
         whole = Reading(reading, trace_id, trace.size, list(trace.spans), list(trace.places))
         self._state.add(READINGS, whole._asdict())
+
+
+def _rank(span: Span) -> tuple[int, int]:
+    return span.revision, -len(span.left_out)
 
 
 def _covered(readings: list[Reading], span_ids: Iterable[str]) -> list[int]:

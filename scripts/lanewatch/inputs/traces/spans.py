@@ -1,12 +1,14 @@
 """A span, whichever format it came in."""
 
 import base64
+import hashlib
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from lanewatch.inputs.traces.conventions import CHOICE_EVENTS, MESSAGE_EVENTS, Kind, kind_of
+from lanewatch.inputs.traces.conventions import CHOICE_EVENTS, MESSAGE_EVENTS, Keys, Kind, kind_of
 from lanewatch.inputs.traces.values import decoded
 
 ATTRIBUTE_LIMIT = 128
@@ -18,6 +20,7 @@ Json = dict[str, Any]
 Event = tuple[str, Json]
 
 _NAME_CHARS = 128
+_PLAIN_ID = re.compile(r"[\w.:-]{1,128}", re.ASCII)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MESSAGE_ROLES = {
     f"gen_ai.{role}.message": role for role in ("system", "user", "assistant", "tool")
@@ -38,6 +41,16 @@ class Span:
     kind: Kind
     attributes: dict[str, Any]
     resource: Mapping[str, Any]
+    export: str | None = None
+    """The product that it was exported from, if that may have left something out."""
+    left_out: Keys = ()
+    """What the export lacks: its `input`, `output` or `metadata`, or `spans` next to it."""
+    children: int = 0
+    """The export says that it has at least so many."""
+    part: str = ""
+    """Set on a record that only adds to the span of its id, or with no id to its whole trace."""
+    revision: int = 0
+    """Of two records of one span, that with the higher one stands."""
 
     def add_events(self, events: Iterable[Event]) -> None:
         """Make attributes of the events that hold messages. An exception's text is left behind."""
@@ -68,27 +81,40 @@ def new_span(
     *,
     is_error: bool,
     has_lost_attributes: bool,
+    export: str | None = None,
+    left_out: Keys = (),
 ) -> Span:
     """From the ids of the trace, the span and its parent, and its start and end, as written."""
     trace, own, parent = ids
     if not isinstance(name := name or "", str) or not isinstance(resource, dict):
         raise TypeError("it is no span")
+    spell = _vendor_id if export in ("langfuse", "langsmith") else _hex_id
     span = Span(
-        _hex_id(trace, 32),
-        _hex_id(own, 16),
-        _hex_id(parent, 16) if parent and parent.strip("0") else None,
+        spell(trace, 32),
+        spell(own, 16),
+        spell(parent, 16) if parent and str(parent).strip("0") else None,
         name,
-        _nanoseconds(times[0]),
-        _nanoseconds(times[1]),
+        nanoseconds(times[0]),
+        nanoseconds(times[1]),
         is_error,
         has_lost_attributes,
         kind_of(name, attributes),
         attributes,
         resource,
+        export,
+        left_out,
     )
     if span.kind is not Kind.OTHER:
         span.add_events(events)
     return span
+
+
+def trace_fields(trace_id: str, resource: Json, export: str) -> Span:
+    """The row of a trace, in an export that keeps its session or its release apart."""
+    trace_id = _vendor_id(trace_id, 32)
+    return Span(
+        trace_id, "", None, "", 0, 0, False, False, Kind.OTHER, {}, resource, export, part="trace"
+    )
 
 
 def _message(role: str, event: dict[str, Any]) -> dict[str, Any]:
@@ -97,18 +123,29 @@ def _message(role: str, event: dict[str, Any]) -> dict[str, Any]:
     message = {"role": role, "content": decoded(body.get("content"))}
     if role == "tool":
         message["tool_call_id"] = body.get("id")
+    elif asks := body.get("tool_calls"):
+        message["tool_calls"] = decoded(asks)
     return message
 
 
-def _hex_id(text: str, digits: int) -> str:
-    """An id in lower-case hex, which some write in capitals, in base64 or without its zeros."""
+def _vendor_id(text: str, digits: int) -> str:
+    """As the product shows it. But its users may choose any text, and then a digest is kept."""
+    if _PLAIN_ID.fullmatch(text):
+        return text
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:digits]
+
+
+def _hex_id(text: str | int, digits: int) -> str:
+    """An id in lower-case hex, which some write in capitals, in base64 or as a number."""
+    if isinstance(text, int):
+        return f"{abs(text):0{digits}x}"
     if text[-1] == "=":
         return base64.urlsafe_b64decode(text).hex()
     number = int(text, 16)
     return text.lower() if len(text) == digits else f"{number:0{digits}x}"
 
 
-def _nanoseconds(time: Any) -> int:
+def nanoseconds(time: Any) -> int:
     """A count of them, or ISO 8601, which is UTC if it names no zone."""
     if isinstance(time, str) and time and not time.isdigit():
         moment = datetime.fromisoformat(time)

@@ -80,6 +80,8 @@ class Trace:
     def unread_until(self) -> int:
         """The last time at which a model call may hide in a span that could not be read."""
         lost = (s for s in self.spans.values() if s.has_lost_attributes and s.kind is Kind.OTHER)
+        if any("spans" in span.left_out for span in self.spans.values()):
+            return 2**63
         return max([*(s.start for s in lost), *(agent.end for agent in self.idle_agents), -1])
 
     @cached_property

@@ -13,7 +13,9 @@ import msgspec
 from lanewatch.inputs.load.names import has_name_form, normal_name, without_secret
 from lanewatch.inputs.traces.conventions import LISTS, Keys
 
-_MARK = r"[\[<(](?i:redacted|scrubbed|masked|filtered|hidden|not s[a-z]+\b)[^\]>)]{0,60}[\]>)]"
+_MARK = (
+    r"[\[<(](?i:redacted|scrubbed|masked|filtered|hidden|elided|not s[a-z]+\b)[^\]>)]{0,60}[\]>)]"
+)
 _REDACTION = re.compile(_MARK)
 _WORDS_FOR_REDACTED = {"__REDACTED__", "REDACTED", "redacted", "***", "****"}
 _LONGEST_REDACTION = 80

@@ -7,15 +7,26 @@ database has `TABLES`, `VALUES` and `spans(row)`.
 from collections.abc import Iterator
 from typing import Any
 
-from lanewatch.inputs.traces.formats import flat, jaeger, mlflow, otlp, phoenix
+from lanewatch.inputs.traces.formats import (
+    clickhouse,
+    flat,
+    jaeger,
+    langfuse,
+    langsmith,
+    mlflow,
+    mlflow_json,
+    otlp,
+    phoenix,
+    phoenix_api,
+)
 from lanewatch.inputs.traces.spans import Span
 
-FORMATS = (otlp, jaeger, flat)
+FORMATS = (otlp, jaeger, clickhouse, langfuse, langsmith, mlflow_json, phoenix_api, flat)
 LAYOUTS = {"phoenix": phoenix, "mlflow": mlflow}
 MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError, OverflowError, RecursionError)
 """What a reader may raise for a record that is not as it expects."""
 
-_WRAPPERS = ("data", "trace", "result")
+_WRAPPERS = ("data", "trace", "result", "spans", "runs", "traces")
 
 
 def spans_in(value: Any) -> list[Span]:
@@ -30,6 +41,8 @@ def _spans(value: Any) -> Iterator[Span]:
     if isinstance(value, list):
         for element in value:
             yield from _spans(element)
+    elif not isinstance(value, dict):
+        raise TypeError("it is no object")
     elif found := next((each for each in FORMATS if each.recognises(value)), None):
         yield from found.spans(value)
     elif value != {}:

@@ -1,8 +1,9 @@
-"""OTLP JSON, as the SDKs, a Collector and Tempo write it. Metrics and logs may share its file."""
+"""OTLP JSON, as the SDKs, a Collector and Tempo write it. Metrics may share its file."""
 
 from collections.abc import Iterator
 from typing import Any
 
+from lanewatch.inputs.traces.formats import logs
 from lanewatch.inputs.traces.spans import ERROR_CODES, Json, Span, new_span
 
 _SIGNALS = {"resourceSpans", "batches", "resourceLogs", "resourceMetrics"}
@@ -16,8 +17,7 @@ def spans(record: Json) -> Iterator[Span]:
     for batch in record.get("resourceSpans") or record.get("batches") or ():
         resource = _attributes(batch.get("resource") or {})
         for scope in batch.get("scopeSpans") or batch.get("instrumentationLibrarySpans") or ():
-            library = (scope.get("scope") or scope.get("instrumentationLibrary") or {}).get("name")
-            origin = resource | {"otel.scope.name": library} if library else resource
+            origin = resource | scope_of(scope.get("scope") or scope.get("instrumentationLibrary"))
             for found in scope.get("spans") or ():
                 lost = found.get("droppedAttributesCount"), found.get("droppedEventsCount")
                 events = found.get("events") or ()
@@ -31,6 +31,24 @@ def spans(record: Json) -> Iterator[Span]:
                     is_error=(found.get("status") or {}).get("code") in ERROR_CODES,
                     has_lost_attributes=not {None, 0, "0"}.issuperset(lost),
                 )
+    for batch in record.get("resourceLogs") or ():
+        for scope in batch.get("scopeLogs") or ():
+            for log in scope.get("logRecords") or ():
+                yield from logs.message(
+                    (log.get("traceId"), log.get("spanId")),
+                    log.get("eventName"),
+                    int(log.get("timeUnixNano") or 0) or log.get("observedTimeUnixNano"),
+                    _attributes(log),
+                    _plain(log.get("body") or {}),
+                    has_lost_attributes=bool(int(log.get("droppedAttributesCount") or 0)),
+                )
+
+
+def scope_of(scope: Json | None) -> Json:
+    """The instrumentation's name and version, as attributes of the resource."""
+    return {
+        f"otel.scope.{key}": scope[key] for key in ("name", "version") if scope and scope.get(key)
+    }
 
 
 def _attributes(owner: Json, key: str = "attributes") -> Json:

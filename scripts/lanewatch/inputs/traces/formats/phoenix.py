@@ -1,12 +1,12 @@
 """The table `spans` of Phoenix's database."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from lanewatch.inputs.traces.conventions import ANY
 from lanewatch.inputs.traces.formats import flat
 from lanewatch.inputs.traces.spans import ATTRIBUTE_LIMIT, Json, Span
+from lanewatch.inputs.traces.values import decoded
 
 TABLES = {"spans": {"trace_rowid", "attributes"}, "traces": {"project_rowid"}}
 VALUES = {
@@ -21,7 +21,7 @@ _WHOLE_VALUES = {"metadata", *ANY.result, *ANY.messages, *ANY.request, *ANY.offe
 
 
 def spans(row: Json) -> Iterator[Span]:
-    nested = json.loads(row["attributes"] or "{}")
+    nested = dict(decoded(row["attributes"]) or {})
     attributes = dict(_dotted(nested, ""))
     attributes.setdefault("openinference.span.kind", row["span_kind"])
     nested.pop("metadata", None)
@@ -29,11 +29,12 @@ def spans(row: Json) -> Iterator[Span]:
         {
             **row,
             "attributes": attributes,
-            "events": json.loads(row["events"] or "[]"),
+            "events": row["events"],
             "resource": {"service.name": row["project"]},
             # Phoenix does not keep this count, and moves a few attributes to columns.
             "dropped_attributes_count": _count_values(nested) >= ATTRIBUTE_LIMIT - 4,
-        }
+        },
+        "phoenix",
     )
 
 
