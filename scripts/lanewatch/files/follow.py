@@ -13,7 +13,7 @@ from typing import IO, Any, Generic, TypeVar
 from lanewatch.files.content import BLOCK_BYTES, CutOffError, FileError
 from lanewatch.files.find import files_in
 from lanewatch.files.frames import Frames
-from lanewatch.files.json_records import Fault, JsonRecords, open_json
+from lanewatch.files.json_records import Fault, JsonRecords, open_json, parse_json
 
 WRITING_SECONDS = 3600
 """A file that ends in the middle of a record is waited for this long after its last change."""
@@ -63,7 +63,7 @@ class Follower(Generic[_Item]):
         self.bookmarks: list[Bookmark] = []
 
     def new_items(self) -> Iterator[tuple[int, int, list[_Item]]]:
-        stamps = {str(path): _stamp(path) for path in files_in(self._root)}
+        stamps = {str(path): _stamp(path) for path in self._files()}
         self.bookmarks = [m for m in self._known if m.stamp and m.stamp == stamps.get(m.path)]
         done = {mark.path for mark in self.bookmarks}
         movable: dict[str, list[Bookmark]] = {}
@@ -103,6 +103,9 @@ class Follower(Generic[_Item]):
                         start, end, value, _ = next(records)
                         yield place, end - start, self._read(value)
 
+    def _files(self) -> Iterator[Path]:
+        return files_in(self._root)
+
     def _open(self, path: Path) -> AbstractContextManager[IO[bytes]]:
         return open_json(path)
 
@@ -111,7 +114,10 @@ class Follower(Generic[_Item]):
         if _CONTROL.search(file.read(_EDGE_BYTES)):
             raise FileError(path, "is binary, in a format that lanewatch does not know", "")
         file.seek(0)
-        return JsonRecords(file)
+        return JsonRecords(file, self._parse)
+
+    def _parse(self, record: bytes) -> Any:
+        return parse_json(record)
 
     def _count(self, items: list[_Item]) -> int:
         return len(items)
@@ -132,6 +138,10 @@ class Follower(Generic[_Item]):
             mark.position = end
         if mark.bad_records and not mark.span_count:
             mark.problem = mark.problem or self._unknown
+
+
+def file_number(place: int) -> int:
+    return place >> _OFFSET_BITS
 
 
 def _resume(file: IO[bytes], mark: Bookmark, movable: dict[str, list[Bookmark]]) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lanewatch.errors import LanewatchError
 from lanewatch.files.find import files_in
+from lanewatch.inputs.agents.logs import agent_at
 from lanewatch.inputs.stores import open_store
 from lanewatch.inputs.stores.faults import ForbiddenStoreError, MissingStoreError
 from lanewatch.inputs.traces.databases import LAYOUTS, product_of
@@ -15,8 +16,10 @@ _FILES_TO_TRY = 50
 
 
 def trace_format(path: Path) -> str | None:
-    """`otlp`, `phoenix` or `mlflow`, or None if `path` holds no traces."""
+    """The `format` of a preset, such as `otlp`, or None if `path` holds no traces."""
     with suppress(LanewatchError, OSError):
+        if agent := agent_at(path):
+            return agent.session.AGENT
         if database := database_at(path):
             with open_store(database) as store:
                 return product_of(store)

@@ -18,6 +18,8 @@ from lanewatch.inputs.traces.source import Bookmark
 from lanewatch.project.package import macro_value
 
 READINGS, BOOKMARKS = "trace_readings", "trace_bookmarks"
+COPIES, SESSIONS = "log_copies", "log_sessions"
+"""Of a coding agent's logs: each reading of a turn, and each file as far as it has been read."""
 MEASURED = {role: f"measured_{role}" for role in macro_value("trace_roles")}
 """The table of each role."""
 
@@ -28,6 +30,9 @@ _COLUMNS = {
     | {"span_ids": pa.list_(_TEXT), "places": pa.list_(_COUNT)},
     BOOKMARKS: {each.name: _COUNT if each.type is int else _TEXT for each in fields(Bookmark)}
     | {"method": _TEXT},
+    COPIES: {"reading": _COUNT, "started_at": _TYPES["time"], "steps": _COUNT}
+    | {"is_copy": _TYPES["flag"], "conversation_id": _TEXT},
+    SESSIONS: {"reading": _COUNT, "number": _COUNT, "session": _TEXT},
 } | {
     MEASURED[role]: {name: _TYPES.get(form, _TEXT) for name, form in spec["forms"].items()}
     | {"reading": _COUNT}
@@ -54,9 +59,8 @@ def ensure_tables(workspace: Workspace) -> None:
 
 def follow_rename(workspace: Workspace, stores: Sequence[str]) -> None:
     """Where one name has left the settings and one has come, they are the same store."""
-    kept = {
-        name for (name,) in workspace.run(f"select distinct store from {workspace.name(READINGS)}")
-    }
+    queries = (f"select store from {workspace.name(table)}" for table in (READINGS, COPIES))
+    kept = {name for (name,) in workspace.run(" union ".join(queries))}
     old, new = kept - set(stores), set(stores) - kept
     if len(old) == len(new) == 1:
         with workspace.transaction():
@@ -73,7 +77,7 @@ class State:
         self._buffers: dict[str, list[Row]] = defaultdict(list)
 
     def next_reading(self) -> int:
-        return self._after("reading", READINGS)
+        return max(self._after("reading", table) for table in (READINGS, COPIES, SESSIONS))
 
     def next_file_number(self) -> int:
         return self._after("number", BOOKMARKS)
@@ -90,7 +94,12 @@ class State:
         run(f"delete from {name(BOOKMARKS)} where store = ?", self._store)
         for mark in bookmarks:
             self.add(BOOKMARKS, asdict(mark) | {"path": printable(mark.path), "method": method})
-        self._flush()
+        self.flush()
+        run(
+            f"delete from {name(SESSIONS)} where store = $1"
+            f" and number not in (select number from {name(BOOKMARKS)} where store = $1)",
+            self._store,
+        )
         run(
             f"update {name(MEASURED['trace_calls'])} set has_missing_spans = true"
             f" where not has_missing_spans and store = $1 and trace_id in (select trace_id"
@@ -101,11 +110,18 @@ class State:
     def add(self, table: str, row: Row) -> None:
         self._buffers[table].append(row)
         if len(self._buffers[table]) >= _BUFFER_ROWS:
-            self._flush()
+            self.flush()
+
+    def add_all(self, table: str, rows: list[Row], reading: int) -> None:
+        for row in rows:
+            row["reading"] = reading
+        self._buffers[table] += rows
+        if len(self._buffers[table]) >= _BUFFER_ROWS:
+            self.flush()
 
     def divided_traces(self, since: int) -> Iterator[list[Reading]]:
         """The readings of each trace that has several, if one of them is `since` or later."""
-        self._flush()
+        self.flush()
         rows = self._workspace.run(
             f"""
             with divided as (
@@ -126,16 +142,20 @@ class State:
             yield list(readings)
 
     def forget(self, readings: Sequence[int]) -> None:
-        self._flush()
+        self.flush()
         with self._workspace.lend("lanewatch_rows", pa.table([pa.array(readings, _COUNT)], ["id"])):
-            for table in (READINGS, *MEASURED.values()) if readings else ():
+            for table in (READINGS, COPIES, SESSIONS, *MEASURED.values()) if readings else ():
                 name = self._workspace.name(table)
                 self._workspace.run(f"delete from {name} where reading in (from lanewatch_rows)")
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         while self._buffers:
             table, rows = self._buffers.popitem()
-            columns = pa.Table.from_pylist(rows, pa.schema(_COLUMNS[table]))
+            if not rows:
+                continue
+            given = set().union(*rows)
+            schema = pa.schema((k, v) for k, v in _COLUMNS[table].items() if k in given)
+            columns = pa.Table.from_struct_array(pa.array(rows, pa.struct(schema)))
             with self._workspace.lend("lanewatch_rows", columns):
                 self._workspace.run(
                     f"insert into {self._workspace.name(table)} by name"
