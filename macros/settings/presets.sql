@@ -1,6 +1,6 @@
 {#-
     A preset is the macro `<name>_preset` in macros/presets/<name>.sql, with `_` for each `-` of its
-    name. It is found by that ending, so there is no list to keep. docs/presets.md describes its parts.
+    name. It is found by that ending, so there is no list to keep. CONTRIBUTING.md describes its parts.
 -#}
 {% macro preset_names() %}
     {% set names = [] %}

@@ -1,6 +1,6 @@
 {#-
     The roles of traces, with the form of each column. This is their one definition: what Python
-    measures, the raw tables, `lanewatch measure` and staging all follow it. docs/roles.md says what
+    measures, the raw tables, `lanewatch measure` and staging all follow it. `trace_role_words` says what
     each column means.
 
     key: what makes two rows one, as when a trace was measured twice.

@@ -1,6 +1,6 @@
 {#-
     The one vocabulary. For each verdict, in the order of its `case`: the code, the label and what it
-    means. Its place in the list is its row in docs/verdicts.md.
+    means. Its place in the list is its row in docs/reference/verdicts.md.
 -#}
 {% macro verdict_words() %}
     {% set unknown = "can't tell" %}

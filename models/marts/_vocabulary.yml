@@ -17,7 +17,7 @@ models:
         description: The verdict in plain words.
       - name: table_row
         data_type: bigint
-        description: The row of its table in docs/verdicts.md.
+        description: The row of its table in docs/reference/verdicts.md.
       - name: meaning
         data_type: string
         description: What it means, in a sentence.

@@ -16,6 +16,10 @@ data_tests:
   description: 'Recent or undated rows hold a value that cannot be read, or a state or kind that is not
     mapped. The verdicts that rest on them are withheld. Fix: Mend the writer, or map the right column
     or values in lanewatch_inputs.'
+- name: traces_not_understood
+  description: 'A service has spans of an agent, and its model calls, or a whole kind of its calls, cannot
+    be read. Faults in them would go unseen. Fix: Do as the message says, and see trace_coverage for the
+    rest. If the service is not meant to trace them, waive this.'
 - name: ambiguous_dates
   description: 'A date such as 03/04/2026 could have the day or the month first. A guess would move rows
     by months. Fix: Set lanewatch_date_order to dmy (day first) or mdy (month first) in dbt_project.yml.'

@@ -11,7 +11,7 @@ from lanewatch.project.package import Macros, macro_value
 
 @dataclass(frozen=True)
 class Preset:
-    """docs/presets.md describes each part."""
+    """CONTRIBUTING.md describes each part."""
 
     name: str
     title: str

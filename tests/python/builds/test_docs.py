@@ -7,40 +7,36 @@ import shutil
 import pytest
 
 from lanewatch.project.package import macro_value
+from reference import generated_files
 from support.builds import BIN, CHECKOUT, run
-from support.manual import DOCS, ON_PATH, blocks, page
+from support.manual import DOCS, ON_PATH, blocks
 from support.projects import write
 
 
-def test_every_verdict_is_in_its_table(demo):
-    rows = page("verdicts").splitlines()
-    for row, status, reason, meaning in demo.rows(
-        "select table_row, status, reason, meaning from vocabulary"
-    ):
-        start = f"| {row} | `{status}` |" + (f" `{reason}` |" if reason else "")
-        assert any(line.startswith(start) and meaning in line for line in rows), start
+def test_the_reference_is_current():
+    stale = [file for file, text in generated_files().items() if file.read_text("utf-8") != text]
+    assert not stale, "Run `make docs`."
 
 
-def test_every_rule_is_described_with_its_severity(demo):
-    described = re.findall(r"^\| `(\w+)` \((\w+);", page("rules"), re.MULTILINE)
-    assert sorted(described) == demo.rows("select rule, severity from rule_status order by 1")
+def test_every_column_of_a_role_of_traces_is_explained_once():
+    for role, spec in macro_value("trace_roles").items():
+        explained = ", ".join(macro_value("trace_role_words")[role]["columns"]).split(", ")
+        assert sorted(explained) == sorted(spec["forms"].keys() - {"turn_id", "trace_id"}), role
 
 
-def test_every_rule_is_described_with_the_fix_that_its_findings_give():
-    described = re.findall(r"^\| `(\w+)` \(.*\| (.*) \|$", page("rules"), re.MULTILINE)
-    assert dict(described) == {r: spec["fix"] for r, spec in macro_value("rule_catalog").items()}
+def test_the_pages_that_the_code_names_exist():
+    files = [
+        f for folder in ("macros", "models", "scripts") for f in (CHECKOUT / folder).rglob("*.*")
+    ]
+    sources = b"\n".join(file.read_bytes() for file in files if file.suffix != ".pyc")
+    named = {name.decode() for name in re.findall(rb"(?<![\w/])docs/[\w/-]+\.md", sources)}
+    assert named
+    assert not {name for name in named if not (CHECKOUT / name).exists()}
 
 
-def test_every_setting_is_described_with_its_default():
-    described = dict(re.findall(r"^\| `lanewatch_(\w+)` \|(.*?)\|", page("settings"), re.MULTILINE))
-    specs = macro_value("setting_specs")
-    assert described.keys() == specs.keys()
-    for name, spec in specs.items():
-        if spec["default"]:
-            assert described[name].strip() == str(spec["default"])
-
-
-@pytest.mark.parametrize("file", [CHECKOUT / "README.md", *DOCS.glob("*.md")], ids=lambda f: f.name)
+@pytest.mark.parametrize(
+    "file", [*CHECKOUT.glob("*.md"), *DOCS.rglob("*.md")], ids=lambda file: file.name
+)
 def test_links_lead_somewhere(file):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", file.read_text("utf-8")):
         target = file.parent / path if path else file

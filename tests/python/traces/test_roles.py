@@ -6,8 +6,6 @@ import pyarrow.parquet as pq
 import pytest
 
 from lanewatch import cli
-from lanewatch.project.package import macro_value
-from support.manual import page
 from support.memory_stores import unpack
 from support.projects import init, write
 from support.replay import ProjectReplay
@@ -207,10 +205,3 @@ def test_tables_of_ones_own_can_play_the_roles_and_what_they_lack_blames_nothing
     assert message.startswith("2 rows of trace_calls")
     states = dict(staged(replay, "int_lanewatch__turns", "select turn_id, log_state from {}"))
     assert states == {"r1": "whole", "r2": "unfinished"}
-
-
-def test_every_column_is_documented():
-    sections = {part.split()[0]: part for part in page("roles").split("\n## ")}
-    for role, spec in macro_value("trace_roles").items():
-        columns = spec["forms"].keys() - {"turn_id", "trace_id"}
-        assert not [name for name in columns if f"`{name}`" not in sections[role]]
