@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from lanewatch.inputs.traces.assembly import assemble
 from lanewatch.inputs.traces.conventions import Kind
 from lanewatch.inputs.traces.rows import Labels, rows_of
+from lanewatch.inputs.traces.scattered import in_batches
 from lanewatch.inputs.traces.source import Record, Source
 from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.state import MEASURED, READINGS, Reading, State
@@ -47,12 +48,9 @@ class Reader:
         while gathering:
             self._keep(*gathering.popitem(last=False))
 
-        replaced: list[int] = []
-        for batch in _batches(self._state.divided_traces(first_reading)):
-            replaced += self._unite(batch, source)
-        self._state.forget(replaced)
+        self._state.forget(list(self._unite(self._state.divided_traces(first_reading), source)))
 
-    def _unite(self, traces: list[list[Reading]], source: Source) -> Iterator[int]:
+    def _unite(self, traces: Iterable[list[Reading]], source: Source) -> Iterator[int]:
         """Read each trace again as a whole. Gives the readings that then add nothing."""
         apart: dict[str, list[Reading]] = {}
         for *earlier, latest in traces:
@@ -60,14 +58,13 @@ class Reader:
                 yield from covered
             else:
                 apart[latest.trace_id] = [*earlier, latest]
-        places = {place for each in apart.values() for reading in each for place in reading.places}
-        gathering: OrderedDict[str, _Gathered] = OrderedDict()
-        for record in source.records_at(places):
-            wanted = [span for span in record.spans if span.trace_id in apart]
-            self._gather(record._replace(spans=wanted), gathering)
-        for trace_id, trace in gathering.items():
-            self._keep(trace_id, trace)
-            yield from _covered(apart[trace_id], trace.spans)
+        for records in in_batches(list(apart.values()), source, 2 * WINDOW_BYTES):
+            gathering: OrderedDict[str, _Gathered] = OrderedDict()
+            for record in records:
+                self._gather(record, gathering)
+            for trace_id, trace in gathering.items():
+                self._keep(trace_id, trace)
+                yield from _covered(apart[trace_id], trace.spans)
 
     def _gather(self, record: Record, gathering: OrderedDict[str, _Gathered]) -> None:
         self._bytes_read += record.size
@@ -113,15 +110,3 @@ def _rank(span: Span) -> tuple[int, int]:
 def _covered(readings: list[Reading], span_ids: Iterable[str]) -> list[int]:
     known = set(span_ids)
     return [each.reading for each in readings if known.issuperset(each.span_ids)]
-
-
-def _batches(traces: Iterable[list[Reading]]) -> Iterator[list[list[Reading]]]:
-    batch: list[list[Reading]] = []
-    size = 0
-    for readings in traces:
-        batch.append(readings)
-        size += sum(reading.size for reading in readings)
-        if size >= 4 * WINDOW_BYTES:
-            yield batch
-            batch, size = [], 0
-    yield batch
