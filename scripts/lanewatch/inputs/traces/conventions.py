@@ -146,7 +146,10 @@ VERCEL_AI = Convention(
 )
 
 GOOGLE_ADK = Convention(
-    span_names={"call_llm": Kind.MODEL, "execute_tool (merged)": Kind.OTHER},
+    span_names={
+        "call_llm": Kind.MODEL,
+        **_all(Kind.OTHER, "execute_tool (merged)", "(merged tools)"),
+    },
     offers=("gcp.vertex.agent.llm_request",),
     messages=("gcp.vertex.agent.llm_request",),
     reply=("gcp.vertex.agent.llm_response",),

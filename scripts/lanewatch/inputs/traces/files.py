@@ -26,7 +26,8 @@ _BARE_REQUEST = re.compile(
 _TELLTALE = re.compile(
     rb'"(?:resourceSpans|scopeSpans|spanID|exportSource|parentObservationId)"\s*:'
     rb'|"span_id"\s*:[^{]{0,999}"start_time\w*"\s*:.{0,999}?"attributes"\s*:\s*\{'
-    rb'|\A\[?"?[\d :.-]{29}"?[\t,] ?"?[0-9a-f]{32}"?[\t,] ?"?[0-9a-f]{16}\b|\x07TraceId\x06String',
+    rb'|\A\[?"?[\d :.-]{29}"?[\t,] ?"?[0-9a-f]{32}"?[\t,] ?"?[0-9a-f]{16}\b'
+    rb'|\x07TraceId\x06String|"TraceId", "SpanId"',
     re.DOTALL,
 )
 """JSON that is cut off or wrapped in an unknown way, a manifest of Langfuse's, or a dump of

@@ -36,6 +36,11 @@ def spans(record: Json) -> Iterator[Span]:
         yield from logs.message(ids, row["eventname"], start, attributes, row["body"])
         return
     attributes = _attributes(row["spanattributes"])
+    is_cut = not attributes and row["spanattributes"] not in (
+        None,
+        {},
+        "{}",
+    )  # As by a spreadsheet.
     events = [(each["Name"], each["Attributes"]) for each in row.array("events")]
     events += zip(row.array("eventsname"), row.array("eventsattributes"), strict=False)
     known = {
@@ -43,7 +48,7 @@ def spans(record: Json) -> Iterator[Span]:
         "otel.scope.name": row["scopename"],
         "otel.scope.version": row["scopeversion"],
     }
-    left_out: Keys = () if "spanattributes" in row else ("metadata",)
+    left_out: Keys = () if "spanattributes" in row and not is_cut else ("metadata",)
     if not ("events" in row or "eventsattributes" in row or any(map(_is_content, attributes))):
         left_out += ("input", "output")  # They may be in the events.
     yield new_span(
@@ -55,7 +60,7 @@ def spans(record: Json) -> Iterator[Span]:
         _attributes(row["resourceattributes"]) | present(known),
         is_error=row["statuscode"] in ERROR_CODES,
         # The table has no count of what was dropped, so a full span may have lost some.
-        has_lost_attributes=max(len(attributes), len(events)) >= ATTRIBUTE_LIMIT,
+        has_lost_attributes=is_cut or max(len(attributes), len(events)) >= ATTRIBUTE_LIMIT,
         export="clickhouse",
         left_out=left_out,
     )

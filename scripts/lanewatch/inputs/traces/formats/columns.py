@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
+from warnings import catch_warnings
 
 from lanewatch.inputs.traces.spans import Json, nanoseconds
 from lanewatch.inputs.traces.values import decoded
@@ -55,10 +56,14 @@ def present(values: Json) -> Json:
 
 
 def _structured(value: Any) -> Any:
-    """ClickHouse and pandas write a map or an array into a cell as Python would print it."""
+    """ClickHouse and pandas write a map or an array into a cell as Python would print it.
+
+    In TSV, ClickHouse escapes JSON once more, as Python would inside quotes.
+    """
     if isinstance(value := decoded(value), str) and value[:1] + value[-1:] in ("{}", "[]"):
-        with suppress(ValueError, SyntaxError, MemoryError):
-            return ast.literal_eval(value)
+        is_escaped_json = value.lstrip("[").startswith('{"')
+        with suppress(ValueError, SyntaxError, MemoryError), catch_warnings(action="ignore"):
+            return decoded(ast.literal_eval(f"'{value}'" if is_escaped_json else value))
     return value
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from lanewatch.inputs.traces.conventions import Kind
 from lanewatch.inputs.traces.formats.columns import Row, mapping, present
-from lanewatch.inputs.traces.spans import ATTRIBUTE_LIMIT, Json, Span, new_span, trace_fields
+from lanewatch.inputs.traces.spans import ATTRIBUTE_LIMIT, Event, Json, Span, new_span, trace_fields
 from lanewatch.inputs.traces.values import decoded
 
 _KINDS = {
@@ -62,6 +62,7 @@ def _observation(row: Row) -> Span:
     given, gave = (None if side in cut else value for side, value in content.items())
     left_out = [side for side in content if side in cut or side not in row]
     fields = {"export.input": given, "export.output": gave}
+    events = _events(given, gave) if "gen_ai.operation.name" in own else []
     if kind is Kind.MODEL:
         fields = _of_generation(row, metadata, given, gave)
     elif kind is Kind.AGENT:
@@ -77,7 +78,7 @@ def _observation(row: Row) -> Span:
         row["name"],
         (start := row.time("starttime"), row.time("endtime") or start),
         own | {"export.kind": kind} | {k: v for k, v in fields.items() if v not in (None, "")},
-        (),
+        events,
         _resource(row, metadata, row["tracename"]),
         is_error=row["level"] == "ERROR",
         has_lost_attributes=(
@@ -113,6 +114,16 @@ def _of_generation(row: Row, metadata: Json, given: Any, gave: Any) -> Json:
             "export.cached_tokens": _tokens(row, "cache"),
         }
     )
+
+
+def _events(given: Any, gave: Any) -> list[Event]:
+    """Messages that were span events: Langfuse lists their attributes, whose values are text."""
+    messages, choice = _messages(given), mapping(gave)
+    is_packed = all(str(each.get("content")).startswith('[{"') for each in messages)
+    if not messages or not (isinstance(choice.get("message"), str) or (is_packed and not gave)):
+        return []
+    events = [(f"gen_ai.{each.get('role')}.message", each) for each in messages]
+    return [*events, ("gen_ai.choice", choice)] if choice else events
 
 
 def _messages(value: Any) -> list[Json]:

@@ -4,8 +4,8 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
+from lanewatch.inputs.traces.formats.columns import mapping
 from lanewatch.inputs.traces.spans import Json, Span, new_span
-from lanewatch.inputs.traces.values import decoded
 
 
 def message(
@@ -22,8 +22,7 @@ def message(
     name = name or attributes.get("event.name") or ""
     if not (trace and own and name.startswith("gen_ai.")):
         return
-    body = decoded(body)
-    event = attributes | (body if isinstance(body, dict) else {"content": body})
+    event = attributes | (mapping(body) or {"content": body or None})
     part = new_span(
         (trace, own, None),
         name,
