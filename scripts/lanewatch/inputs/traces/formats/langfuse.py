@@ -155,11 +155,17 @@ def _is_cut(value: Any, row: Row) -> bool:
 
 
 def _metadata(row: Row) -> tuple[Json, bool]:
-    """Less the values that were cut, and whether there were none."""
+    """Less the values that were cut, and whether all that is read of it is there."""
     pairs = zip(row.array("metadatanames"), row.array("metadatavalues"), strict=False)
     given = row.mapping("metadata") or dict(pairs)
-    whole = {k: v for k, v in given.items() if not isinstance(v, str) or len(v) != _CUT_CHARS}
-    return whole, len(whole) == len(given) and ("metadata" in row or "metadatanames" in row)
+    cut = {
+        key
+        for key, value in given.items()
+        if isinstance(value, str) and len(value) == _CUT_CHARS and not mapping(value)
+    }
+    is_whole = not any(key.startswith(("attributes", "resourceAttributes", "tools")) for key in cut)
+    whole = {key: value for key, value in given.items() if key not in cut}
+    return whole, is_whole and ("metadata" in row or "metadatanames" in row)
 
 
 def _under(metadata: Json, name: str) -> Json:
