@@ -86,6 +86,7 @@ models:
       history:
         build_history: *mart
         finding_history: *mart
+        incidents: *mart
         status_changes: *mart
 
 seeds:

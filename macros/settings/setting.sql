@@ -58,6 +58,9 @@
     {% elif spec.takes == 'columns'
         and (value is string or value is mapping or value is not sequence or value | select('string') | select | list != value) %}
         {{ return('a list of column names, such as [workspace]') }}
+    {% elif spec.takes == 'url'
+        and not modules.re.fullmatch('(?i:https?)://[^\\s/?#{}@\\\\]+[/?#](?=.*[{](turn|trace)_id[}])\\S*', value | string) %}
+        {{ return('an http or https address with no password, and {turn_id} or {trace_id} after its host') }}
     {% elif spec.takes == 'zone' and value not in modules.pytz.all_timezones %}
         {{ return('an IANA time zone, such as Europe/Paris') }}
     {% elif spec.takes == 'time_format' and not lanewatch.is_standalone() %}

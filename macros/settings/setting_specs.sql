@@ -45,6 +45,14 @@
             'takes': 'mapping', 'default': {},
             'sets': "A rule's severity, as `{launcher_silent: error}`.",
         },
+        'owners': {
+            'takes': 'mapping', 'default': {},
+            'sets': 'Who owns the findings on each subject, as `{"cron/*": batch-team}`. The longest pattern wins, and an owner in the lane registry comes first.',
+        },
+        'turn_url': {
+            'takes': 'url', 'default': none,
+            'sets': "A turn's address in your tracing tool, with `{turn_id}` or `{trace_id}` in it. The report links ids to it.",
+        },
         'as_of': {
             'takes': 'time', 'default': none,
             'sets': 'The time that ends every window, in UTC unless it has an offset. Unset, it is the start of the run.',

@@ -46,7 +46,7 @@ models:
         description: The lane that it is about, if it is about one.
       - name: owner
         data_type: string
-        description: That lane's owner in the registry.
+        description: That lane's owner in the registry, or else by lanewatch_owners.
       - name: fault_rule
         data_type: string
         description: For outage and fault_ended, the rule of the fault itself.

@@ -3,18 +3,17 @@
 
 -- depends_on: {{ ref('lanewatch', 'build_history') }}
 -- depends_on: {{ ref('lanewatch', 'event_kinds') }}
--- depends_on: {{ ref('lanewatch', 'finding_evidence') }}
--- depends_on: {{ ref('lanewatch', 'lane_delivery') }}
+-- depends_on: {{ ref('lanewatch', 'incidents') }}
+-- depends_on: {{ ref('lanewatch', 'lane_costs') }}
 -- depends_on: {{ ref('lanewatch', 'lane_producers') }}
--- depends_on: {{ ref('lanewatch', 'lane_usage') }}
 -- depends_on: {{ ref('lanewatch', 'provenance_daily') }}
 -- depends_on: {{ ref('lanewatch', 'provenance_keys') }}
 -- depends_on: {{ ref('lanewatch', 'scan_coverage') }}
 -- depends_on: {{ ref('lanewatch', 'shift_days') }}
+-- depends_on: {{ ref('lanewatch', 'stack_versions') }}
 -- depends_on: {{ ref('lanewatch', 'status_changes') }}
 -- depends_on: {{ ref('lanewatch', 'turn_lanes') }}
 -- depends_on: {{ ref('lanewatch', 'unlogged_turns') }}
 -- depends_on: {{ ref('lanewatch', 'vocabulary') }}
--- depends_on: {{ ref('stg_lanewatch__trace_model_calls') }}
 
 select true as is_passed

@@ -103,3 +103,20 @@ models:
       - name: build_number
         data_type: bigint
         description: The number of that build.
+
+  - name: incidents
+    description: >
+      One row per time that a rule of errors or warnings had a subject in the last 180 days, open or
+      ended. It includes faults that the rows show and no build saw.
+    columns:
+      - {name: rule, data_type: string, description: The name of the rule.}
+      - {name: subject, data_type: string, description: What it was about.}
+      - {name: severity, data_type: string, description: "The rule's severity: error or warn."}
+      - {name: started_at, data_type: timestamp, description: "Its first bad row, or else the build that opened it."}
+      - {name: ended_at, data_type: timestamp, description: "Its last bad row, or the build that cleared it. NULL while open."}
+      - {name: is_outage, data_type: boolean, description: Whether a build reported it as a total loss.}
+      - {name: is_waived, data_type: boolean, description: Whether it is open and a waiver covers it.}
+      - {name: turns, data_type: bigint, description: Its turns in finding_evidence. NULL if it has no evidence.}
+      - {name: saves, data_type: bigint, description: Its saves in finding_evidence. NULL if it has no evidence.}
+      - {name: versions, data_type: string, description: The versions of the agent that it hit.}
+      - {name: owner, data_type: string, description: "Its owner today, as in findings."}

@@ -135,7 +135,7 @@ select
     found.since_at,
     found.coincides_with,
     found.lane,
-    lanes.owner,
+    coalesce(lanes.owner, {{ lanewatch.owner_of('found.subject', 'found.lane') }}) as owner,
     found.fault_rule
 from with_outages as found
 left join producers on found.lane = producers.lane and producers.place = 1

@@ -108,6 +108,7 @@ select
     ] %}
         cast(sum({{ amount }}) as bigint) as {{ amount }},
     {% endfor %}
+    max(case when has_turn and not is_unsized then own_chars end) as peak_chars,
     count(log_chars) as filled_turns,
     sum(log_chars) as log_chars,
     min(first_at) as first_at,

@@ -45,6 +45,11 @@ select
     unreadable_rows,
     ambiguous_rows,
     tokens,
+    placed_chars,
+    placed_tokens,
+    chars_without_tokens,
+    rows_sized_by_tokens,
+    unsized_rows,
     first_at,
     last_at
 from edges

@@ -98,13 +98,16 @@ models:
         description: Its characters, also those nested in another lane's text. NULL if a row has no size.
       - name: additive_chars
         data_type: bigint
-        description: Its characters without the nested ones. Use this one to sum across lanes.
+        description: What it added to the prompts, each text once. Sum this across lanes.
       - name: unit
         data_type: string
         description: "The unit of its budget: chars, or tokens of 4 characters."
       - name: amount
         data_type: bigint
         description: chars in that unit, rounded up.
+      - name: peak_amount
+        data_type: bigint
+        description: The amount of its largest turn.
       - name: budget
         data_type: bigint
         description: Its budget for one turn in that unit. NULL if it has no numeric one.

@@ -75,3 +75,11 @@ models:
       - name: label
         data_type: string
         description: The verdict in plain words, from the vocabulary.
+
+  - name: stack_versions
+    description: One row per stack and version of the agent that the log or the traces name.
+    columns:
+      - {name: stack, data_type: string, description: "The stack, or NULL for events that have none."}
+      - {name: version, data_type: string, description: The version.}
+      - {name: first_seen_at, data_type: timestamp, description: "Its first event, in UTC."}
+      - {name: last_seen_at, data_type: timestamp, description: "Its last event, in UTC."}

@@ -74,6 +74,7 @@ select
             then {{ lanewatch.try_integer('merged.budget') }}
     end as budget_limit,
     coalesce(units.unit, 'chars') as unit,
-    case when units.unit = 'tokens' then 4 else 1 end as chars_per_unit
+    case when units.unit = 'tokens' then {{ lanewatch.chars_per_token() }} else 1 end
+        as chars_per_unit
 from merged
 left join units on merged.lane = units.lane

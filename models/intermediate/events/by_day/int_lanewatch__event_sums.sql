@@ -52,6 +52,15 @@ select
     {{ lanewatch.total('has_bad_value or is_lane_unknown or day is null') }} as unreadable_rows,
     {{ lanewatch.total('is_date_ambiguous') }} as ambiguous_rows,
     cast(sum(tokens) as bigint) as tokens,
+    -- What the rows add to a prompt. The text of a nested row is another lane's.
+    cast(sum(case
+        when is_nested then 0 else coalesce(chars, tokens * {{ lanewatch.chars_per_token() }})
+    end) as bigint) as placed_chars,
+    cast(sum(case when is_nested then 0 * tokens else tokens end) as bigint) as placed_tokens,
+    {{ lanewatch.total('not is_nested and tokens is null', 'chars') }} as chars_without_tokens,
+    {{ lanewatch.total('not is_nested and chars is null and tokens > 0') }} as rows_sized_by_tokens,
+    {{ lanewatch.total('not (is_nested or is_failed) and coalesce(chars, tokens) is null') }}
+        as unsized_rows,
     min(occurred_at) as first_at,
     max(occurred_at) as last_at,
     max(event_number) as last_number,

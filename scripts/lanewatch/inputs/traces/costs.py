@@ -1,6 +1,6 @@
 """Count how much of a turn's prompts each call and each tool's definition takes up.
 
-Only a prompt that was answered and recorded whole is counted, as in `lane_costs_daily`.
+Only a prompt that was answered and recorded whole is counted, as in `int_lanewatch__prompt_parts`.
 """
 
 from collections import Counter, defaultdict
@@ -10,9 +10,10 @@ from typing import Any
 
 from lanewatch.inputs.traces.conventions import Kind
 from lanewatch.inputs.traces.matching import Texts
+from lanewatch.inputs.traces.messages import as_sent
 from lanewatch.inputs.traces.steps import Fetch, ModelCall, Step
 from lanewatch.inputs.traces.trace import Trace
-from lanewatch.inputs.traces.values import as_name, leaves
+from lanewatch.inputs.traces.values import as_name
 
 Counts = dict[str, Any]
 Sizes = dict[ModelCall, int]
@@ -25,8 +26,12 @@ def measure_definitions(models: Sequence[ModelCall]) -> dict[str, Counts]:
     for model in models:
         sizes.update(model.offers)
         prompts.update(model.offers.keys() if _is_counted(model) else ())
+    has_counted = any(map(_is_counted, models))
     return {
-        f"{Kind.TOOL}:{as_name(tool)}": {"definition_chars": size, "prompts_offered": prompts[tool]}
+        f"{Kind.TOOL}:{as_name(tool)}": {
+            "definition_chars": size,
+            "prompts_offered": prompts[tool] if has_counted else None,
+        }
         for tool, size in sizes.items()
     }
 
@@ -97,7 +102,7 @@ def _results(
             taken[label] += 1
             if taken[label] <= len(calls):
                 size = sizes[calls[-taken[label]]]
-                size[model] = size.get(model, 0) + sum(map(len, leaves(result.payload)))
+                size[model] = size.get(model, 0) + len(as_sent(result.payload))
     return sizes
 
 

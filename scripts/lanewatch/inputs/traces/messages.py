@@ -32,6 +32,7 @@ _NO_TEXT = {
     *("role", "type", "id", "name", "finish_reason", "model", "tools", "tool_choice"),
     *("signature", "thought_signature", "http_options", "labels", "cache_control"),
 }
+_TEXT_PART = {"type", "text", "value", "content"}
 _SPECIAL_KEYS = _RESULTS | _ASKS | _ATTACHMENTS | _SYSTEM_KEYS
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
@@ -161,7 +162,7 @@ class Messages:
         call_id, payload = _text(node, _CALL_IDS), first(node, _PAYLOADS)
         self.has_unseen_part |= is_redacted(payload)
         self.results.append(Result(call_id, _text(node, _TOOL_NAMES), payload))
-        self.parts.append(Part(Voice.RESULT, "".join(leaves(payload))))
+        self.parts.append(Part(Voice.RESULT, as_sent(payload)))
         self._by_id.setdefault(call_id, []).append(self.results[-1])
 
     def _add_asks(self, node: Any) -> None:
@@ -183,6 +184,14 @@ def read_messages(value: Any, system: Any = None) -> Messages:
     if system is not None and not messages.system:
         messages.add(decoded(system), messages.system)
     return messages
+
+
+def as_sent(payload: Any) -> str:
+    """A tool's result as the model reads it, which for JSON is with its keys and punctuation."""
+    parts = payload if isinstance(payload, list) else [payload]
+    if all(isinstance(part, dict) and part.keys() <= _TEXT_PART for part in parts):
+        return "".join(as_sent(first(part, ("text", "value", "content"))) for part in parts)
+    return payload if isinstance(payload, str) else "" if payload is None else _compact(payload)
 
 
 def offered_tools(value: Any) -> Offers:

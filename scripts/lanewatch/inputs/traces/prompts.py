@@ -33,6 +33,7 @@ def measure_model_call(model: ModelCall) -> Counts:
         "reply_chars": sum(map(len, model.said)) if model.said or model.asks else None,
     }
     sizes = measure_prompt(model.prompt) if model.is_visible else {}
+    sizes["definition_chars"] = sum(filter(None, model.offers.values())) or None
     return counts | _tokens(model)._asdict() | sizes
 
 

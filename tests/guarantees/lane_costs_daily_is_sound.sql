@@ -1,0 +1,4 @@
+{{ lanewatch.guarantees(
+    'lane_costs_daily',
+    key=['stack', 'lane', 'day'],
+) }}

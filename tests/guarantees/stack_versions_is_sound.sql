@@ -1,0 +1,4 @@
+{{ lanewatch.guarantees(
+    'stack_versions',
+    key=['stack', 'version'],
+) }}
