@@ -42,11 +42,12 @@
 {#-
     The select list of one measure's rows, which are counts of a day or of a part of one.
     `amount` is the bad trials, or the sum of a size's logarithm, which a heavy tail cannot carry away.
-    A column that is not `given` is that of the relation, if it is in `has`.
+    A column that is not `given` is that of the relation, if it is in `has`. So is the
+    measure, if it has no `name`.
 -#}
 {% macro measure(name, subject, trials, amount, has=[]) -%}
     {%- set given = kwargs -%}
-    '{{ name }}' as measure,
+    {{ "'" ~ name ~ "' as" if name }} measure,
     install_id,
     {{ subject }} as subject,
     {%- for column in ['stack', 'lane', 'kind', 'source', 'size_band', 'slices', 'version', 'model'] %}

@@ -4,6 +4,8 @@
         ['lane_went_quiet', 'required_lane_missing'],
         ['lane_may_have_stopped', 'required_lane_missing'],
         ['lane_may_have_stopped', 'lane_went_quiet'],
+        ['lane_went_quiet', 'system_prompt_lost'],
+        ['lane_may_have_stopped', 'system_prompt_lost'],
         ['lane_differs_by_stack', 'required_lane_missing'],
         ['lane_size_shifted', 'lane_truncated'],
         ['lane_size_shifted', 'lane_went_empty'],

@@ -149,6 +149,33 @@
                 'fix': 'Shorten what the lane carries or raise its cap. If it is cut by design, waive this.',
             },
         },
+        'Prompts': {
+            'system_prompt_lost': {
+                'severity': 'warn', 'subject': 'stack/system', 'needs': ['traces', 'instructions'],
+                'when': 'An agent has its instructions on some model calls and lacks them on others: after a tool result, on follow-ups, or since a date.',
+                'fix': 'Open that turn in your traces, and mend the code that rebuilds or trims the messages. If the instructions were removed on purpose, waive this.',
+            },
+            'history_lost': {
+                'severity': 'warn', 'subject': 'stack/history', 'needs': ['traces', 'follow_ups'],
+                'when': 'Follow-ups carry none of their earlier turns and no summary, though the same agent used to or does in another stack.',
+                'fix': 'Check that the history is saved and loaded under the id of the conversation. If these turns are meant to stand alone, waive this.',
+            },
+            'history_repeated': {
+                'severity': 'warn', 'subject': 'stack/history', 'needs': ['traces', 'histories'],
+                'when': 'Prompts hold whole earlier exchanges more often than they took place.',
+                'fix': 'Save only the new messages of each turn, and let either your code or the framework add the history.',
+            },
+            'prompt_cut': {
+                'severity': 'warn', 'subject': 'stack', 'needs': ['traces', 'token_counts'],
+                'when': 'The tokens that the model read stop growing with the text that was sent. Some servers cut a long prompt and report no error.',
+                'fix': "Raise the server's context size, such as num_ctx in Ollama, or send less.",
+            },
+            'model_calls_failing': {
+                'severity': 'warn', 'subject': 'stack/model', 'needs': ['traces', 'model_calls'],
+                'when': 'On a clear share of turns, a call of the model fails and no retry succeeds.',
+                'fix': "Read the error of that turn in your traces. Check the prompt's size, the quota and the model's name.",
+            },
+        },
         'Receipts': {
             'receipt_claim_not_logged': {
                 'severity': 'error', 'subject': 'lane', 'needs': ['turns', 'receipt_lanes'],

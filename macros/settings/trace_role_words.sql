@@ -22,6 +22,7 @@
             'columns': {
                 'model_call_id, called_at, model': 'The id and start of its span, and the model that was asked.',
                 'agent, is_nested, offers_checksum': 'Who called: the agent or the node of a graph, whether inside a tool call, and a checksum of the names of the offered tools.',
+                'system_checksum': 'A checksum of 16 bits of the first 64 letters of the instructions. NULL if they have fewer.',
                 'is_failed, is_cancelled': 'It ended in an error before the model wrote anything, and that was because the caller gave up.',
                 'shows_input, is_input_cut, has_stored_input': 'Its prompt was recorded as text, a part of that record was lost, or the provider adds input that it holds.',
                 'input_tokens, cached_tokens, output_tokens': 'All that the model read, the part of it that went through a cache, and what it wrote.',

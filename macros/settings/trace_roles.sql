@@ -24,6 +24,7 @@
             'forms': dict(of_turn, **{
                 'model_call_id': 'id', 'called_at': 'time', 'model': 'name',
                 'agent': 'name', 'is_nested': 'flag', 'offers_checksum': 'number',
+                'system_checksum': 'number',
                 'is_failed': 'flag', 'is_cancelled': 'flag',
                 'shows_input': 'flag', 'is_input_cut': 'flag', 'has_stored_input': 'flag',
                 'input_tokens': 'number', 'cached_tokens': 'number', 'output_tokens': 'number',

@@ -111,6 +111,13 @@
             ('cant_tell/unseen_input', unknown, 'The model may have had input that the trace does not show.'),
             ('dropped/left_out', 'dropped', 'The later model inputs are whole, and hold none of it.'),
         ],
+        'model_call': [
+            ('cant_tell/cancelled', unknown, 'The caller gave up before the model wrote anything.'),
+            ('failed/retried', 'failed, then retried', 'It ended in an error, and a later call for the same request did not.'),
+            ('failed', 'failed', 'It ended in an error before the model wrote anything.'),
+            ('answered', 'answered', 'A reply or its tokens were recorded.'),
+            ('cant_tell/no_reply', unknown, 'Neither a reply nor an error was recorded.'),
+        ],
         'launcher': [
             ('module', 'module', 'It is not an executable, and so is not graded.'),
             ('in_no_stack', 'in no stack', 'It starts something, and no stack lists it.'),

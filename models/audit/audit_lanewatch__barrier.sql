@@ -15,5 +15,6 @@
 -- depends_on: {{ ref('lanewatch', 'turn_lanes') }}
 -- depends_on: {{ ref('lanewatch', 'unlogged_turns') }}
 -- depends_on: {{ ref('lanewatch', 'vocabulary') }}
+-- depends_on: {{ ref('lanewatch', 'model_calls') }}
 
 select true as is_passed

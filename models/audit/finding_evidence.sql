@@ -31,6 +31,10 @@ calls as (
     from {{ ref('int_lanewatch__deliveries') }}
 ),
 
+prompts as (
+    select * from {{ ref('audit_lanewatch__prompt_trials') }}
+),
+
 results as (
     select
         *,
@@ -56,6 +60,10 @@ results as (
         'dropped_calls': "trials.delivery = 'dropped'",
         'partial_calls': "trials.delivery in ('dropped', 'partly')",
     }),
+    ('prompts', 'faults.measure = trials.measure and faults.subject = trials.subject', dict.fromkeys([
+        'turns_losing_instructions', 'turns_without_instructions', 'turns_without_history',
+        'turns_repeating_history', 'turns_with_cut_prompt', 'turns_with_failed_model',
+    ], 'trials.is_bad')),
     ('results', of_source, {
         'empty_saves': 'trials.empty_saves = 1',
         'saves_without_memory': 'trials.saves_without_memory = 1',

@@ -17,6 +17,7 @@ OF_THE_LOADER = {
     "source_health.location",  # a file there, a schema here
     "source_health.store",
     "lane_calls.store",
+    "model_calls.store",
     # The warehouse has had two builds, and the loader's project one.
     "build_history",
     "finding_history",

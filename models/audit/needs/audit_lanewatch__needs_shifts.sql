@@ -30,6 +30,28 @@ with judged_rules as (
     union all
 {% endfor %}
 
+{% for need, rule, without_it in [
+    ('instructions', 'system_prompt_lost', 'No stack has enough recorded prompts with instructions.'),
+    ('follow_ups', 'history_lost', 'No stack has enough recorded follow-ups, under a conversation id, of an agent that is known to carry history.'),
+    ('histories', 'history_repeated', 'No stack has enough recorded prompts with earlier exchanges.'),
+    ('token_counts', 'prompt_cut', 'No stack has enough recorded prompts with a count of input tokens.'),
+    ('model_calls', 'model_calls_failing', 'No stack has enough calls of one model.'),
+] %}
+    select
+        '{{ need }}' as need,
+        '{{ without_it }}' as without_it,
+        exists(
+            select 1 from {{ ref('audit_lanewatch__prompt_trials') }} as trials
+            inner join {{ ref('audit_lanewatch__measure_catalog') }} as catalog
+                on trials.measure = catalog.measure
+            where catalog.rule = '{{ rule }}'
+            group by trials.measure, trials.subject, catalog.least_count
+            having count(*) >= catalog.least_count
+        ) as is_met
+
+    union all
+{% endfor %}
+
 select
     'lane_baseline' as need,
     'No lane has a baseline of 50 whole turns in one stack.' as without_it,

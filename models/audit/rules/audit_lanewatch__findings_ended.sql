@@ -6,6 +6,7 @@ with faults as (
         *,
         case rule
             when 'lane_went_quiet' then 'required_lane_missing'
+            when 'system_prompt_lost' then 'required_lane_missing'
             when 'memories_stopped' then 'yield_dropped'
             else rule
         end as first_rule
@@ -19,8 +20,9 @@ ranked as (
         row_number() over (
             partition by first_rule, subject
             order by
-                cleared_at is null desc, rule = first_rule desc, until_at desc, trials desc,
-                install_id asc, measure asc, slice_value asc nulls first
+                cleared_at is null desc, rule = first_rule desc,
+                rule = 'lane_went_quiet' asc, until_at desc, trials desc, install_id asc,
+                measure asc, slice_value asc nulls first
         ) as place
     from faults
 ),

@@ -56,10 +56,28 @@ drops as (
     group by faults.fault_id
 ),
 
+prompts as (
+    select
+        faults.fault_id,
+        max(trials.turn_id) as example,
+        cast(round(avg(trials.chars)) as bigint) as chars,
+        case
+            when min(trials.detail) = max(trials.detail) then min(trials.detail)
+        end as detail
+    from faults
+    inner join {{ ref('audit_lanewatch__prompt_trials') }} as trials
+        on faults.measure = trials.measure and faults.subject = trials.subject
+    where trials.is_bad and trials.last_at >= faults.since_at
+    group by faults.fault_id
+),
+
 worded as (
     select
         counted.*,
-        drops.example,
+        coalesce(drops.example, prompts.example) as example,
+        prompts.chars as prompt_chars,
+        prompts.detail as prompt_detail,
+        coalesce(' ' || prompts.detail, '') as prompt_remark,
         drops.fate,
         cast(counted.since_at as date) as since_on,
         cast(counted.last_seen_at as date) as last_seen_on,
@@ -97,6 +115,7 @@ worded as (
     from counted
     left join losses on counted.fault_id = losses.fault_id
     left join drops on counted.fault_id = drops.fault_id
+    left join prompts on counted.fault_id = prompts.fault_id
     where counted.place = 1
 )
 
@@ -111,6 +130,12 @@ worded as (
     '{bad_after} of {count_after} turns{from_source} lack some or all of their rows in the log ({rounded_after}%).',
     were_bad
 ) %}
+{% set in_turns = '{bad_after} of {count_after} turns{in_stack}' %}
+{% set such_as = ' One is the turn {example}.' %}
+{% set no_instructions = (
+    in_turns ~ " called the model without the agent's instructions{prompt_remark}, and so lost about"
+    ~ ' {prompt_chars} characters.' ~ such_as, were_bad
+) %}
 {#- For each measure, what is so since the fault began, and what it is compared with. -#}
 {% set wordings = {
     'turns_without_lane': absent,
@@ -123,6 +148,16 @@ worded as (
         ' Until then that was so on {bad_before} of {count_before}.'),
     'partial_calls': ('{good_after} of {count_after} results of {lane}{in_stack} reached the model whole'
         ~ ' ({good_percent_after}%).', were_good),
+    'turns_losing_instructions': no_instructions,
+    'turns_without_instructions': no_instructions,
+    'turns_without_history': ('{bad_after} of {count_after} follow-ups{in_stack} carried none of their'
+        ~ " conversation's history, and so lost about {prompt_chars} characters each." ~ such_as, were_bad),
+    'turns_repeating_history': (in_turns ~ ' sent earlier exchanges more than once, which added about'
+        ~ ' {prompt_chars} characters to a prompt.' ~ such_as, were_bad),
+    'turns_with_cut_prompt': (in_turns ~ ' sent a prompt of which the model read only a part{prompt_remark},'
+        ~ ' and so lost about {prompt_chars} characters.' ~ such_as, were_bad),
+    'turns_with_failed_model': (in_turns ~ ' had a call of the model {prompt_detail} that failed, with no'
+        ~ ' retry that succeeded ({rounded_after}%).' ~ such_as, were_bad),
     'chars_per_turn': ('{lane}{in_stack} had about {rounded_after} characters a turn, over {count_after} turns.',
         ' Until then it had about {rounded_before}.'),
     'chars_per_row': ('{lane}{in_stack} had about {rounded_after} characters a row, over {count_after} rows.',

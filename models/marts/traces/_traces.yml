@@ -47,6 +47,78 @@ models:
         data_type: string
         description: The entry of lanewatch_stores that it was read from. NULL in a warehouse.
 
+  - name: model_calls
+    description: >
+      One row per call of a model in the traces: was it answered, and what did its prompt hold? The
+      window is lanewatch_liveness_days. Without traces it is empty.
+    columns:
+      - name: turn_id
+        data_type: string
+        description: The turn, as in lane_calls.
+      - name: stack
+        data_type: string
+        description: The run mode.
+      - name: agent
+        data_type: string
+        description: The agent, or the node of a graph, that made the call.
+      - name: conversation_id
+        data_type: string
+        description: The conversation of its turn.
+      - name: span_id
+        data_type: string
+        description: The id of its span.
+      - name: called_at
+        data_type: timestamp
+        description: When the call began.
+      - name: model
+        data_type: string
+        description: The model that was asked.
+      - name: outcome
+        data_type: string
+        description: answered, failed or cant_tell.
+      - name: reason
+        data_type: string
+        description: Why it is cant_tell, or that a failed call was retried.
+      - name: input_tokens
+        data_type: bigint
+        description: All that the model read, cached or not.
+      - name: cached_tokens
+        data_type: bigint
+        description: The part of that which was read from a cache or written to one.
+      - name: output_tokens
+        data_type: bigint
+        description: What the model wrote.
+      - name: prompt_chars
+        data_type: bigint
+        description: The sum of the six parts. Each is NULL unless the prompt was recorded whole.
+      - name: system_chars
+        data_type: bigint
+        description: The instructions.
+      - name: history_chars
+        data_type: bigint
+        description: The earlier exchanges, with their tool calls and results.
+      - name: definition_chars
+        data_type: bigint
+        description: The definitions of tools. NULL if they were not recorded.
+      - name: result_chars
+        data_type: bigint
+        description: The results of tools since the user last spoke.
+      - name: request_chars
+        data_type: bigint
+        description: The user's newest messages, with any text that was pasted into them.
+      - name: step_chars
+        data_type: bigint
+        description: The model's own texts and tool calls since the user last spoke.
+      - name: version
+        data_type: string
+        description: The service.version of its turn.
+      - name: label
+        data_type: string
+        description: The verdict in plain words, from the vocabulary.
+      - name: store
+        data_type: string
+        description: The entry of lanewatch_stores that it was read from. NULL in a warehouse.
+
   - name: lane_delivery
     description: >
       One row per stack and lane that was offered or called in the window of lane_calls: what became

@@ -15,6 +15,7 @@ Counts = dict[str, Any]
 Exchange = Sequence[Part]
 
 _CANCELLED = re.compile(r"cancel|abort|GeneratorExit|KeyboardInterrupt", re.IGNORECASE)
+_OPENING_LETTERS = 64
 
 
 def measure_model_call(model: ModelCall) -> Counts:
@@ -43,6 +44,7 @@ def measure_prompt(prompt: Messages) -> Counts:
     repeated = {exchange: count for exchange, count in copies.items() if count > 1}
     return {
         "system_chars": sum(map(len, prompt.system)),
+        "system_checksum": _opening_checksum(prompt.system),
         "history_chars": sum(map(_chars, earlier)),
         "request_chars": _chars(current, Voice.USER),
         "step_chars": _chars(current, Voice.MODEL, Voice.ASK),
@@ -55,6 +57,12 @@ def measure_prompt(prompt: Messages) -> Counts:
         "extra_copies": len(earlier) - len(copies),
         "extra_chars": sum(_chars(exchange) * (count - 1) for exchange, count in repeated.items()),
     }
+
+
+def _opening_checksum(system: Sequence[str]) -> int | None:
+    """It tells agents apart, whatever is appended. A shorter text could be guessed from it."""
+    letters = "".join(filter(str.isalpha, "".join(system[:1])[: 4 * _OPENING_LETTERS]))
+    return checksum([letters[:_OPENING_LETTERS]]) if len(letters) >= _OPENING_LETTERS else None
 
 
 def _exchanges(parts: Iterable[Part]) -> list[list[Part]]:

@@ -6,6 +6,11 @@ from support.planted.world import ABSENT, CUT, FUTURE, World, ago
 # These need traces or weeks of history, and have tests of their own.
 TESTED_APART = {
     "lane_not_delivered",
+    "system_prompt_lost",
+    "history_lost",
+    "history_repeated",
+    "prompt_cut",
+    "model_calls_failing",
     "lane_went_quiet",
     "capture_went_quiet",
     "yield_dropped",

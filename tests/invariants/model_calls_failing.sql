@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('model_calls_failing') }}

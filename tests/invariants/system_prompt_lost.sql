@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('system_prompt_lost') }}
