@@ -20,6 +20,8 @@ with calls as (
         -- Some recorders leave the cached tokens out of the count without saying so.
         prompt_chars > {{ most_token_chars }} * (input_tokens + coalesce(cached_tokens, 0))
         and input_tokens >= {{ least_tokens }} as is_undercounted,
+        -- A provider may hold back the definitions of tools until they are needed.
+        prompt_chars - coalesce(definition_chars, 0) as text_chars,
         floor(ln(input_tokens) / ln(2) + 0.5) as band,
         max(input_tokens) over (partition by stack, model, version, cast(called_at as date))
             as most_tokens,
@@ -40,8 +42,8 @@ spreads as (
     group by stack, coalesce(model, ''), band
     having
         count(*) >= {{ least_calls }}
-        and max(prompt_chars) - min(prompt_chars) >= {{ least_spread_chars }}
-        and {{ flat_chars }} * covar_pop(input_tokens, prompt_chars) < var_pop(prompt_chars)
+        and max(text_chars) - min(text_chars) >= {{ least_spread_chars }}
+        and {{ flat_chars }} * covar_pop(input_tokens, text_chars) < var_pop(text_chars)
 ),
 
 limits as (
