@@ -148,11 +148,16 @@ expectations as (
         and (
             (own.stack = other.stack and own.speaker = other.speaker)
             or (
-                (
-                    own.agent = other.agent or own.system_checksum = other.system_checksum
-                    or own.offers_checksum = other.offers_checksum
-                    or (own.speaker = '' and other.speaker = '')
-                )
+                -- Names such as "agent" are everywhere, so a name alone is the weakest sign.
+                case
+                    when own.system_checksum = other.system_checksum then true
+                    when own.agent <> other.agent then false
+                    when coalesce(own.offers_checksum, other.offers_checksum) is not null
+                        then own.offers_checksum = other.offers_checksum
+                    else
+                        coalesce(own.system_checksum, other.system_checksum) is null
+                        and own.speaker = other.speaker
+                end
                 and own.conversations >= {{ least_conversations }}
                 and own.follow_ups_each <= {{ longer_factor }} * other.follow_ups_each
             )

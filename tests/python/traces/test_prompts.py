@@ -210,6 +210,12 @@ def only_examples_are_left(s):
 
 @story("history_lost")
 def history_only_in_other_stack(s):
+    s.agent, s.tools = "healthy", ["healthy"]
+    s.alone()
+
+
+@story()
+def other_agent_of_the_same_name(s):
     s.agent = "healthy"
     s.alone()
 
@@ -221,7 +227,7 @@ def stateless_agent(s):
 
 @story()
 def job_that_reuses_an_id(s):
-    s.agent, s.conversation = "healthy", "nightly"
+    s.agent, s.tools, s.conversation = "healthy", ["healthy"], "nightly"
     s.alone()
 
 
@@ -316,6 +322,11 @@ def server_drops_whole_messages(s):
     long_prompt(s, lambda count: min(count, 4096 - s.chance.randrange(500)), 32000)
 
 
+@story("prompt_cut")
+def script_of_short_tokens_is_cut(s):
+    long_prompt(s, lambda count: min(3 * count, 2048), 4000)
+
+
 @story()
 def cache_counted_apart(s):
     long_prompt(
@@ -331,6 +342,13 @@ def cache_not_recorded(s):
 @story()
 def text_of_long_tokens(s):
     long_prompt(s, lambda count: int(count * s.chance.uniform(0.5, 0.7)))
+
+
+@story()
+def long_tokens_trimmed_by_the_application(s):
+    count = 2048 - s.chance.randrange(40) if s.number else 600
+    chars = int(count * s.chance.uniform(5.2, 6.4))
+    s.alone(system=(s.system * 50)[:chars], tokens=lambda _: count)
 
 
 @story()
