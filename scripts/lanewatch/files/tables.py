@@ -49,7 +49,7 @@ def open_table(path: Path, columns: Collection[str]) -> Iterator[IO[bytes]]:
 def _has_header(head: bytes, columns: Collection[str]) -> bool:
     before_json = head.decode(errors="replace").partition("{")[0]
     cells = {column_key(cell.strip(BLANK + '"')) for cell in _CELL_END.split(before_json)}
-    return not cells.isdisjoint(columns) and b"\0" not in head[:8]
+    return not cells.isdisjoint(columns) and not head.startswith((b"\0", b'["'))
 
 
 def _csv_rows(path: Path, columns: Collection[str]) -> Iterator[Any]:

@@ -24,7 +24,7 @@ _BARE_REQUEST = re.compile(
     rb"\n[\x80-\xff]{0,3}.(?:\n[\x80-\xff]{0,2}.\n.{1,3}\n.[\w.-]+|\n\0|)\x12", re.S
 )
 _TELLTALE = re.compile(
-    rb'"(?:resourceSpans|scopeSpans|spanID|exportSource|parentObservationId)"\s*:'
+    rb'"(?:resourceSpans|scopeSpans|spanID|ParentSpanId|exportSource|parentObservationId)"\s*:'
     rb'|"span_id"\s*:[^{]{0,999}"start_time\w*"\s*:.{0,999}?"attributes"\s*:\s*\{'
     rb'|\A\[?"?[\d :.-]{29}"?[\t,] ?"?[0-9a-f]{32}"?[\t,] ?"?[0-9a-f]{16}\b'
     rb'|\x07TraceId\x06String|"TraceId", "SpanId"',

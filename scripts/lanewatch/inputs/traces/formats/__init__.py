@@ -26,7 +26,7 @@ LAYOUTS = {"phoenix": phoenix, "mlflow": mlflow}
 MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError, OverflowError, RecursionError)
 """What a reader may raise for a record that is not as it expects."""
 
-_WRAPPERS = ("data", "trace", "result", "spans", "runs", "traces")
+_WRAPPERS = ("data", "trace", "result", "spans", "runs", "traces", "items")
 
 
 def spans_in(value: Any) -> list[Span]:
@@ -45,5 +45,9 @@ def _spans(value: Any) -> Iterator[Span]:
         raise TypeError("it is no object")
     elif found := next((each for each in FORMATS if each.recognises(value)), None):
         yield from found.spans(value)
-    elif value != {}:
-        yield from _spans(value[next((key for key in _WRAPPERS if key in value), None)])
+    elif wrapper := next((key for key in _WRAPPERS if key in value), None):
+        yield from _spans(value[wrapper])
+    elif all(each and isinstance(each, list) for each in value.values()):  # As by session.
+        yield from _spans(list(value.values()))
+    else:
+        raise TypeError("it is in no format")

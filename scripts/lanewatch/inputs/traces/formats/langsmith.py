@@ -1,5 +1,6 @@
 """LangSmith's runs: from its API or SDK, as the lines that create and end them, or in bulk."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from lanewatch.inputs.traces.spans import Json, Span, new_span
 from lanewatch.inputs.traces.values import first
 
 _KINDS = {"llm": Kind.MODEL, "tool": Kind.TOOL, "retriever": Kind.RETRIEVAL}
+_STEP = re.compile(r"\d{8}T\d+Z([^.]+)")
 _CACHED = ("cache_read", "cache_creation", "cached_tokens")
 _USAGES = (
     ("usage_metadata",),
@@ -28,15 +30,17 @@ def recognises(record: Json) -> bool:
 
 def spans(record: Json, trace_id: str | None = None, parent: str | None = None) -> Iterator[Span]:
     row = Row(record)
-    own, parent = row["id"] or row["runid"], row["parentrunid"] or parent
-    root = (row["dottedorder"] or "").partition(".")[0].partition("Z")[2]
-    trace_id = row["traceid"] or root or trace_id or (row.array("parentrunids") or [None])[0]
-    trace_id = trace_id or (None if parent else own)
+    own, ancestors = row["id"] or row["runid"], _ancestors(row)
+    parent = row["parentrunid"] or (ancestors[-1] if ancestors else parent)
+    trace_id = row["traceid"] or (ancestors[0] if ancestors else trace_id if parent else own)
+    run_type, status = str(row["runtype"]).lower(), str(row["status"]).lower()
     extra, outputs = row.mapping("extra"), row.mapping("outputs")
     metadata = mapping(extra.get("metadata")) or row.mapping("metadata")
-    parameters, kind = mapping(extra.get("invocation_params")), _KINDS.get(row["runtype"])
-    is_patch, is_error = row["operation"] == "patch", bool(row["error"]) or row["status"] == "error"
-    tokens = _tokens(row, outputs, metadata)
+    parameters, kind = mapping(extra.get("invocation_params")), _KINDS.get(run_type)
+    is_patch = row["operation"] == "patch"
+    # A graph that waits for a person's answer does so by raising an error.
+    is_error = status == "error" or (bool(row["error"]) and status != "interrupted")
+    tokens = _tokens(row, {}, {}) if run_type == "chain" else _tokens(row, outputs, metadata)
     attributes = present(
         {
             "export.input": _content(row["inputs"]),
@@ -53,7 +57,7 @@ def spans(record: Json, trace_id: str | None = None, parent: str | None = None) 
     gaps = {
         "input": "export.input" not in attributes and (kind is Kind.MODEL or "inputs" not in row),
         "output": "export.output" not in attributes and not is_error,
-        "metadata": "extra" not in row and "metadata" not in row,
+        "metadata": row["extra"] is None and row["metadata"] is None,
     }
     span = new_span(
         (trace_id, own, parent),
@@ -69,11 +73,16 @@ def spans(record: Json, trace_id: str | None = None, parent: str | None = None) 
     )
     span.part = "patch" if is_patch else ""
     # A chain's tokens are those of the model calls below it.
-    has_children = bool(row.array("childrunids")) or (row["runtype"] == "chain" and bool(tokens))
+    has_children = bool(row.array("childrunids")) or (run_type == "chain" and bool(tokens))
     span.children = len(row.array("directchildrunids")) or has_children
     yield span
     for child in row.array("childruns"):
         yield from spans(child, trace_id, own)
+
+
+def _ancestors(row: Row) -> list[str]:
+    """From the root down. `dotted_order` has the start and the id of each, and then the run's."""
+    return row.array("parentrunids") or _STEP.findall(row["dottedorder"] or "")[:-1]
 
 
 def _content(value: Any) -> Any:
@@ -84,7 +93,7 @@ def _content(value: Any) -> Any:
 def _tokens(row: Row, outputs: Json, metadata: Json) -> Json:
     counted = {"input_tokens": row["prompttokens"], "output_tokens": row["completiontokens"]}
     own = [metadata.get("usage_metadata"), *(_at(outputs, path) for path in _USAGES)]
-    for usage in map(mapping, [counted] if row["runtype"] == "chain" else [*own, counted]):
+    for usage in map(mapping, [*own, counted]):
         given = _count(first(usage, ("input_tokens", "prompt_tokens")))
         gave = _count(first(usage, ("output_tokens", "completion_tokens")))
         if given or gave:
@@ -117,7 +126,8 @@ def _resource(row: Row, metadata: Json) -> Json:
     thread = first(metadata, ("session_id", "thread_id", "conversation_id")) or row["threadid"]
     known = {
         "service.name": labels.get("service.name") or project,
-        "export.stack": row["sessionid"],  # LangSmith calls a project a session.
+        "export.stack": row["sessionid"]
+        or row["projectid"],  # LangSmith calls a project a session.
         "export.version": metadata.get("revision_id"),
         "session.id": thread,
     }
