@@ -1,9 +1,9 @@
-{#- Files of spans: OTLP JSON, or a download from Jaeger or Tempo. See docs/traces.md. -#}
+{#- Files of spans: OTLP, or a product's export. See docs/traces.md and docs/exports.md. -#}
 {% macro otlp_preset(engine, prefix) %}
     {{ return({
         'title': 'OpenTelemetry traces',
         'engines': [],
-        'stores': {'traces': {'file': 'a file or a folder of OTLP JSON', 'format': 'otlp'}},
+        'stores': {'traces': {'file': 'a file or a folder of OTLP or of exported traces', 'format': 'otlp'}},
         'traces': {'store': 'traces'},
         'shows': [
             'Which tools, retrievers and memories are offered, used, failing or stopped, in each service.name.',

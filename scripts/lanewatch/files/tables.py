@@ -57,11 +57,13 @@ def _csv_rows(path: Path, columns: Collection[str]) -> Iterator[Any]:
     try:
         layout = read_layout(path, columns)
         with open_text(path) as blocks:
-            for _, row in Records(path, blocks, layout):
+            for line, row in (records := Records(path, blocks, layout)):
+                if len(row) < len(layout.header) and not records.is_ended:
+                    raise UnclosedQuoteError(path, line, row)
                 is_torn = filled(row[len(layout.header) :])
                 yield None if is_torn else dict(zip(layout.header, row, strict=False))
     except UnclosedQuoteError:
-        raise CutOffError(path, "is cut off", "Export it again.") from None
+        raise CutOffError(path, "is damaged or cut off", "Export it again.") from None
     except FileError:
         raise
     except LanewatchError:

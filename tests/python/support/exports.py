@@ -21,7 +21,7 @@ RESULT = "The parcel left the depot in Leeds on Monday morning."
 
 
 def story(stack, gave=RESULT, *, is_dropped=False, is_failed=False):
-    """An agent looks up a note and calls a tool. Each step has the fields that all formats share."""
+    """An agent looks up a note and calls a tool. A step has what all formats share."""
     numbers = random.Random(stack)
     root, start = numbers.getrandbits(64), datetime.fromisoformat(AS_OF) - timedelta(hours=1)
     prompt = [text("system", f"Be brief.\n{NOTE}"), text("user", "Where is my parcel?")]
@@ -37,8 +37,8 @@ def story(stack, gave=RESULT, *, is_dropped=False, is_failed=False):
         {
             **{"stack": stack, "kind": kind, "name": name, "input": given, "output": output},
             **{"trace": root, "id": root + place, "parent": root if place else None},
-            "start": start + timedelta(milliseconds=10 * place),
-            "end": start + timedelta(milliseconds=10 * (place or len(steps)) + 9),
+            "start": start + timedelta(milliseconds=10 * (place or 1)),
+            "end": start + timedelta(milliseconds=10 * (place or len(steps) - 1) + 9),
             "tokens": 100 * place if kind == "model" else None,
             "is_error": is_failed and kind == "tool",
         }

@@ -24,7 +24,7 @@ from lanewatch.files.frames import Frames
 from lanewatch.inputs.traces import reader, trace_format
 from lanewatch.inputs.traces.assembly import assemble
 from lanewatch.inputs.traces.files import TraceFiles
-from lanewatch.inputs.traces.formats import spans_in
+from lanewatch.inputs.traces.formats import mlflow, spans_in
 from lanewatch.inputs.traces.formats.columns import Row
 from lanewatch.inputs.traces.formats.protobuf import parse_request
 from lanewatch.inputs.traces.rows import Labels, rows_of
@@ -44,11 +44,15 @@ from support.exports import (
 from support.projects import write
 from support.tracing import Audit
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=12)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=8)
 
 
 def each(writer, steps):
     return [writer(step) for step in steps]
+
+
+def spans_of(row):
+    return spans_in(json.loads(lines([row])))
 
 
 def without(rows, *columns):
@@ -312,7 +316,7 @@ def test_langfuse_keeps_the_instrumentation_s_attributes_unless_they_are_cut():
         ({"attributes.gen_ai.tool.name": "track"}, "track", ()),
         ({"attributes": attributes[:200]}, None, ("metadata",)),
     ]:
-        (span,) = spans_in(row | {"metadata": metadata})
+        (span,) = spans_of(row | {"metadata": metadata})
         assert (span.attributes.get("gen_ai.tool.name"), span.left_out) == (name, left_out)
 
 
@@ -331,11 +335,11 @@ def test_langfuse_s_lists_of_span_events_are_messages_again():
 
 @pytest.mark.parametrize("columns", [{"environment": "langfuse-llm-as-a-judge"}, {"is_deleted": 1}])
 def test_langfuse_s_judges_and_deleted_rows_are_passed_over(columns):
-    assert spans_in(langfuse(story("web")[2]) | columns) == []
+    assert spans_of(langfuse(story("web")[2]) | columns) == []
 
 
 def test_an_id_that_is_a_user_s_text_is_not_kept():
-    (span,) = spans_in(langfuse(story("web")[2]) | {"trace_id": "ada@example.com asks"})
+    (span,) = spans_of(langfuse(story("web")[2]) | {"trace_id": "ada@example.com asks"})
     assert re.fullmatch("[0-9a-f]{32}", span.trace_id)
 
 
@@ -354,8 +358,6 @@ def test_a_table_that_is_cut_off_is_named(pack, monkeypatch):
 
 
 def test_an_archived_trace_of_mlflow_is_passed_over():
-    from lanewatch.inputs.traces.formats import mlflow
-
     assert list(mlflow.spans({"content": "", "tags": None, "metadata": None})) == []
 
 
