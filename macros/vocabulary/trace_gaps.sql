@@ -18,10 +18,12 @@
 -#}
 {% macro trace_remedies() %}
     {% set hide = 'Unset the OPENINFERENCE_HIDE_* variables and the hide_* options of TraceConfig.' %}
+    {% set sensitive = 'Leave trace_include_sensitive_data on in RunConfig, and OPENAI_AGENTS_TRACE_INCLUDE_SENSITIVE_DATA unset. ' %}
     {% set typed = 'Give that span its type: ' %}
     {{ return([
         ['content_off', none, 'openinference', hide],
-        ['content_off', none, 'openai-agents', 'Leave trace_include_sensitive_data on in RunConfig, and OPENAI_AGENTS_TRACE_INCLUDE_SENSITIVE_DATA unset.'],
+        ['content_off', none, 'openai-agents', sensitive ~ hide],
+        ['content_off', none, 'openai-agents-otel', sensitive ~ 'Unset TRACELOOP_TRACE_CONTENT and OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT.'],
         ['content_off', none, 'openllmetry', 'Set TRACELOOP_TRACE_CONTENT=true.'],
         ['content_off', none, 'opentelemetry', 'Set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY. Older instrumentations take true, and need their log records exported too.'],
         ['content_off', none, 'pydantic-ai', 'Set include_content=True in InstrumentationSettings.'],
@@ -57,6 +59,7 @@
         ['unknown_convention', 'tool_calls', none, 'Give each call a span with gen_ai.operation.name=execute_tool.'],
 
         ['not_recorded', 'offers', 'openai-agents', 'Use the Responses API. With Chat Completions, no tool definitions are recorded.'],
+        ['not_recorded', 'retrievals', 'google-adk', 'ADK writes no span for preload_memory. If you use it, give search_memory of your memory service a span with gen_ai.operation.name=search_memory.'],
         ['not_recorded', 'results', none, 'Record the text of each document, and not only its id.'],
         ['not_recorded', 'conversations', none, 'Set gen_ai.conversation.id or session.id on a span of each trace.'],
     ]) }}

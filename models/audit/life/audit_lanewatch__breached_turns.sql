@@ -42,6 +42,12 @@ absences as (
     where
         terms.is_required and not terms.is_off
         and turns.log_state = 'whole' and turns.loss_reason is null and not turns.has_undated_event
+        and not exists (
+            select 1 from {{ ref('stg_lanewatch__blind_spots') }} as blind
+            where
+                blind.turn_id = turns.turn_id
+                and {{ lanewatch.is_of_kind('terms.lane', 'blind.lane_kind') }}
+        )
         {% for rows in ['sightings', ref('int_lanewatch__unplaced_rows')] %}
             and not exists (
                 select 1 from {{ rows }} as seen

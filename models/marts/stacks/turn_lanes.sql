@@ -49,7 +49,7 @@ judged as (
             when turns.stack is null then 'cant_tell/no_stack'
             when
                 turns.log_state <> 'whole' or turns.loss_reason is not null
-                or turns.has_undated_event then 'cant_tell/partial_log'
+                or turns.has_undated_event or hidden.lane is not null then 'cant_tell/partial_log'
             when unplaced.lane is not null then 'cant_tell/unplaced_lane'
             when terms.is_required then 'missing'
             else 'not_used'
@@ -61,6 +61,8 @@ judged as (
             turns.install_id = masks.install_id and turns.turn_id = masks.turn_id
             and lanes.word = masks.word
     left join terms on turns.stack = terms.stack and lanes.lane = terms.lane
+    left join {{ ref('int_lanewatch__hidden_lanes') }} as hidden
+        on turns.stack = hidden.stack and lanes.lane = hidden.lane
     left join {{ ref('int_lanewatch__unplaced_rows') }} as unplaced
         on
             turns.install_id = unplaced.install_id and turns.turn_id = unplaced.turn_id

@@ -29,20 +29,21 @@ causes as (
         gap,
         recorder,
         sum(spans) as spans,
+        sum(sum(spans)) over (partition by stack, version, aspect, gap) as gap_spans,
         max(seen_at) as last_at
     from aspects
     group by stack, version, aspect, gap, recorder
 ),
 
--- The commonest gap speaks for the row.
+-- The commonest gap speaks for the row, with the commonest of its recorders that are known.
 ranked as (
     select
         causes.*,
         row_number() over (
             partition by stack, version, aspect
             order by
-                case when gap is null then 1 else 0 end asc, spans desc,
-                gap asc, recorder asc nulls last
+                case when gap is null then 1 else 0 end asc, gap_spans desc, gap asc,
+                case when recorder is not null then spans end desc nulls last, recorder asc
         ) as place
     from causes
 ),

@@ -5,6 +5,7 @@ has, in the order of `CONVENTIONS`. A name that ends in a dot is a list, flatten
 attribute for each value, as in `llm.tools.0.tool.json_schema`.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
@@ -32,6 +33,8 @@ class Convention:
     kinds: Mapping[str, Mapping[str, Kind]] = field(default_factory=dict)
     """For an attribute, what each of its values makes of the span."""
     span_names: Mapping[str, Kind] = field(default_factory=dict)
+    misnomers: Mapping[tuple[str, str], tuple[str, Kind]] = field(default_factory=dict)
+    """For an attribute and a value, the pattern of span names that are of another kind."""
     model_marks: Keys = ()
     """Attributes that show a model call when no attribute says what the span is."""
 
@@ -74,9 +77,9 @@ GEN_AI = Convention(
             "invoke_agent": Kind.AGENT,
             "execute_tool": Kind.TOOL,
             "search_memory": Kind.MEMORY,
-            **_all(Kind.RETRIEVAL, "retrieval", "retrieve"),
+            **_all(Kind.RETRIEVAL, "retrieval", "retrieve", "vector_db_retrieve"),
             **_all(Kind.MODEL, "chat", "text_completion", "generate_content"),
-            **_all(Kind.OTHER, "embeddings", "create_agent", "invoke_workflow", "plan"),
+            **_all(Kind.OTHER, "embeddings", "create_agent", "invoke_workflow", "plan", "chain"),
         },
     },
     model_marks=("gen_ai.request.model",),
@@ -166,6 +169,10 @@ OPENINFERENCE = Convention(
             **_all(Kind.OTHER, "CHAIN", "EMBEDDING", "RERANKER", "GUARDRAIL", "EVALUATOR"),
         },
     },
+    misnomers={
+        # LlamaIndex builds a request in a method of the model's class.
+        ("openinference.span.kind", "LLM"): (r"\w+\._prepare_chat_with_tools\w*", Kind.OTHER),
+    },
     model_marks=("llm.model_name",),
     model=("llm.model_name",),
     offers=("llm.invocation_parameters", "llm.tools."),
@@ -194,12 +201,21 @@ OPENLLMETRY = Convention(
             **_all(Kind.OTHER, "embedding", "rerank"),
         },
     },
+    misnomers={
+        ("traceloop.span.kind", kind): (r"\w+Retriever\.\w+", Kind.RETRIEVAL)
+        for kind in ("task", "workflow")
+    },
     offers=("llm.request.functions.",),
     messages=("gen_ai.prompt.",),
     reply=("gen_ai.completion.",),
     tool_name=("traceloop.entity.name",),
     result=("traceloop.entity.output",),
+    query=("traceloop.entity.input",),
+    documents=("traceloop.entity.output",),
 )
+
+_WRITES = r"(?i)(?!.*(search|recall|retriev|get|load)).*(add|save|store|write|update|delete).*"
+"""MLflow has one type for all that is done to a memory, so only a span's name shows a write."""
 
 MLFLOW = Convention(
     kinds={
@@ -207,10 +223,12 @@ MLFLOW = Convention(
             "AGENT": Kind.AGENT,
             "TOOL": Kind.TOOL,
             "RETRIEVER": Kind.RETRIEVAL,
+            "MEMORY": Kind.MEMORY,
             **_all(Kind.MODEL, "CHAT_MODEL", "LLM"),
             **_all(Kind.OTHER, "CHAIN", "EMBEDDING", "RERANKER", "PARSER"),
         },
     },
+    misnomers={("mlflow.spanType", "MEMORY"): (_WRITES, Kind.OTHER)},
     model=("mlflow.llm.model",),
     offers=("mlflow.chat.tools",),
     usage=("mlflow.chat.tokenUsage",),
@@ -223,10 +241,45 @@ MLFLOW = Convention(
     documents=("mlflow.spanOutputs",),
 )
 
+LANGFUSE = Convention(
+    kinds={
+        "langfuse.observation.type": {
+            "agent": Kind.AGENT,
+            "generation": Kind.MODEL,
+            "tool": Kind.TOOL,
+            "retriever": Kind.RETRIEVAL,
+            **_all(Kind.OTHER, "embedding", "evaluator", "guardrail"),
+        },
+    },
+    model=("langfuse.observation.model.name",),
+    messages=("langfuse.observation.input",),
+    reply=("langfuse.observation.output",),
+    parameters=("langfuse.observation.model.parameters",),
+    usage=("langfuse.observation.usage_details",),
+    agent_name=("langfuse.observation.metadata.langgraph_node",),
+    result=("langfuse.observation.output",),
+    query=("langfuse.observation.input",),
+    documents=("langfuse.observation.output",),
+)
+
+LANGSMITH = Convention(
+    # It gives a retriever the operation `embeddings`, and a prompt's template `chat`.
+    misnomers={
+        ("langsmith.span.kind", "retriever"): (".*", Kind.RETRIEVAL),
+        ("langsmith.span.kind", "prompt"): (".*", Kind.OTHER),
+    },
+    kinds={"langsmith.span.kind": {"llm": Kind.MODEL, "tool": Kind.TOOL}},
+    parameters=("gen_ai.prompt",),
+    agent_name=("langsmith.metadata.langgraph_node",),
+    result=("gen_ai.completion",),
+    query=("gen_ai.prompt",),
+    documents=("gen_ai.completion",),
+)
+
 EXPORT = Convention(
     kinds={"export.kind": {kind.value: kind for kind in Kind}},
     model=("export.model",),
-    offers=("export.input", "export.tools"),
+    offers=("export.tools",),
     system=("export.system",),
     messages=("export.input",),
     reply=("export.output",),
@@ -241,12 +294,35 @@ EXPORT = Convention(
 )
 """The columns of a vendor's row, under the names that `formats` gives them."""
 
+BLANKED = (*GOOGLE_ADK.result, *LANGSMITH.result)
+"""Results that are `{}` when content is off."""
 STORED_INPUT = ("previous_response_id", "conversation", "cached_content", "cachedContent")
 """The `parameters` that name input which the provider holds."""
 OMITS_DOCUMENTS = ("opentelemetry.instrumentation.genai.anthropic",)
 """Instrumentations that leave a message's search results out of the span, with no trace of them."""
 
-CONVENTIONS = (GEN_AI, STRANDS, VERCEL_AI, GOOGLE_ADK, OPENINFERENCE, OPENLLMETRY, MLFLOW, EXPORT)
+RECORDERS = {
+    "openai-agents": r"openinference\.instrumentation\.openai_agents",
+    "openai-agents-otel": r"opentelemetry\.instrumentation\.openai_agents",
+    "pydantic-ai": r"pydantic.ai|model_request_parameters$",
+    "strands": r"strands|gen_ai\.event\.start_time$",
+    "vercel-ai": r"ai$|gen_ai$|ai\.operationId$",
+    "google-adk": r"gcp\.vertex\.agent",
+    "agent-framework": r"agent_framework",
+    "langfuse": r"langfuse",
+    "langsmith": r"langsmith",
+    "opentelemetry": r"opentelemetry\..*(genai|_v2|botocore)",
+    "openllmetry": r"opentelemetry\.instrumentation\.|traceloop|llm\.request\.type$",
+    "openinference": r"openinference",
+}
+"""How the name of each instrumentation's scope begins, or else that of one of its attributes."""
+UNTRACED_MEMORY = ("google-adk",)
+"""Frameworks that can put a memory into the prompt and write no span of that."""
+
+CONVENTIONS = (
+    *(GEN_AI, STRANDS, VERCEL_AI, GOOGLE_ADK, OPENINFERENCE, OPENLLMETRY, MLFLOW),
+    *(LANGFUSE, LANGSMITH, EXPORT),
+)
 
 
 def _merged() -> Convention:
@@ -259,7 +335,8 @@ def _merged() -> Convention:
             kinds.setdefault(attribute, {}).update(values)
         for name in keys:
             keys[name] += getattr(convention, name)
-    return Convention(kinds, span_names, **keys)
+    misnomers = {key: value for each in CONVENTIONS for key, value in each.misnomers.items()}
+    return Convention(kinds, span_names, misnomers, **keys)
 
 
 ANY = _merged()
@@ -269,6 +346,9 @@ LISTS = [key for key in (*ANY.offers, *ANY.messages, *ANY.reply, *ANY.documents)
 def kind_of(name: str, attributes: Mapping[str, Any]) -> Kind:
     if name in ANY.span_names:
         return ANY.span_names[name]
+    for (attribute, value), (pattern, true_kind) in ANY.misnomers.items():
+        if attributes.get(attribute) == value and re.fullmatch(pattern, name, re.DOTALL):
+            return true_kind
     for attribute, kinds in ANY.kinds.items():
         if attribute in attributes and (kind := kinds.get(str(attributes[attribute]))):
             # OpenInference calls a LangGraph node an agent if that word is in its name.

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from lanewatch.inputs.traces.dialects import ROLES, asks_in, definition_in, plain_message
 from lanewatch.inputs.traces.values import decoded, first, is_redacted, leaves
 
 _CALL_IDS = ("tool_call_id", "toolCallId", "toolUseId", "tool_use_id", "call_id", "id")
@@ -28,12 +29,15 @@ _ATTACHMENTS = {
     *("input_image", "inline_data", "inlineData", "file_data", "fileData"),
 }
 _SYSTEM_KEYS = {"system", "system_instruction", "systemInstruction", "instructions"}
+_DEFINITIONS = {"tools", "functions"}
 _NO_TEXT = {
-    *("role", "type", "id", "name", "finish_reason", "model", "tools", "tool_choice"),
+    *("role", "type", "id", "name", "finish_reason", "model", "tool_choice", "object"),
     *("signature", "thought_signature", "http_options", "labels", "cache_control"),
+    *("response_metadata", "usage_metadata", "generation_info", "llm_output", "response_format"),
+    *("system_fingerprint", "service_tier", "stop_reason", "extra_headers"),
 }
 _TEXT_PART = {"type", "text", "value", "content"}
-_SPECIAL_KEYS = _RESULTS | _ASKS | _ATTACHMENTS | _SYSTEM_KEYS
+_SPECIAL_KEYS = _RESULTS | _ASKS | _ATTACHMENTS | _SYSTEM_KEYS | _DEFINITIONS
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
 Offers = Mapping[str, int | None]
@@ -76,6 +80,8 @@ class Messages:
     asks: list[Ask] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     """The texts, asks and results, in their order."""
+    definitions: list[Any] = field(default_factory=list)
+    """Those of the tools, where they stand among the messages."""
     has_unseen_part: bool = False
     _speakers: list[tuple[Any, int]] = field(default_factory=list)
     _all_texts: list[str] | None = None
@@ -116,7 +122,7 @@ class Messages:
     def add(self, node: Any, texts: list[str]) -> None:
         """Take in a message, a part of one, or a list of either. Plain text goes to `texts`."""
         if isinstance(node, dict):
-            self._add_object(node, texts)
+            self._add_object(plain_message(node), texts)
         elif isinstance(node, list):
             for element in node:
                 self.add(element, texts)
@@ -138,7 +144,12 @@ class Messages:
             return self._add_asks(node)
         if kind in _ATTACHMENTS or (kind == "text" and len(node) == 1):
             self.has_unseen_part = True
-        if (role := node.get("role")) and role != "tool":
+        if (role := node.get("role")) == "tool" and (definition := definition_in(node)):
+            return self.definitions.append(definition)
+        if role in ("assistant", "tool") and (asks := asks_in(node)):
+            return self._add_asks(asks)
+        if role and role != "tool":
+            role = ROLES.get(str(role), role)
             self._speakers.append((role, len(self.texts)))
             if role in ("system", "developer"):
                 texts = self.system
@@ -149,6 +160,8 @@ class Messages:
                 continue
             if key not in _SPECIAL_KEYS:
                 self.add(value, texts)
+            elif key in _DEFINITIONS:
+                self.definitions += value if isinstance(value, list) else ()
             elif key in _RESULTS and isinstance(value, dict):
                 self._add_result(value)
             elif key in _ASKS:

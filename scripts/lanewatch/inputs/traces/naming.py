@@ -8,12 +8,12 @@ from typing import Any
 
 from lanewatch.inputs.load.names import Names, Sightings, digest, normal_name
 from lanewatch.inputs.traces.conventions import ANY
-from lanewatch.inputs.traces.steps import Fetch
+from lanewatch.inputs.traces.steps import OPERATION, Fetch
 from lanewatch.inputs.traces.values import as_name, decoded, first, leaves
 
-_INPUT = (*ANY.query, "gen_ai.tool.call.arguments", "ai.toolCall.args", "traceloop.entity.input")
-_OPERATION = re.compile("^(retrieval|execute_tool) ")
+_INPUT = (*ANY.query, "gen_ai.tool.call.arguments", "ai.toolCall.args")
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w.:-]*", re.ASCII)
+_HANDOFF = re.compile(r"handoff to [\w-]+", re.ASCII)  # As OpenInference names one.
 _BEGINNING = 20  # A name may hold no more of a long input than its beginning.
 _LONGEST_INPUT = 10_000
 _NANOSECONDS_A_DAY = 86_400 * 10**9
@@ -26,7 +26,7 @@ def kept_name(call: Fetch, offered: Collection[str], names: Names, occasion: str
         return prefix + name
     is_given = _is_given(call, offered)
     if not is_given and (asked := first(call.span.attributes, _INPUT)) is not None:
-        name = as_name(_without_input(_OPERATION.sub("", call.span.name), asked)) or ""
+        name = as_name(_without_input(OPERATION.sub("", call.span.name), asked)) or ""
         is_given = _IDENTIFIER.fullmatch(name) is not None
     lane = prefix + (name or "unnamed")
     if name in ("", "unnamed") or name in names.declared or not names.needs_evidence(lane):
@@ -48,6 +48,7 @@ def _is_given(call: Fetch, offered: Collection[str]) -> bool:
     return call.is_tool and (
         bool(first(call.span.attributes, ANY.tool_name))
         or call.asker is not None
+        or _HANDOFF.fullmatch(call.name) is not None
         or call.name in offered
     )
 

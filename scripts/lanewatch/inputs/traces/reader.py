@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from lanewatch.inputs.traces.assembly import assemble
 from lanewatch.inputs.traces.conventions import Kind
+from lanewatch.inputs.traces.coverage import set_aside
 from lanewatch.inputs.traces.rows import Labels, rows_of
 from lanewatch.inputs.traces.scattered import in_batches
 from lanewatch.inputs.traces.source import Record, Source
@@ -77,8 +78,7 @@ class Reader:
                 trace.places.add(record.place)
                 trace.last_seen = self._bytes_read
             if span.kind is Kind.OTHER and not span.part:
-                kept = span.attributes.keys() & self._labels.attributes
-                span.attributes = {key: span.attributes[key] for key in kept}
+                set_aside(span, self._labels.attributes)
             key = span.span_id + span.part
             if key not in trace.spans or _rank(span) >= _rank(trace.spans[key]):
                 trace.spans[key] = span

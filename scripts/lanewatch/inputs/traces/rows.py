@@ -10,6 +10,7 @@ from typing import Any
 from lanewatch.inputs.load.names import Names, without_secret
 from lanewatch.inputs.traces.conventions import ANY, Keys, Kind
 from lanewatch.inputs.traces.costs import CallCosts, measure_definitions
+from lanewatch.inputs.traces.coverage import measure_coverage, signs_of_an_agent, unknown_calls
 from lanewatch.inputs.traces.delivery import measure_call
 from lanewatch.inputs.traces.naming import kept_name
 from lanewatch.inputs.traces.prompts import measure_model_call
@@ -31,6 +32,9 @@ _CONVERSATION = (
     "ai.telemetry.metadata.sessionId",
     "gcp.vertex.agent.session_id",
     "mlflow.trace.session",
+    "langfuse.session.id",
+    *(f"langsmith.metadata.{key}" for key in ("thread_id", "session_id", "conversation_id")),
+    *(f"traceloop.association.properties.{key}" for key in ("thread_id", "session_id")),
 )
 
 
@@ -66,6 +70,12 @@ def rows_of(spans: Mapping[str, Span], labels: Labels) -> Iterator[tuple[str, Ro
     for model, ask in trace.unanswered:
         turns[model.turn].unanswered.add(ask.name)
     of_trace = _values(labels.attributes, spans.values())
+    unknown = unknown_calls(trace)
+    for span in [] if turns else signs_of_an_agent(trace)[:1]:
+        row = _origin(span, labels, of_trace) | {"seen_at": _time(span.start)}
+        row |= {"trace_id": span.trace_id, "turn_id": span.trace_id}
+        aspects = measure_coverage(trace, span, [], [], unknown, has_conversation=False)
+        yield from (("trace_aspects", row | aspect) for aspect in aspects)
 
     for number, turn in turns.items():
         outer = [model for model in turn.models if model.within is None]
@@ -79,6 +89,12 @@ def rows_of(spans: Mapping[str, Span], labels: Labels) -> Iterator[tuple[str, Ro
         values = of_trace | _values(labels.attributes, steps)
         row = _origin(steps[0], labels, values) | _turn(trace, turn, steps) | _system(main)
         yield "trace_turns", ids | row
+        has_conversation = row["conversation_id"] is not None
+        for aspect in measure_coverage(
+            trace, steps[0], turn.models, turn.calls, unknown, has_conversation=has_conversation
+        ):
+            yield "trace_aspects", ids | row | {"seen_at": row["started_at"]} | aspect
+        unknown = []
         definitions = measure_definitions(turn.models)
         for offer in _offers(turn):
             yield "trace_offers", ids | offer | definitions.get(offer["lane"], {})

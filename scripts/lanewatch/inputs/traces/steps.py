@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from lanewatch.inputs.traces.conventions import ANY, GOOGLE_ADK, OMITS_DOCUMENTS, STORED_INPUT, Kind
+from lanewatch.inputs.traces.conventions import ANY, BLANKED, OMITS_DOCUMENTS, STORED_INPUT, Kind
+from lanewatch.inputs.traces.dialects import document, documents_in, returned
 from lanewatch.inputs.traces.matching import Texts
 from lanewatch.inputs.traces.messages import Ask, Messages, Offers, offered_tools, read_messages
 from lanewatch.inputs.traces.spans import Span
@@ -23,7 +24,8 @@ from lanewatch.inputs.traces.values import (
 )
 
 NOTHING = ("None", "null", "undefined")
-_DOCUMENT_TEXTS = ("content", "page_content", "pageContent", "text", "memory", "snippet", "body")
+OPERATION = re.compile(r"^(retrieval|vector_db_retrieve|execute_tool) |\.(task|workflow)$")
+"""What a convention adds to the name of a span."""
 _ERROR_FIELD = re.compile(
     "status$|error|message|content$|code$|reason|detail|tool_?use_?id", re.IGNORECASE
 )
@@ -187,18 +189,23 @@ def texts_of(calls: Iterable[Fetch]) -> list[str]:
 def model_call(span: Span, parent: Step | None, host: Step | None) -> ModelCall:
     attributes = span.attributes
     gather_lists(attributes)
-    agent = parent.span.attributes if parent and parent.span.kind is Kind.AGENT else {}
     model = ModelCall(span, parent, layers=[span])
     model.prompt = prompt = read_messages(
         first(attributes, ANY.messages) or first(attributes, ANY.request),
         first(attributes, ANY.system),
     )
-    if not prompt.system and (system := first(agent, ANY.system)):
-        prompt.add(decoded(system), prompt.system)
     reply = read_messages(first(attributes, ANY.reply))
-    model.asks, model.said = reply.asks, reply.texts
+    # The Responses API repeats its instructions and tools, and some recorders keep only that.
+    prompt.system = prompt.system or reply.system
+    # LangChain keeps the provider's form of an ask beside its own.
+    model.asks = list({ask if ask.call_id else n: ask for n, ask in enumerate(reply.asks)}.values())
+    model.said = reply.texts
     model.has_reply = bool(reply.asks or reply.texts or reply.has_speaker)
-    model.offers = _offers(attributes) or _offers(host.span.attributes if host else {})
+    model.offers = (
+        _offers(attributes)
+        or offered_tools(prompt.definitions or reply.definitions)
+        or _offers(host.span.attributes if host else {})
+    )
     return model
 
 
@@ -242,9 +249,9 @@ def _read_tool(call: Fetch, attributes: dict[str, Any]) -> None:
     call.name = as_name(name) or "unnamed"
     call_id = first(attributes, ANY.call_id)
     call.call_id = str(call_id) if call_id and not is_redacted(call_id) else None
-    payload = first(attributes, ANY.result)
-    if payload == "{}" and first(attributes, GOOGLE_ADK.result) is payload:
-        payload = None  # This is how ADK spells "content off".
+    payload = returned(recorded := first(attributes, ANY.result))
+    if recorded == "{}" and first(attributes, BLANKED) is recorded:
+        payload = None
     elif isinstance(payload, str) and (printed := re.search(r"\btool_call_id='([^']+)'", payload)):
         call.call_id, payload = call.call_id or printed[1], None
     elif not isinstance(payload, str) or '"tool_call_' in payload:
@@ -264,13 +271,11 @@ def _read_tool(call: Fetch, attributes: dict[str, Any]) -> None:
 def _read_retrieval(call: Fetch, attributes: dict[str, Any]) -> None:
     source = as_name(first(attributes, ANY.source))
     call.has_source = source is not None
-    call.name = source or as_name(call.span.name.removeprefix("retrieval ")) or "unnamed"
-    found = decoded(first(attributes, ANY.documents))
-    if isinstance(found, dict):
-        found = first(found, ("documents", "results"))
+    call.name = source or as_name(OPERATION.sub("", call.span.name)) or "unnamed"
+    found = documents_in(first(attributes, ANY.documents))
     call.is_cut = call.span.has_lost_attributes or is_cut_json(found)
     if isinstance(found, list) and not call.is_cut:
-        call.items = [_document(decoded(record)) for record in found]
+        call.items = [Item(*document(record)) for record in found]
         call.is_hidden = any(is_redacted(text) for item in call.items for text in item.texts)
         for item in call.items if call.is_hidden else ():
             item.texts = []
@@ -278,12 +283,3 @@ def _read_retrieval(call: Fetch, attributes: dict[str, Any]) -> None:
         call.is_hidden = True
         if re.fullmatch("[0-9]{1,4}", count := str(first(attributes, ANY.document_count))):
             call.items = [Item([]) for _ in range(int(count))]
-
-
-def _document(record: Any) -> Item:
-    if not isinstance(record, dict):
-        # A bare word is more likely an id than a text.
-        return Item([record] if isinstance(record, str) and " " in record else [])
-    if isinstance(inner := record.get("document"), dict):
-        record = inner
-    return Item(leaves(first(record, _DOCUMENT_TEXTS)), record)

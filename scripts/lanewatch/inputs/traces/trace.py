@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 
-from lanewatch.inputs.traces.conventions import Kind
+from lanewatch.inputs.traces.conventions import ANY, Kind
 from lanewatch.inputs.traces.messages import Ask, Messages
 from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.steps import Fetch, ModelCall, Step, fetch, model_call
+from lanewatch.inputs.traces.values import decoded, first
 
 CLOCK_STEP = 1_000_000
 """Node rounds the start of a span to the millisecond, so closer times say nothing of order."""
@@ -77,10 +78,15 @@ class Trace:
         return [m for m in _after(call, self.models) if m.within in runs][:1]
 
     @cached_property
+    def is_filtered(self) -> bool:
+        """Whether its export names spans that it lacks."""
+        return any("spans" in span.left_out for span in self.spans.values())
+
+    @cached_property
     def unread_until(self) -> int:
         """The last time at which a model call may hide in a span that could not be read."""
         lost = (s for s in self.spans.values() if s.has_lost_attributes and s.kind is Kind.OTHER)
-        if any("spans" in span.left_out for span in self.spans.values()):
+        if self.is_filtered:
             return 2**63
         return max([*(s.start for s in lost), *(agent.end for agent in self.idle_agents), -1])
 
@@ -103,11 +109,37 @@ def _after(call: Fetch, models: Sequence[ModelCall]) -> Sequence[ModelCall]:
 
 
 def arrange(spans: Mapping[str, Span]) -> Trace:
+    trace = _arranged(spans)
+    untyped = _untyped_tools(trace) if trace.unanswered else {}
+    for span, name in untyped.items():
+        span.kind, span.attributes[ANY.tool_name[0]] = Kind.TOOL, name
+    return _arranged(spans) if untyped else trace
+
+
+def _untyped_tools(trace: Trace) -> dict[Span, str]:
+    """A plain span is a tool's if it has the name of one that was asked for and has no span."""
+    typed = {call.name for call in trace.fetches}
+    asked_at: dict[str, int] = {}
+    for model, ask in trace.unanswered:
+        asked_at[ask.name] = min(model.span.start, asked_at.get(ask.name, model.span.start))
+    return {
+        span: name
+        for span in trace.spans.values()
+        if span.kind is Kind.OTHER
+        and (name := span.name.removeprefix("tool.")) in asked_at
+        and name not in typed
+        and span.start > asked_at[name]
+    }
+
+
+def _arranged(spans: Mapping[str, Span]) -> Trace:
     children: dict[str | None, list[Span]] = defaultdict(list)
     for span in spans.values():
         children[span.parent_id if span.parent_id in spans else None].append(span)
     steps, tops = _walk(children)
-    models = _one_per_model_call([step for step in steps if type(step) is ModelCall])
+    layers = [step for step in steps if type(step) is ModelCall]
+    _add_instructions(layers)
+    models = _one_per_model_call(layers)
     fetches = _one_per_fetch([step for step in steps if type(step) is Fetch])
     for calls in (models, fetches):
         calls.sort(key=_order)
@@ -153,6 +185,14 @@ def _walk(children: Mapping[str | None, list[Span]]) -> tuple[list[Step], dict[S
 
 def _order(step: Step) -> tuple[int, int, str]:
     return step.span.start, step.span.end, step.span.span_id
+
+
+def _add_instructions(models: list[ModelCall]) -> None:
+    """An agent's system prompt stands for that of its model calls, unless they record their own."""
+    recording = {model.parent for model in models if model.prompt.system}
+    for model in models:
+        if (agent := model.parent) and agent.span.kind is Kind.AGENT and agent not in recording:
+            model.prompt.add(decoded(first(agent.span.attributes, ANY.system)), model.prompt.system)
 
 
 def _one_per_model_call(models: list[ModelCall]) -> list[ModelCall]:

@@ -15,9 +15,12 @@ from lanewatch.inputs.traces.conventions import LISTS, Keys
 
 _MARK = (
     r"[\[<(](?i:redacted|scrubbed|masked|filtered|hidden|elided|not s[a-z]+\b)[^\]>)]{0,60}[\]>)]"
+    r"|<(?:fully masked|truncated) due to [a-z ]+>"
 )
 _REDACTION = re.compile(_MARK)
 _WORDS_FOR_REDACTED = {"__REDACTED__", "REDACTED", "redacted", "***", "****"}
+_MEDIA = "@@@langfuseMedia:"
+"""It stands for an attachment, or for a value that was too long to keep."""
 _LONGEST_REDACTION = 80
 _WRAPPER_TYPES = ("text", "json", "content", "input_text", "output_text")
 _decode = msgspec.json.Decoder().decode
@@ -25,11 +28,11 @@ _decode = msgspec.json.Decoder().decode
 
 def is_redacted(value: Any) -> bool:
     if not isinstance(value, str) or not 0 < len(value) <= _LONGEST_REDACTION:
-        return False
+        return isinstance(value, str) and value.startswith(_MEDIA)
     return (
         _REDACTION.fullmatch(value) is not None
         if value[0] in "[<("
-        else value in _WORDS_FOR_REDACTED
+        else value in _WORDS_FOR_REDACTED or value.startswith(_MEDIA)
     )
 
 

@@ -1,5 +1,6 @@
 """The table `spans` of Phoenix's database."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,21 +19,27 @@ VALUES = {
     " join projects on projects.id = traces.project_rowid where traces.id = spans.trace_rowid)",
 }
 _WHOLE_VALUES = {"metadata", *ANY.result, *ANY.messages, *ANY.request, *ANY.offers, *ANY.documents}
+_PARSED = ("metadata", "parameters", "variables", "json_schema")
+"""Attributes of JSON text, which Phoenix may keep as objects."""
+_OFFLINE = re.compile(r"(Experiment|Playground)-[0-9a-f]{24}|playground|evaluators")
+"""The projects in which Phoenix traces its own experiments and judges."""
 
 
 def spans(row: Json) -> Iterator[Span]:
+    if _OFFLINE.fullmatch(str(row["project"])):
+        return iter(())
     nested = dict(decoded(row["attributes"]) or {})
     attributes = dict(_dotted(nested, ""))
     attributes.setdefault("openinference.span.kind", row["span_kind"])
-    nested.pop("metadata", None)
     return flat.spans(
         {
             **row,
             "attributes": attributes,
             "events": row["events"],
             "resource": {"service.name": row["project"]},
-            # Phoenix does not keep this count, and moves a few attributes to columns.
-            "dropped_attributes_count": _count_values(nested) >= ATTRIBUTE_LIMIT - 4,
+            # Phoenix does not keep this count, and moves or adds a few attributes.
+            # A span with many more than the usual limit was not under it.
+            "dropped_attributes_count": abs(_count_attributes(nested) - ATTRIBUTE_LIMIT) <= 4,
         },
         "phoenix",
     )
@@ -46,7 +53,9 @@ def _dotted(nested: Json, prefix: str) -> Iterator[tuple[str, Any]]:
             yield prefix + key, value
 
 
-def _count_values(value: Any) -> int:
+def _count_attributes(value: Any) -> int:
+    """A list of objects was flattened, but a list of values, such as a vector, is one attribute."""
     if isinstance(value, dict):
-        value = list(value.values())
-    return sum(map(_count_values, value)) if isinstance(value, list) else 1
+        return sum(1 if key in _PARSED else _count_attributes(part) for key, part in value.items())
+    is_flattened = isinstance(value, list) and value and isinstance(value[0], dict)
+    return sum(map(_count_attributes, value)) if is_flattened else 1
