@@ -9,8 +9,15 @@ from support.projects import write
 from support.tracing import DATA, Audit, sample
 
 TRUTH = json.loads((DATA / "truth.json").read_bytes())
-FILES = [f"{name}.jsonl" for name in ("pydantic-ai", "langgraph", "openai-agents", "strands")]
-FILES += ["vercel-ai.jsonl", "phoenix.db", "mlflow.db"]
+SWITCHES = {
+    "pydantic-ai.jsonl": "include_content",
+    "langgraph.jsonl": "OPENINFERENCE_HIDE",
+    "openai-agents.jsonl": "trace_include_sensitive_data",
+    "strands.jsonl": "gen_ai_unredacted_attributes",
+    "vercel-ai.jsonl": "recordInputs",
+    "phoenix.db": "OPENINFERENCE_HIDE",
+    "mlflow.db": "inputs and outputs",
+}
 
 
 def expected(lane, stacks):
@@ -35,7 +42,7 @@ def expected(lane, stacks):
     }
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", SWITCHES)
 def test_every_count_is_true_or_unknown(tmp_path, name):
     write(tmp_path / "traces" / name, sample(name))
     audit = Audit(tmp_path)
@@ -71,6 +78,12 @@ def test_every_count_is_true_or_unknown(tmp_path, name):
         else:
             assert offered is None
 
+    assert not audit.findings("traces_not_understood")
+    assert audit.rows(
+        "select spans_missed, reason, remedy from trace_coverage"
+        " where aspect = 'prompts' and spans_missed > 0 and contains(remedy, ?)",
+        SWITCHES[name],
+    )[0][:2] == (2, "content_off")
     assert audit.rows("select count(*) from turn_reconciliation") == [(32,)]
     unused = audit.rows("select lane, status from lane_liveness where status <> 'live'")
     assert unused == ([("tool:refund_order", "unexercised")] if shows_offers else [])
@@ -121,3 +134,25 @@ def test_an_application_that_changes_what_it_fetched(tmp_path, name):
     ]
     assert sorted(others) == sorted(each for each in NOT_REACHED.items() if each[0] in stories)
     assert deliveries["sub-agent", "tool:ledger"] == ["reached"]
+
+
+@pytest.mark.parametrize(
+    ("name", "memory", "model_calls"),
+    [
+        ("llamaindex", "retrieval:VectorIndexRetriever.aretrieve", 50),
+        ("langfuse-sdk", "retrieval:customer_memory", 36),
+    ],
+)
+def test_a_memory_that_one_stack_leaves_out(tmp_path, name, memory, model_calls):
+    write(tmp_path / "traces", sample(f"{name}.jsonl"))
+    audit = Audit(tmp_path)
+    deliveries = audit.deliveries()
+    assert list(audit.findings("lane_not_delivered")) == [f"cron/{memory}"]
+    assert set(deliveries["web", memory]) == set(deliveries["cron", "tool:lookup_order"])
+    assert deliveries["web", "tool:lookup_order"] == ["reached"] * 2
+    assert deliveries["web", "tool:track_parcel"] == ["failed"] * 2
+    assert audit.rows(
+        "select sum(spans_shown), sum(spans_missed) from trace_coverage where aspect = 'prompts'"
+    ) == [(model_calls, 0)]
+    unused = audit.rows("select lane from lane_liveness where status = 'unexercised'")
+    assert unused == [("tool:cancel_subscription",)]
