@@ -9,7 +9,7 @@ with aspects as (
         max(case when gap is null then seen_at end) over (partition by stack, aspect) as shown_at
     from {{ ref('stg_lanewatch__trace_aspects') }}
     where
-        aspect in ('model_calls', 'tool_calls', 'retrievals', 'prompts', 'results')
+        aspect in ('spans', 'model_calls', 'tool_calls', 'retrievals', 'prompts', 'results')
         and (
             gap is null or gap = 'unknown_convention'
             -- Content that is off is a choice. Calls that have no span leave nothing to audit.
@@ -46,7 +46,8 @@ unread as (
         runs.unread_turns,
         runs.turn_id,
         runs.since_at,
-        replace(runs.aspect, '_', ' ') as things,
+        case when runs.aspect = 'spans' then 'Some of its ' else 'Its ' end
+        || replace(runs.aspect, '_', ' ') as things,
         case when runs.shown_turns > 0 then ' any more' else '' end as any_more,
         causes.label,
         coalesce(' ' || causes.remedy, '') as remedy
@@ -58,7 +59,7 @@ unread as (
 
 select {{ lanewatch.finding(
     'traces_not_understood', '{stack}',
-    'Its {things} cannot be read{any_more}: they are {label}, in {unread_turns|trace|traces} such as'
+    '{things} cannot be read{any_more}: they are {label}, in {unread_turns|trace|traces} such as'
     ~ ' {turn_id}.{remedy}',
     evidence='unread_turns', since_at='since_at'
 ) }}

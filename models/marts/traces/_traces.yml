@@ -180,7 +180,7 @@ models:
         description: The version of the service or the agent, if it is recorded.
       - name: aspect
         data_type: string
-        description: Such as model_calls, tool_calls, retrievals, prompts, offers, results, conversations or tokens.
+        description: Such as model_calls, tool_calls, retrievals, prompts, offers, results, conversations and tokens, or spans for whether an export has whole traces.
       - name: spans_shown
         data_type: bigint
         description: The spans or records that showed it.

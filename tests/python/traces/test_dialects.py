@@ -135,7 +135,7 @@ def test_the_text_of_documents(recorded, texts):
         ("RetrieverQueryEngine.task", {"traceloop.span.kind": "task"}, "other"),
         ("OpenAI._prepare_chat_with_tools", {"openinference.span.kind": "LLM"}, "other"),
         ("vectorstore_search", {"mlflow.spanType": "MEMORY"}, "memory"),
-        ("save_facts", {"mlflow.spanType": "MEMORY"}, "memory_write"),
+        ("save_facts", {"mlflow.spanType": "MEMORY"}, "other"),
     ],
 )
 def test_a_span_that_is_not_what_its_type_says(name, attributes, kind):

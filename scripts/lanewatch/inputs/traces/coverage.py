@@ -111,6 +111,8 @@ def measure_coverage(
         seen[Sighting("retrievals", "not_recorded", recorder)] += 1
     if trace.is_filtered:
         seen[Sighting("spans", absence, lane_kind="*")] += 1
+    elif span.export:
+        seen[Sighting("spans")] += 1
 
     for call in calls:
         seen.update([Sighting(_aspect(call)), *([] if call.is_failed else [_result(call)])])
