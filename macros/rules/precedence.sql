@@ -7,6 +7,11 @@
         ['lane_went_quiet', 'system_prompt_lost'],
         ['lane_may_have_stopped', 'system_prompt_lost'],
         ['lane_differs_by_stack', 'required_lane_missing'],
+        ['lane_went_quiet', 'lane_vanished'],
+        ['lane_may_have_stopped', 'lane_vanished'],
+        ['lane_not_delivered', 'lane_garbled'],
+        ['lane_size_shifted', 'lane_garbled'],
+        ['lane_size_shifted', 'lane_failing'],
         ['lane_size_shifted', 'lane_truncated'],
         ['lane_size_shifted', 'lane_went_empty'],
         ['memories_stopped', 'yield_dropped'],
@@ -17,5 +22,5 @@
 
 {#- The rules whose fault can be a total loss, as an SQL list. -#}
 {% macro outage_rules() -%}
-    ('lane_went_quiet', 'lane_not_delivered', 'yield_dropped', 'memories_stopped')
+    ('lane_went_quiet', 'lane_not_delivered', 'lane_garbled', 'yield_dropped', 'memories_stopped')
 {%- endmacro %}

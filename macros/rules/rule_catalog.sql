@@ -110,13 +110,23 @@
             },
             'lane_failing': {
                 'severity': 'warn', 'subject': 'stack/lane', 'needs': ['states'],
-                'when': "A lane's failures rose sharply, or were always over `lanewatch_failing_percent`. The agent answers without it, and says nothing.",
-                'fix': 'Look at the states of its rows in the store, and mend what it depends on.',
+                'when': "A lane's failures rose sharply, or were always over `lanewatch_failing_percent`. A result that declares an error counts, as does one error message on most calls.",
+                'fix': 'Look at its failed rows or calls in the store, and mend what it depends on.',
             },
             'lane_not_delivered': {
                 'severity': 'warn', 'subject': 'stack/lane', 'needs': ['traces', 'deliveries'],
                 'when': "A clear share of a lane's results reach no prompt, or have begun to arrive only in part.",
                 'fix': 'Look at that turn in your traces, and mend the code that builds the prompt or trims the history. If the result is not meant for the model, waive this.',
+            },
+            'lane_garbled': {
+                'severity': 'warn', 'subject': 'stack/lane', 'needs': ['traces', 'prompt_text'],
+                'when': 'A lane reaches the model as an unrendered object, such as `[object Object]`. A result that only quotes one does not count.',
+                'fix': 'Mend the code that puts it in the prompt: serialise the value, or await it.',
+            },
+            'lane_vanished': {
+                'severity': 'warn', 'subject': 'stack/lane', 'needs': ['traces', 'offers'],
+                'when': 'A lane in regular use has left the offer or is signed out, or the model keeps asking for one that is not offered.',
+                'fix': 'Check that its server starts and is signed in. If it is gone on purpose, add it to seeds/retired_lanes.csv.',
             },
             'lane_over_budget': {
                 'severity': 'warn', 'subject': 'lane', 'needs': ['turns', 'budgets'],
@@ -145,7 +155,7 @@
             },
             'lane_truncated': {
                 'severity': 'warn', 'subject': 'stack/lane', 'needs': ['log', 'truncation'],
-                'when': 'Rows say that they were cut, or are smaller than their raw size. The model never sees the rest.',
+                'when': 'Rows say that they were cut, or results keep reaching the model cut short. An envelope, scores or metadata that are left out do not count.',
                 'fix': 'Shorten what the lane carries or raise its cap. If it is cut by design, waive this.',
             },
         },

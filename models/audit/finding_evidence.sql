@@ -35,6 +35,19 @@ prompts as (
     select * from {{ ref('audit_lanewatch__prompt_trials') }}
 ),
 
+{% for name, model in [
+    ('offers', 'int_lanewatch__offer_turns'), ('traced_turns', 'stg_lanewatch__trace_turns'),
+] %}
+    {{ name }} as (
+        select
+            *,
+            '' as install_id,
+            stack as source,
+            started_at as first_at
+        from {{ ref(model) }}
+    ),
+{% endfor %}
+
 results as (
     select
         *,
@@ -56,10 +69,13 @@ results as (
         truncated_rows='(trials.cut_mask & faults.lane_bit) <> 0',
         empty_rows='(trials.empty_mask & faults.lane_bit) <> 0',
     )),
-    ('calls', in_stack ~ ' and faults.lane = trials.lane', {
-        'dropped_calls': "trials.delivery = 'dropped'",
-        'partial_calls': "trials.delivery in ('dropped', 'partly')",
+    ('calls', in_stack ~ ' and faults.lane = trials.lane', lanewatch.bad_calls()),
+    ('offers', in_stack ~ ' and faults.lane = trials.lane', {
+        'turns_with_lane_gone': 'trials.is_gone',
+        'turns_without_offer': 'not trials.is_offered',
+        'turns_asking_in_vain': 'trials.is_asked_in_vain',
     }),
+    ('traced_turns', in_stack, {'turns_with_garbled_system': 'trials.unrendered_chars > 0'}),
     ('prompts', 'faults.measure = trials.measure and faults.subject = trials.subject', dict.fromkeys([
         'turns_losing_instructions', 'turns_without_instructions', 'turns_without_history',
         'turns_repeating_history', 'turns_with_cut_prompt', 'turns_with_failed_model',

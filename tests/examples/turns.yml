@@ -35,22 +35,14 @@ unit_tests:
   - name: a_result_is_dropped_only_if_the_later_prompts_can_be_read
     model: int_lanewatch__deliveries
     given:
-      - input: ref('stg_lanewatch__trace_calls')
+      - input: ref('int_lanewatch__delivery_evidence')
         format: csv
         rows: |
-          trace_id,call_id,called_at,items_fetched,has_hidden_input
-          t,all of it,2026-08-29,1,false
-          t,half of it,2026-08-29,1,false
-          t,none of it,2026-08-29,1,false
-          t,redacted,2026-08-29,1,true
-      - input: ref('stg_lanewatch__trace_matches')
-        format: csv
-        rows: |
-          trace_id,call_id,item,bytes,words,words_missing,words_quoted
-          t,all of it,1,200,40,0,40
-          t,half of it,1,200,40,20,20
-          t,none of it,1,200,40,40,0
-          t,redacted,1,200,40,40,0
+          call_id,items_fetched,items_measured,items_whole,items_part,has_hidden_input
+          all of it,2,2,2,0,false
+          half of it,2,2,1,0,false
+          none of it,2,2,0,0,false
+          redacted,2,2,0,0,true
     expect:
       rows:
         - {call_id: all of it, delivery: reached}

@@ -73,10 +73,36 @@ union all
 
 select
     'truncation' as need,
-    'No row of the log says whether it was cut, or gives its size before any cut.' as without_it,
+    'No row of the log says whether it was cut, and no trace shows a result in a prompt.'
+        as without_it,
     exists(
         select 1 from {{ ref('int_lanewatch__event_days') }}
         where truncated_rows is not null
+    )
+    or exists(
+        select 1 from {{ ref('int_lanewatch__deliveries') }}
+        where delivery in ('reached', 'partly')
+    ) as is_met
+
+union all
+
+select
+    'offers' as need,
+    'No turn records its offer of a tool that was used or asked for.' as without_it,
+    exists(select 1 from {{ ref('int_lanewatch__offer_turns') }}) as is_met
+
+union all
+
+select
+    'prompt_text' as need,
+    'No trace records the text of a result or of a system prompt.' as without_it,
+    exists(
+        select 1 from {{ ref('int_lanewatch__delivery_evidence') }}
+        where unrendered_chars is not null
+    )
+    or exists(
+        select 1 from {{ ref('stg_lanewatch__trace_turns') }}
+        where unrendered_chars is not null
     ) as is_met
 
 union all

@@ -32,15 +32,20 @@ losses as (
         on
             faults.install_id = days.install_id and faults.lane = days.lane
             and faults.stack = coalesce(days.stack, 'unknown')
-    where faults.rule = 'lane_truncated' and days.last_at >= faults.since_at and not days.is_later
+    where
+        faults.measure = 'truncated_rows' and days.last_at >= faults.since_at and not days.is_later
     group by faults.fault_id
 ),
 
-drops as (
+bad_calls as (
     select
         faults.fault_id,
         max(calls.turn_id) as example,
+        cast(sum(calls.lost_chars) as bigint) as lost_chars,
+        cast(sum(case when calls.lost_chars is not null then calls.chars end) as bigint) as chars,
         case
+            when 2 * count(nullif(calls.reason = 'garbled', false)) > count(*)
+                then 'reaches the model only as an unrendered object'
             when 2 * count(nullif(calls.reason = 'blanked', false)) > count(*)
                 then 'its result is blanked under its id'
             when 2 * count(nullif(calls.reason = 'refused', false)) > count(*)
@@ -51,8 +56,15 @@ drops as (
     inner join {{ ref('int_lanewatch__deliveries') }} as calls
         on faults.stack = calls.stack and faults.lane = calls.lane
     where
-        faults.measure = 'dropped_calls' and calls.delivery = 'dropped'
-        and calls.called_at >= faults.since_at
+        calls.called_at >= faults.since_at
+        and coalesce(faults.slice_value = {{ lanewatch.value_of_slice(
+            'faults.slice_name', 'calls.stack', 'calls.slices'
+        ) }}, true)
+        and case faults.measure
+            {% for measure, is_bad in lanewatch.bad_calls().items() %}
+                when '{{ measure }}' then {{ is_bad }}
+            {% endfor %}
+        end
     group by faults.fault_id
 ),
 
@@ -74,11 +86,11 @@ prompts as (
 worded as (
     select
         counted.*,
-        coalesce(drops.example, prompts.example) as example,
+        coalesce(bad_calls.example, prompts.example) as example,
         prompts.chars as prompt_chars,
         prompts.detail as prompt_detail,
         coalesce(' ' || prompts.detail, '') as prompt_remark,
-        drops.fate,
+        bad_calls.fate,
         cast(counted.since_at as date) as since_on,
         cast(counted.last_seen_at as date) as last_seen_on,
         {{ lanewatch.from_source('counted.subject') }} as from_source,
@@ -94,6 +106,13 @@ worded as (
         case
             when losses.lost_chars > 0
                 then {{ lanewatch.words(' They lost {losses.lost_chars|character|characters}.') }}
+            when counted.rule = 'lane_failing' then ''
+            when bad_calls.lost_chars = bad_calls.chars
+                then {{ lanewatch.words(' Those calls lost {bad_calls.lost_chars} characters.') }}
+            when bad_calls.lost_chars > 0
+                then {{ lanewatch.words(
+                    ' Those calls lost about {bad_calls.lost_chars} of their {bad_calls.chars} characters.'
+                ) }}
             else ''
         end
         || case
@@ -114,7 +133,7 @@ worded as (
         end as remarks
     from counted
     left join losses on counted.fault_id = losses.fault_id
-    left join drops on counted.fault_id = drops.fault_id
+    left join bad_calls on counted.fault_id = bad_calls.fault_id
     left join prompts on counted.fault_id = prompts.fault_id
     where counted.place = 1
 )
@@ -122,6 +141,8 @@ worded as (
 {% set were_bad = ' {usually} {bad_before} of {count_before} did ({rounded_before}%).' %}
 {% set were_good = ' {usually} {good_before} of {count_before} did ({good_percent_before}%).' %}
 {% set rows = '{bad_after} of {count_after|row|rows} of {lane}{in_stack}' %}
+{% set results = '{bad_after} of {count_after} results of {lane}{in_stack}' %}
+{% set share_such_as = ' ({rounded_after}%), such as in the turn {example}.' %}
 {% set absent = (
     '{lane}{in_stack} is absent from {bad_after} of {count_after} turns, and was last seen on {last_seen_on}.',
     ' Until then it was on {good_before} of {count_before} turns ({good_percent_before}%).'
@@ -146,8 +167,18 @@ worded as (
     'dropped_calls': ('{lane} is fetched in the stack {stack} and {fate}, on {bad_after} of'
         ~ ' {count_after|call|calls}, such as in the turn {example}.',
         ' Until then that was so on {bad_before} of {count_before}.'),
-    'partial_calls': ('{good_after} of {count_after} results of {lane}{in_stack} reached the model whole'
-        ~ ' ({good_percent_after}%).', were_good),
+    'partial_calls': (results ~ ' reached the model in part or not at all' ~ share_such_as, were_bad),
+    'cut_calls': (results ~ ' reached the model cut short' ~ share_such_as, were_bad),
+    'garbled_calls': (results ~ ' reached the model with an unrendered object, like [object Object], in'
+        ~ ' place of their text' ~ share_such_as, were_bad),
+    'turns_with_garbled_system': ('{bad_after} of {count_after} turns{in_stack} had an unrendered object, like'
+        ~ ' [object Object], in their system prompt ({rounded_after}%).', were_bad),
+    'repeated_error_calls': (results ~ ' declared no failure, but repeated the last error message whatever'
+        ~ ' was asked' ~ share_such_as, were_bad),
+    'turns_with_lane_gone': ('{lane} was not on offer, or was unavailable, on {bad_after} of {count_after}'
+        ~ ' turns{in_stack}, though it had been in regular use.', ''),
+    'turns_asking_in_vain': ('the model asked for {lane}, which is not on offer, on {bad_after} of'
+        ~ ' {count_after} turns{in_stack}.', ''),
     'turns_losing_instructions': no_instructions,
     'turns_without_instructions': no_instructions,
     'turns_without_history': ('{bad_after} of {count_after} follow-ups{in_stack} carried none of their'

@@ -1,6 +1,7 @@
 -- One row per stack and traced tool: is the tool offered there, and would a call of it be seen?
 
 {% set in_window = 'turns.started_at > ' ~ lanewatch.window_start('liveness') %}
+{% set long_ago = "timestamp '1970-01-01 00:00:00'" %}
 
 with turns as (
     select
@@ -46,10 +47,26 @@ offers as (
         min(case when offered.is_offered then turns.place end) as first_place,
         max(case when offered.is_offered then turns.place end) as last_place,
         max(case when offered.is_offered then turns.started_at end) as last_offered_at,
-        max(case when offered.lacks_span then turns.started_at end) as last_asked_at
+        max(case when offered.lacks_span then turns.started_at end) as last_asked_at,
+        max(case when offered.is_unavailable then turns.started_at end) as last_unavailable_at
     from {{ ref('stg_lanewatch__trace_offers') }} as offered
     inner join turns on offered.turn_id = turns.turn_id
     group by turns.stack, offered.lane
+),
+
+-- These turns would not have shown an offer, and so do not lack one.
+blind as (
+    select
+        offers.stack,
+        offers.lane,
+        count(*) as turn_count
+    from {{ ref('stg_lanewatch__blind_spots') }} as spots
+    inner join turns on spots.turn_id = turns.turn_id
+    inner join offers on turns.stack = offers.stack and turns.place > offers.last_place
+    where
+        turns.shows_offers and spots.lane_kind <> '*'
+        and {{ lanewatch.is_of_kind('offers.lane', 'spots.lane_kind') }}
+    group by offers.stack, offers.lane
 ),
 
 tools as (
@@ -62,11 +79,14 @@ select
     stacks.stack,
     tools.lane,
     case
+        when offers.last_unavailable_at > coalesce(offers.last_offered_at, {{ long_ago }})
+            then 'unavailable'
         -- At the rate at which it used to be offered, three more offers were due by now.
         when
-            (stacks.offering_turns - offers.last_place) * (offers.offer_count - 1)
+            (stacks.offering_turns - offers.last_place - coalesce(blind.turn_count, 0))
+            * (offers.offer_count - 1)
             >= 3 * greatest(offers.last_place - offers.first_place, 1) then 'withdrawn'
-        when offers.last_asked_at > coalesce(calls.last_called_at, timestamp '1970-01-01 00:00:00')
+        when offers.last_asked_at > coalesce(calls.last_called_at, {{ long_ago }})
             then 'uninstrumented'
         -- With neither the model's replies nor a span of any tool, no call could have been seen.
         when
@@ -83,4 +103,5 @@ select
 from stacks
 cross join tools
 left join offers on stacks.stack = offers.stack and tools.lane = offers.lane
+left join blind on stacks.stack = blind.stack and tools.lane = blind.lane
 left join calls on stacks.stack = calls.stack and tools.lane = calls.lane

@@ -21,7 +21,7 @@ models:
         description: failed, empty, reached, partly, dropped or cant_tell.
       - name: reason
         data_type: string
-        description: Why it is cant_tell, or whether a dropped result was refused, blanked or left_out.
+        description: Why it is cant_tell, or how it was lost, such as cut, garbled or left_out.
       - name: items_fetched
         data_type: bigint
         description: Its documents, or 1 for the result of a tool. NULL if it failed or they were not recorded.
@@ -31,9 +31,21 @@ models:
       - name: chars
         data_type: bigint
         description: The size of the text that it fetched. NULL if it failed or content is off.
+      - name: lost_chars
+        data_type: bigint
+        description: About how much of that did not reach the model. NULL if that is not known.
+      - name: reads_like_error
+        data_type: boolean
+        description: Whether its text reads like an error, though it declares none.
       - name: call_id
         data_type: string
-        description: The id of its span.
+        description: The id of the call, which is that of its span if it has its own.
+      - name: span_id
+        data_type: string
+        description: The span that records it. For a provider's own tool, that of the model call.
+      - name: code_location
+        data_type: string
+        description: The name of the file and the line, if its span has them.
       - name: version
         data_type: string
         description: The service.version of its turn.
@@ -154,9 +166,15 @@ models:
       - name: unknown_calls
         data_type: bigint
         description: The calls of which the trace cannot tell.
+      - name: error_text_calls
+        data_type: bigint
+        description: Of the calls that did not fail, those whose text reads like an error.
+      - name: lost_chars
+        data_type: bigint
+        description: About how much text its dropped and partial calls lost.
       - name: offer_status
         data_type: string
-        description: offered, withdrawn or uninstrumented. NULL if no offer of it is recorded.
+        description: offered, withdrawn, unavailable or uninstrumented. NULL if no offer of it is recorded.
       - name: turns_offers_unknown
         data_type: bigint
         description: The turns of the stack that record no offers, and so may also have offered the tool. NULL if the lane is no tool.

@@ -35,6 +35,8 @@ counts as (
         {% for name, delivery in deliveries.items() %}
             {{ lanewatch.total("calls.delivery = '" ~ delivery ~ "'") }} as {{ name }}_calls,
         {% endfor %}
+        {{ lanewatch.total('calls.reads_like_error') }} as error_text_calls,
+        cast(sum(calls.lost_chars) as bigint) as lost_chars,
         max(calls.called_at) as last_called_at
     from lanes
     left join calls on lanes.stack = calls.stack and lanes.lane = calls.lane
@@ -51,6 +53,8 @@ select
     {% for name in deliveries %}
         counts.{{ name }}_calls,
     {% endfor %}
+    counts.error_text_calls,
+    counts.lost_chars,
     offers.offer_status,
     offers.turns_offers_unknown,
     offers.last_offered_at,

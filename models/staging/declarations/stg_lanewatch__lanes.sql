@@ -11,6 +11,7 @@ traced as (
     select lane from {{ ref('stg_lanewatch__trace_calls') }}
     union
     select lane from {{ ref('stg_lanewatch__trace_offers') }}
+    where is_offered or lacks_span or is_unavailable
     union
     select system_lane as lane from {{ ref('stg_lanewatch__trace_turns') }}
     where has_system

@@ -23,7 +23,7 @@ select
     {% endfor %}
     calls.store,
     {{ lanewatch.traced_lane('calls.lane') }} as lane,
-    coalesce(calls.lane like 'tool:%', false) as is_tool,
+    split_part(calls.lane, ':', 1) in ('tool', 'mcp', 'skill', 'agent') as is_tool,
     calls.has_missing_spans or divided.trace_id is not null as has_missing_spans,
     coalesce(turns.stack, 'unknown_service') as stack,
     turns.conversation_id,

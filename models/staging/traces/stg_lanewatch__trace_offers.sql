@@ -1,4 +1,6 @@
--- One row per turn and tool that was offered to the model, or was asked for and has no span.
+-- One row per turn and tool that was offered or unavailable, or was asked for and has no span.
+
+{% set flags = ['lacks_span', 'is_unavailable', 'is_asked_in_vain', 'is_for_all_stacks'] %}
 
 with offers as (
     {{ lanewatch.trace_rows('trace_offers') }}
@@ -12,8 +14,10 @@ named as (
         offers.definition_chars,
         offers.prompts_offered,
         {{ lanewatch.traced_lane('offers.lane') }} as lane,
-        coalesce(offers.is_offered, not offers.lacks_span, true) as is_offered,
-        coalesce(offers.lacks_span, false) as lacks_span
+        {% for name in flags %}
+            coalesce(offers.{{ name }}, false) as {{ name }},
+        {% endfor %}
+        offers.is_offered
     from offers
     where offers.turn_id is not null and offers.lane is not null
 )
@@ -23,7 +27,10 @@ select
     lane,
     cast(sum(definition_chars) as bigint) as definition_chars,
     cast(sum(definition_chars * prompts_offered) as bigint) as definition_chars_read,
-    bool_or(is_offered) as is_offered,
-    bool_or(lacks_span) as lacks_span
+    {% for name in flags %}
+        bool_or({{ name }}) as {{ name }},
+    {% endfor %}
+    bool_or(coalesce(is_offered, not (lacks_span or is_unavailable or is_asked_in_vain)))
+        as is_offered
 from named
 group by turn_id, lane

@@ -40,6 +40,7 @@ turns as (
             when bool_or(has_system) or count(has_system) = count(*) then bool_or(has_system)
         end as has_system,
         max(system_chars) as system_chars,
+        max(unrendered_chars) as unrendered_chars,
         coalesce(bool_or(shows_asks), false) as shows_asks,
         coalesce(min(started_at) < max(started_at) or min(ended_at) < max(ended_at), false)
             as is_divided
@@ -67,6 +68,7 @@ select
     turns.has_model_call,
     turns.has_system,
     turns.system_chars,
+    turns.unrendered_chars,
     system_prompt.lane as system_lane,
     offering.turn_id is not null as shows_offers,
     turns.shows_asks,

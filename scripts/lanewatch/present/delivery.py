@@ -12,7 +12,11 @@ OUTCOMES = {
     "cant_tell": ("unknown_calls", "can't tell"),
 }
 # What an `offer_status` adds to the counts.
-OFFER_NOTES = {"withdrawn": "no longer offered", "uninstrumented": "asked for, with no span"}
+OFFER_NOTES = {
+    "withdrawn": "no longer offered",
+    "unavailable": "signed out or not started",
+    "uninstrumented": "asked for, with no span",
+}
 
 
 def by_stack_and_lane(marts: Marts, lane: str | None = None) -> list[Row]:

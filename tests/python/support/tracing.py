@@ -42,12 +42,13 @@ def as_lines(requests):
 class Audit(ProjectReplay):
     """The marts of `folder`/traces. A span's attribute `story` takes the place of its service."""
 
-    def __init__(self, folder, declared=None, **settings):
+    def __init__(self, folder, declared=None, slices=(), **settings):
         project = folder / "audit"
         write(project / PROJECT_FILE, "name: audit\nvars: {lanewatch_mode: standalone}")
         if declared:
             write(project / "seeds" / "lanes.csv", "\n".join(["lane", *declared]))
         given = {"preset": "otlp", "stores": {"traces": {"path": "../traces"}}, "as_of": AS_OF}
+        given |= {"slices": list(slices)} if slices else {}
         super().__init__(project, given | {"traces": {"stack_attribute": "story", **settings}})
 
     def again(self):
@@ -56,6 +57,13 @@ class Audit(ProjectReplay):
         self.built = [name for name in self.built if name in seeds]
         self._ingest(self.project, self._facts())
         return self
+
+    def state(self, role, columns, where):
+        """Give measured rows what only another kind of record states. Do so before any query."""
+        self.con.execute(f"update {self.measured(role)} set {columns} where {where}")
+
+    def measured(self, role):
+        return f"{self.nodes['lanewatch_load']['schema']}.measured_{role}"
 
     def calls(self):
         return self.rows("select * from lane_calls order by all")

@@ -16,7 +16,10 @@ OFF, CUT = "cant_tell/content_off", "cant_tell/attributes_dropped"
 NO_LATER, TORN = "cant_tell/no_later_model_call", "cant_tell/incomplete_trace"
 UNSEEN, BLANKED, REFUSED = "cant_tell/unseen_input", "dropped/blanked", "dropped/refused"
 ERROR = {"status": {"code": 2}, "more": {"gen_ai.output.messages": None}}
-MODEL = "int_lanewatch__deliveries"
+SHORT, MAIN, GARBLED = "partly/cut", "partly/main_text", "dropped/garbled"
+PAGE = " ".join(f"Line {n} of the handbook is about shelf {n * 7}." for n in range(40))
+ROWS = [{"unit": n, "state": ("on loan", "in stock")[n % 2]} for n in range(100, 160)]
+MODEL, EVIDENCE = "int_lanewatch__deliveries", "int_lanewatch__delivery_evidence"
 CASES = {}
 
 
@@ -201,6 +204,130 @@ def blanked(turn):
 def a_count_that_sounds_like_a_placeholder(turn):
     called(turn, {"status": "removed", "parcels": ["A-17", "B-40"]})
     turn.model(result("Two removed."))
+
+
+def sent_as(name, gave, sent, verdict):
+    def plant(turn):
+        called(turn, gave)
+        turn.model(result(sent))
+
+    CASES[name] = plant, "tool:track", [verdict]
+
+
+HITS = [{"text": NOTE, "score": 0.93}, {"text": OTHER, "score": 0.71}]
+PROMISES, QUOTED = "1. [object Promise]\n2. [object Promise]", "It printed [object Object] twice."
+sent_as("no envelope", {"request": "7f3a9", "took_ms": 12, "text": PAGE}, PAGE, MAIN)
+sent_as("no scores", HITS, f"{NOTE}\n{OTHER}", "reached")
+sent_as("no metadata", f"[Document(metadata={{'source': 'a.md'}}, text='{PAGE}')]", PAGE, MAIN)
+sent_as("its head", PAGE, PAGE[:700], SHORT)
+sent_as("both ends", PAGE, f"{PAGE[:400]} [snip] {PAGE[-400:]}", SHORT)
+sent_as("its first rows", ROWS, ROWS[:20], SHORT)
+sent_as("cut in a row", ROWS, json.dumps(ROWS)[:900], SHORT)
+sent_as("a few words less", PAGE, PAGE[:-30], "partly")
+sent_as("a JavaScript object", {"note": NOTE}, "[object Object]", GARBLED)
+sent_as("a Python object", GAVE, "Result: <shop.Parcel object at 0x7f3a2c1d9e50>", GARBLED)
+sent_as("garbled by the tool", PROMISES, PROMISES, GARBLED)
+sent_as("one field garbled", HITS, f"{NOTE} From [object Object]", "partly/garbled")
+sent_as("cut and garbled", PAGE, f"{PAGE[:700]} [object Object]", "partly/garbled")
+sent_as("an object quoted", QUOTED, QUOTED, "reached")
+
+
+def tokens(count):
+    return {"gen_ai.usage.input_tokens": count}
+
+
+def cut_to_a_round_length(turn, tokens_gained):
+    turn.model(asks=[ask("track")], more=tokens(20))
+    turn.tool(PAGE)
+    turn.model(text("user", PAGE[:1024]), more=tokens(20 + tokens_gained))
+
+
+@case(SHORT)
+def the_model_read_no_more_than_was_recorded(turn):
+    cut_to_a_round_length(turn, 260)
+
+
+@case(CUT)
+def a_count_of_tokens_that_cannot_be_true(turn):
+    cut_to_a_round_length(turn, 1)
+
+
+@case(CUT)
+def the_model_read_what_the_recorder_cut(turn):
+    turn.model(asks=[ask("track")], more=tokens(20))
+    turn.tool(PAGE)
+    turn.model(result(PAGE[:777]), more=tokens(20 + len(PAGE) // 4))
+
+
+@case(OFF)
+def cut_beside_an_input_that_is_withheld(turn):
+    cut_to_a_round_length(turn, 260)
+    turn.model(system="__REDACTED__")
+
+
+@of_notes(GARBLED)
+def documents_joined_as_objects(turn):
+    turn.retrieval(NOTE, OTHER)
+    turn.model(system="You know this: [object Object],[object Object]")
+
+
+@case(TORN)
+def an_object_in_a_torn_trace(turn):
+    called(turn)
+    turn.span("POST", {}, parentSpanId="f" * 16)
+    turn.model(result("[object Object]"))
+
+
+@of_notes(SHORT)
+def each_document_is_cut(turn):
+    turn.retrieval(PAGE, NOTE)
+    turn.model(system=f"{PAGE[:300]}\n{NOTE}")
+
+
+@case("failed")
+def a_message_that_declares_an_error(turn):
+    called(turn, {"type": "tool", "content": "Locked.", "tool_call_id": "c1", "status": "error"})
+    turn.model(result("Locked."))
+
+
+@case("failed", "empty/write", lane="memory_write:profile")
+def writes_to_a_memory(turn):
+    turn.span("upsert_memory", {"gen_ai.memory.store.id": "profile"}, status={"code": 2})
+    turn.span("create_memory", {"gen_ai.memory.store.id": "profile"})
+
+
+@case("reached", "failed", "reached", "failed", lane="tool:web_search")
+def tools_that_the_provider_runs(turn):
+    used = {"type": "server_tool_use", "id": "s1", "name": "web_search"}
+    refusal = {"tool_use_id": "s1", "content": {"error_code": "max_uses_exceeded"}}
+    for parts in (
+        [used | {"type": "server_tool_call", "server_tool_call": {"type": "web_search_call"}}],
+        [used, refusal],
+        [{"type": "web_search_call", "id": "w1", "status": "completed"}],
+        [{"type": "web_search_call", "id": "w1", "status": "failed"}],
+    ):
+        turn.model(asks=[{"role": "assistant", "parts": parts}])
+
+
+def stated(verdict, columns):
+    """A call of which a log states these things, and shows no prompt."""
+
+    def plant(turn):
+        called(turn)
+        STATED[turn.trace_id] = columns
+
+    CASES[f"stated {len(CASES)}"] = plant, "tool:track", [verdict]
+
+
+STATED = {}
+stated("reached", "delivered_chars = chars")
+stated("reached", "is_cut_short = false, chars = null")
+stated(SHORT, "delivered_chars = 20")
+stated(SHORT, "is_cut_short = true, is_caller_error = true")
+stated("reached/caller_error", "is_cut_short = false, is_caller_error = true")
+stated("empty/declined", "is_declined = true, is_failed = true")
+stated("empty/write", "is_write = true, items_fetched = 0")
+stated("empty", "is_cut_short = true, items_fetched = 0")
 
 
 @case("partly")
@@ -493,6 +620,65 @@ def a_wait_for_approval_inside_one_run(turn):
     turn.model()
 
 
+def after_a_title(turn, seconds, output=None, **fields):
+    turn.retrieval(NOTE)
+    turn.model(asks=[text("assistant", "A parcel question")], **fields)
+    turn.root["endTimeUnixNano"] += int(seconds * 10**9)
+    if output:
+        turn.root["attributes"].append({"key": "output.value", "value": {"stringValue": output}})
+
+
+@of_notes(UNSEEN)
+def time_for_a_model_call_at_the_end(turn):
+    after_a_title(turn, 5)
+
+
+@of_notes(UNSEEN)
+def an_answer_that_no_traced_call_wrote(turn):
+    after_a_title(turn, 0.8, "It will be left next door.", offers=["track"])
+
+
+@of_notes(LEFT_OUT)
+def an_answer_that_no_model_had_time_to_write(turn):
+    after_a_title(turn, 0.01, "It will be left next door.")
+
+
+@of_notes(LEFT_OUT)
+def slow_work_after_the_traced_answer(turn):
+    after_a_title(turn, 5, '{"answer": "A parcel question", "saved": true}')
+
+
+@of_notes(LEFT_OUT)
+def slow_work_after_a_call_with_tools(turn):
+    after_a_title(turn, 5, offers=["track"])
+
+
+@of_notes(UNSEEN, UNSEEN, LEFT_OUT, LEFT_OUT)
+def a_prompt_that_ends_in_a_word(turn):
+    turn.root["attributes"] = []
+    for ending, count in (("and th", None), ("and th", 300), ("and th", 78), ("and so on.", 300)):
+        turn.retrieval(NOTE)
+        system = "Be kind. " * 33 + ending
+        turn.model(system=system, more=tokens(count), parent=turn.span("invoke_agent", {}))
+
+
+def with_tokens(turn, system, counts):
+    turn.root["attributes"] = []
+    for number, count in enumerate(counts):
+        turn.retrieval(NOTE + " Thanks again." * 20 * number)
+        turn.model(system=system, more=tokens(count), parent=turn.span("invoke_agent", {}))
+
+
+@of_notes(UNSEEN, UNSEEN, UNSEEN)
+def tokens_that_grow_with_the_documents(turn):
+    with_tokens(turn, "Be brief.", (30, 100, 170))
+
+
+@of_notes(LEFT_OUT, LEFT_OUT, LEFT_OUT)
+def spare_tokens_that_stay_the_same(turn):
+    with_tokens(turn, "Be kind. " * 33 + "and brief", (900, 901, 900))
+
+
 @of_notes(UNSEEN)
 def more_model_calls_than_are_searched(turn):
     turn.retrieval(NOTE)
@@ -507,7 +693,7 @@ def prompts_of_several_lengths(turn):
     rules = "Be kind. " * 1000
     for system in (
         *(rules[:8192], rules[:4000], "é" + rules[:2045], f"{rules[:777]}...", rules[:256]),
-        *(rules[:1000], rules[:1001], rules[:8190]),
+        *(rules[:999] + ".", rules[:1000] + ".", rules[:8189] + "."),
     ):
         turn.retrieval(NOTE)
         turn.model(system=system, parent=turn.span("invoke_agent", {}))
@@ -595,12 +781,20 @@ def audit(tmp_path_factory):
         plant(turns[-1])
     folder = tmp_path_factory.mktemp("delivery")
     write(folder / "traces", b"".join(turn.line() for turn in turns))
-    return Audit(folder)
+    audit = Audit(folder)
+    for trace_id, columns in STATED.items():
+        audit.state("trace_calls", columns, f"trace_id = '{trace_id}'")
+    return audit
+
+
+@pytest.fixture(scope="module")
+def deliveries(audit):
+    return audit.deliveries()
 
 
 @pytest.mark.parametrize("key", EXPECTED, ids=lambda key: key[0])
-def test_case(audit, key):
-    assert audit.deliveries()[key] == EXPECTED[key]
+def test_case(deliveries, key):
+    assert deliveries[key] == EXPECTED[key]
 
 
 def test_the_cases_cover_the_vocabulary(audit):
@@ -620,12 +814,21 @@ def test_a_count_that_cannot_be_known_is_null(audit):
     assert found["an_error_with_its_text_in_the_prompt"] == (None, None, None)
 
 
-def survivors(audit, result, change=""):
+def test_the_amount_lost(audit):
+    lost = dict(audit.rows("select stack, lost_chars from lane_calls"))
+    assert lost["documents_left_out"] == len(NOTE + OTHER)
+    assert lost["redacted_in_the_prompt_only"] is None
+    assert lost["its head"] == pytest.approx(len(PAGE) - 700, rel=0.1)
+    rest = sum(len(f"{row['unit']}{row['state']}") for row in ROWS[20:])
+    assert lost["its first rows"] == pytest.approx(rest, rel=0.1)
+
+
+def survivors(audit, model, result, change=""):
     """The mutants of the `case` that gives `result` which change no delivery."""
-    for name, sql in mutants(audit.sql_of(MODEL), result).items():
+    for name, sql in mutants(audit.sql_of(model), result).items():
         if not name.startswith(change):
             continue
-        with audit.changed(MODEL, sql, "lane_calls"):
+        with audit.changed(model, sql, "lane_calls"):
             found = audit.deliveries()
         if all(found[key] == verdicts for key, verdicts in EXPECTED.items()):
             yield name
@@ -633,12 +836,15 @@ def survivors(audit, result, change=""):
 
 def test_dropping_or_swapping_a_branch_fails_a_case(audit):
     # No call can meet both conditions of either pair.
-    assert set(survivors(audit, "partly")) == {"swap failed, empty", "swap empty, reached"}
+    assert set(survivors(audit, MODEL, "partly")) == {
+        "swap reached/caller_error, dropped/garbled",
+        "swap partly/cut #3, partly/main_text",
+    }
 
 
 def test_dropping_a_branch_of_an_item_s_class_fails_a_case(audit):
     # The branch for a recorded class has the next test.
-    assert set(survivors(audit, "faint", "drop")) == {"drop items"}
+    assert set(survivors(audit, EVIDENCE, "faint", "drop")) == {"drop items"}
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ def test_the_attribute_limit_hides_the_prompt_and_drops_nothing(tmp_path):
 UNCLEAR, LEFT_OUT, BLANKED = "cant_tell/unclear_match", "dropped/left_out", "dropped/blanked"
 NOT_REACHED = {
     "documents base64": UNCLEAR,
-    "documents trimmed": "partly",
+    "documents trimmed": "partly/cut",
     "documents trimmed hard": UNCLEAR,
     "documents first only": "partly",
     "documents summarised": UNCLEAR,

@@ -1,7 +1,7 @@
 -- One row per measure. Of two that show one fault, the earlier speaks. See docs/alarms.md.
 --   fault           What counts as one: `more` bad trials, `any` bad trial, a `silence` with no
 --                   good trial, or a size that `grows`, `shrinks` or `moves` either way.
---   least_count     The bad trials, or the sizes, that it takes.
+--   least_count     The bad trials, or the sizes, that it takes. With none, it raises no alarm.
 --   least_change    The percent of the good trials that is lost, or by which a size changes.
 --   least_evidence  A log likelihood ratio.
 --   tolerated       The percent of bad trials that is a fault with no better past to compare with.
@@ -20,6 +20,22 @@
         'more', 12, 25, 15, none, true, none],
     ['failed_rows', 'lane_failing', 'Rows that failed', 'percent',
         'more', 4, 10, 14, failing, false, none],
+    ['repeated_error_calls', 'lane_failing', 'Results that repeat one error', 'percent',
+        'more', 5, 40, 14, 50, false, none],
+    ['error_text_calls', 'lane_failing', 'Results that read like an error', 'percent',
+        'more', none, 40, 14, none, false, none],
+    ['turns_with_lane_gone', 'lane_vanished', 'Turns on which the lane was gone', 'percent',
+        'more', 10, 50, 14, 50, false, none],
+    ['turns_asking_in_vain', 'lane_vanished', 'Turns that asked for it in vain', 'percent',
+        'more', 5, 2, 11, 2, false, none],
+    ['turns_without_offer', 'lane_vanished', 'Turns that did not offer the lane', 'percent',
+        'more', none, 50, 14, none, false, none],
+    ['garbled_calls', 'lane_garbled', 'Results that arrived unrendered', 'percent',
+        'more', 3, 10, 11, 10, false, none],
+    ['turns_with_garbled_system', 'lane_garbled', 'Turns with an unrendered object', 'percent',
+        'more', 3, 10, 11, 10, false, none],
+    ['cut_calls', 'lane_truncated', 'Results that were cut', 'percent',
+        'more', 3, 10, 11, 10, false, none],
     ['truncated_rows', 'lane_truncated', 'Rows that were cut', 'percent',
         'any', 1, 0, 0, 0, false, none],
     ['dropped_calls', 'lane_not_delivered', 'Results that were dropped', 'percent',

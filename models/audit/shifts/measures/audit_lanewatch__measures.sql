@@ -2,7 +2,7 @@
 -- subject in one install.
 
 with measured as (
-    {% for topic in ['lanes', 'log', 'traffic', 'yield', 'prompts'] %}
+    {% for topic in ['lanes', 'calls', 'log', 'traffic', 'yield', 'prompts'] %}
         select * from {{ ref('audit_lanewatch__measures_' ~ topic) }}
         {{ 'union all' if not loop.last }}
     {% endfor %}

@@ -1,4 +1,4 @@
--- The measures of lanes: whether they are there, what their rows hold, and what reaches the model.
+-- The measures of lanes: whether they are there, and what their rows hold.
 
 {{ config(materialized='ephemeral') }}
 
@@ -26,30 +26,17 @@ logged as (
 
 uses as (
     select * from {{ ref('int_lanewatch__budgeted_uses') }}
-),
-
-calls as (
-    select
-        *,
-        '' as install_id,
-        stack as source,
-        called_at as first_at,
-        called_at as last_at
-    from {{ ref('int_lanewatch__deliveries') }}
-    where delivery in ('reached', 'partly', 'dropped') or reason = 'unclear_match'
 )
 
 {% for name, trials, amount, rows in [
     ('turns_without_lane', 'turns', 'turns - seen_turns', 'expected'),
     ('turns_without_required_lane', 'turns', 'turns - seen_turns', 'expected where is_required'),
     ('empty_rows', 'sized_rows', 'contentless_rows', 'logged'),
-    ('failed_rows', 'row_count', 'failed_rows', 'logged'),
+    ('failed_rows', 'row_count', 'failed_rows', 'logged where not is_traced'),
     ('truncated_rows', 'row_count', 'truncated_rows', 'logged where truncated_rows is not null'),
     ('chars_per_row', 'rows_with_chars', 'log_chars', 'logged'),
     ('items_per_row', 'rows_with_items', 'log_items', 'logged'),
     ('chars_per_turn', 'filled_turns', 'log_chars', 'uses'),
-    ('dropped_calls', 1, "case when delivery = 'dropped' then 1 else 0 end", 'calls'),
-    ('partial_calls', 1, "case when delivery in ('dropped', 'partly') then 1 else 0 end", 'calls'),
 ] %}
     select {{ lanewatch.measure(
         name, "coalesce(stack, 'unknown') || '/' || lane", trials, amount,

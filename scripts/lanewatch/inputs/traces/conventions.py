@@ -13,13 +13,14 @@ from typing import Any
 
 
 class Kind(StrEnum):
-    """What a span records. The three that fetch something also begin the name of their lane."""
+    """What a span records. Those that fetch or store also begin the name of their lane."""
 
     AGENT = "agent"
     MODEL = "model"
     TOOL = "tool"
     RETRIEVAL = "retrieval"
     MEMORY = "memory"
+    MEMORY_WRITE = "memory_write"
     OTHER = "other"
 
 
@@ -59,7 +60,10 @@ class Convention:
 
     tool_name: Keys = ()
     call_id: Keys = ()
+    arguments: Keys = ()
     result: Keys = ()
+    code_file: Keys = ()
+    code_line: Keys = ()
 
     source: Keys = ()
     query: Keys = ()
@@ -77,6 +81,8 @@ GEN_AI = Convention(
             "invoke_agent": Kind.AGENT,
             "execute_tool": Kind.TOOL,
             "search_memory": Kind.MEMORY,
+            **_all(Kind.MEMORY_WRITE, "create_memory", "update_memory"),
+            **_all(Kind.MEMORY_WRITE, "upsert_memory", "delete_memory"),
             **_all(Kind.RETRIEVAL, "retrieval", "retrieve", "vector_db_retrieve"),
             **_all(Kind.MODEL, "chat", "text_completion", "generate_content"),
             **_all(Kind.OTHER, "embeddings", "create_agent", "invoke_workflow", "plan", "chain"),
@@ -107,6 +113,9 @@ GEN_AI = Convention(
     ),
     tool_name=("gen_ai.tool.name",),
     call_id=("gen_ai.tool.call.id",),
+    code_file=("code.file.path", "code.filepath"),
+    code_line=("code.line.number", "code.lineno"),
+    arguments=("gen_ai.tool.call.arguments",),
     result=("gen_ai.tool.call.result",),
     source=("gen_ai.data_source.id", "gen_ai.memory.store.id"),
     query=("gen_ai.retrieval.query.text", "gen_ai.memory.query.text"),
@@ -145,6 +154,7 @@ VERCEL_AI = Convention(
     agent_name=("ai.telemetry.functionId",),
     tool_name=("ai.toolCall.name",),
     call_id=("ai.toolCall.id",),
+    arguments=("ai.toolCall.args",),
     result=("ai.toolCall.result",),
 )
 
@@ -156,6 +166,7 @@ GOOGLE_ADK = Convention(
     offers=("gcp.vertex.agent.llm_request",),
     messages=("gcp.vertex.agent.llm_request",),
     reply=("gcp.vertex.agent.llm_response",),
+    arguments=("gcp.vertex.agent.tool_call_args",),
     result=("gcp.vertex.agent.tool_response",),
 )
 
@@ -188,6 +199,7 @@ OPENINFERENCE = Convention(
     agent_name=("agent.name", "graph.node.id"),
     tool_name=("tool.name",),
     call_id=("tool.id", "tool_call.id"),
+    arguments=("input.value",),
     result=("output.value",),
     query=("input.value",),
     documents=("retrieval.documents.", "output.value"),
@@ -209,6 +221,7 @@ OPENLLMETRY = Convention(
     messages=("gen_ai.prompt.",),
     reply=("gen_ai.completion.",),
     tool_name=("traceloop.entity.name",),
+    arguments=("traceloop.entity.input",),
     result=("traceloop.entity.output",),
     query=("traceloop.entity.input",),
     documents=("traceloop.entity.output",),
@@ -236,6 +249,7 @@ MLFLOW = Convention(
     reply=("mlflow.spanOutputs",),
     parameters=("mlflow.spanInputs",),
     call_id=("tool_call_id",),
+    arguments=("mlflow.spanInputs",),
     result=("mlflow.spanOutputs",),
     query=("mlflow.spanInputs",),
     documents=("mlflow.spanOutputs",),

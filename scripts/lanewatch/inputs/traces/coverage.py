@@ -101,7 +101,7 @@ def measure_coverage(
     has_conversation: bool,
 ) -> Iterator[dict[str, Any]]:
     """The rows of one turn, or of a trace that has none. `span` speaks for it."""
-    seen = Counter(unknown)
+    seen, calls = Counter(unknown), [call for call in calls if not call.is_write]
     absence = "not_exported" if trace.is_filtered else "no_span"
     missing = {"model_calls": not models, "tool_calls": _untraced(models, calls)}
     for aspect, count in missing.items():

@@ -3,6 +3,7 @@
 from typing import Any
 
 from lanewatch.inputs.traces.conventions import ANY
+from lanewatch.inputs.traces.damage import count_objects, measure_cut
 from lanewatch.inputs.traces.matching import Texts, holds_copy, read
 from lanewatch.inputs.traces.steps import Fetch, Inputs, Item, ModelCall, texts_of
 from lanewatch.inputs.traces.trace import Trace
@@ -44,6 +45,7 @@ def match_documents(
         Inputs([m for m in dict.fromkeys(near) if not m.is_refused]),
         _digest_words(call, known, near),
     )
+    objects = count_objects([*system.texts, *fresh.texts]) - count_objects(texts_of([call]))
 
     def match(item: Item) -> dict[str, Any]:
         if item.words_missing == 0:
@@ -52,6 +54,9 @@ def match_documents(
         row = {"words": own.words, "words_missing": item.words_missing, "new_words": new_words}
         row["key_words"] = len(own.keys)
         row["words_quoted"] = own.quoted_in(prompt, known) if item.words_missing != own.words else 0
+        row["objects_added"] = max(objects, 0)
+        if row["words_quoted"]:
+            row |= measure_cut(item.texts, prompt)
         row["shared_words"], row["sentence_words"] = fresh.closest_sentence(own.keys)
         row["system_shared_words"], row["system_sentence_words"] = system.closest_sentence(own.keys)
         labels = (Item([text]) for text in leaves(item.record) if text not in item.texts)

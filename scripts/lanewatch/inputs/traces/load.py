@@ -25,7 +25,7 @@ from lanewatch.inputs.traces.source import Bookmark, Source
 from lanewatch.inputs.traces.state import MEASURED, State, ensure_tables, follow_rename, printable
 from lanewatch.project.config import Project
 
-_METHOD = 3
+_METHOD = 4
 """Raise this when spans are read in a new way, so that those still in the store are read again."""
 _ATTEMPTS = 5
 

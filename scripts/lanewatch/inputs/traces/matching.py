@@ -168,7 +168,7 @@ class Texts:
         return sum([len(part.words) for part in self.parts])
 
     @cached_property
-    def _counts(self) -> Counter[str]:
+    def word_counts(self) -> Counter[str]:
         return Counter(chain.from_iterable(part.words for part in self.parts))
 
     def quoted_in(self, prompt: "Texts", known: "Texts | None" = None) -> int:
@@ -177,7 +177,8 @@ class Texts:
         if not quoted:
             return 0
         numbers = Counter(word for word in quoted if word[-1].isdigit())
-        return len(quoted) - sum(max(n - prompt._counts[word], 0) for word, n in numbers.items())
+        held = prompt.word_counts
+        return len(quoted) - sum(max(count - held[word], 0) for word, count in numbers.items())
 
     def closest_sentence(self, keys: set[str]) -> tuple[int, int]:
         """Of the sentence that is most like a text: the keys that they share, and all its own."""

@@ -57,6 +57,7 @@ class Result(NamedTuple):
     call_id: str | None
     name: str | None
     payload: Any
+    is_error: bool = False
 
 
 class Voice(Enum):
@@ -174,7 +175,8 @@ class Messages:
     def _add_result(self, node: dict[str, Any]) -> None:
         call_id, payload = _text(node, _CALL_IDS), first(node, _PAYLOADS)
         self.has_unseen_part |= is_redacted(payload)
-        self.results.append(Result(call_id, _text(node, _TOOL_NAMES), payload))
+        is_error = node.get("status") == "error" or node.get("is_error") is True
+        self.results.append(Result(call_id, _text(node, _TOOL_NAMES), payload, is_error))
         self.parts.append(Part(Voice.RESULT, as_sent(payload)))
         self._by_id.setdefault(call_id, []).append(self.results[-1])
 

@@ -11,7 +11,7 @@ from lanewatch.inputs.traces.conventions import ANY
 from lanewatch.inputs.traces.steps import OPERATION, Fetch
 from lanewatch.inputs.traces.values import as_name, decoded, first, leaves
 
-_INPUT = (*ANY.query, "gen_ai.tool.call.arguments", "ai.toolCall.args")
+_INPUT = (*ANY.query, *ANY.arguments)
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w.:-]*", re.ASCII)
 _HANDOFF = re.compile(r"handoff to [\w-]+", re.ASCII)  # As OpenInference names one.
 _BEGINNING = 20  # A name may hold no more of a long input than its beginning.

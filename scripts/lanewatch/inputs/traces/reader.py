@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from lanewatch.inputs.traces.assembly import assemble
-from lanewatch.inputs.traces.conventions import Kind
+from lanewatch.inputs.traces.conventions import ANY, Kind
 from lanewatch.inputs.traces.coverage import set_aside
 from lanewatch.inputs.traces.rows import Labels, rows_of
 from lanewatch.inputs.traces.scattered import in_batches
@@ -78,7 +78,8 @@ class Reader:
                 trace.places.add(record.place)
                 trace.last_seen = self._bytes_read
             if span.kind is Kind.OTHER and not span.part:
-                set_aside(span, self._labels.attributes)
+                output = () if span.parent_id else ANY.result  # A root may have the turn's answer.
+                set_aside(span, (*self._labels.attributes, *output))
             key = span.span_id + span.part
             if key not in trace.spans or _rank(span) >= _rank(trace.spans[key]):
                 trace.spans[key] = span

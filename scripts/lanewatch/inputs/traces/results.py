@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from lanewatch.inputs.traces.damage import count_objects, lacks_only_scores, measure_cut
 from lanewatch.inputs.traces.matching import Texts, holds_copy
 from lanewatch.inputs.traces.messages import Messages
 from lanewatch.inputs.traces.steps import NOTHING, Fetch, Inputs, ModelCall, texts_of
@@ -32,7 +33,8 @@ def match_result(call: Fetch, models: list[ModelCall], trace: Trace) -> dict[str
             if other.items and other.ids == call.ids:
                 stand_ins.pop(tuple(other.items[0].texts), None)
     result = Texts(texts)
-    match = max((_compared(result, given) for given in stand_ins), key=_closeness, default={})
+    compared = ((_compared(result, given), Texts(["\n".join(given)])) for given in stand_ins)
+    match, sent = max(compared, key=lambda pair: _closeness(pair[0]), default=({}, Texts([])))
     if not texts or match.get("words_missing") == 0:
         return match
 
@@ -44,7 +46,13 @@ def match_result(call: Fetch, models: list[ModelCall], trace: Trace) -> dict[str
     quoted = result.quoted_in(new, known)
     if not match or not missing or quoted > max(match["words_quoted"], match["stand_in_words"]):
         match |= {"words_missing": missing, "words_quoted": quoted, "is_under_id": False}
+        sent = new
     match |= {"words": result.words, "key_words": len(result.keys)}
+    match["objects_added"] = max(count_objects(sent.texts) - count_objects(texts), 0)
+    if match["words_missing"] and match["words_quoted"]:
+        match |= measure_cut(call.payload, sent)
+        if match["has_main_field"] and lacks_only_scores(call.payload, sent):
+            match["words_missing"] = 0
     if new.texts:
         # New words in the very next prompt may be the result in other words. A model's own are not.
         said = Texts(text for model in trace.models_beside(call) for text in model.said)

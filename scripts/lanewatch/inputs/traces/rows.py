@@ -8,12 +8,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lanewatch.inputs.load.names import Names, without_secret
-from lanewatch.inputs.traces.conventions import ANY, Keys, Kind
+from lanewatch.inputs.traces.conventions import ANY, Keys
 from lanewatch.inputs.traces.costs import CallCosts, measure_definitions
 from lanewatch.inputs.traces.coverage import measure_coverage, signs_of_an_agent, unknown_calls
+from lanewatch.inputs.traces.damage import unrendered_chars
 from lanewatch.inputs.traces.delivery import measure_call
+from lanewatch.inputs.traces.messages import Ask
 from lanewatch.inputs.traces.naming import kept_name
+from lanewatch.inputs.traces.offers import measure_offers
 from lanewatch.inputs.traces.prompts import measure_model_call
+from lanewatch.inputs.traces.provider_tools import provider_calls
 from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.steps import Fetch, ModelCall, texts_of
 from lanewatch.inputs.traces.trace import Trace, arrange
@@ -24,7 +28,6 @@ Row = dict[str, Any]
 """Its keys are columns in `trace_roles`. Any other is passed over, and one left out is NULL."""
 
 _LAST_NANOSECOND = 2**63 - 1
-_TOOL_NAME = re.compile(r"[\w.:/-]{1,128}")
 _SLICE = macro_value("slice_form")
 _CONVERSATION = (
     "gen_ai.conversation.id",
@@ -56,19 +59,19 @@ class Labels:
 class _Turn:
     models: list[ModelCall]
     calls: list[Fetch]
-    unanswered: set[str]
+    unanswered: list[tuple[ModelCall, Ask]]
 
 
 def rows_of(spans: Mapping[str, Span], labels: Labels) -> Iterator[tuple[str, Row]]:
     """Each row of one trace, with its role."""
     trace = arrange(spans)
-    turns: dict[int, _Turn] = defaultdict(lambda: _Turn([], [], set()))
+    turns: dict[int, _Turn] = defaultdict(lambda: _Turn([], [], []))
     for model in trace.models:
         turns[model.turn].models.append(model)
     for call in trace.fetches:
         turns[call.turn].calls.append(call)
     for model, ask in trace.unanswered:
-        turns[model.turn].unanswered.add(ask.name)
+        turns[model.turn].unanswered.append((model, ask))
     of_trace = _values(labels.attributes, spans.values())
     unknown = unknown_calls(trace)
     for span in [] if turns else signs_of_an_agent(trace)[:1]:
@@ -96,9 +99,12 @@ def rows_of(spans: Mapping[str, Span], labels: Labels) -> Iterator[tuple[str, Ro
             yield "trace_aspects", ids | row | {"seen_at": row["started_at"]} | aspect
         unknown = []
         definitions = measure_definitions(turn.models)
-        for offer in _offers(turn):
+        for offer in measure_offers(turn.models, turn.unanswered, trace):
             yield "trace_offers", ids | offer | definitions.get(offer["lane"], {})
         yield from (("trace_model_calls", ids | _model_call(model)) for model in turn.models)
+        for model in turn.models:
+            called = ids | {"called_at": _time(model.span.start)}
+            yield from (("trace_calls", called | call) for call in provider_calls(model))
         offered: set[str] = set().union(*(model.offers for model in turn.models))
         costs = CallCosts(turn.calls, turn.models, main, trace)
         for call in turn.calls:
@@ -158,17 +164,12 @@ def _system(model: ModelCall | None) -> Row:
         return {"has_system": False}
     is_intact = not model.span.has_lost_attributes
     if system := model.prompt.system:
-        return {"has_system": True, "system_chars": sum(map(len, system)) if is_intact else None}
+        return {
+            "has_system": True,
+            "system_chars": sum(map(len, system)) if is_intact else None,
+            "unrendered_chars": unrendered_chars(system),
+        }
     return {"has_system": False if model.is_visible and is_intact else None}
-
-
-def _offers(turn: _Turn) -> Iterator[Row]:
-    """A model can ask for anything at all, so only what looks like a real tool is kept."""
-    offered: set[str] = set().union(*(model.offers for model in turn.models))
-    for tool in offered or filter(_TOOL_NAME.fullmatch, turn.unanswered):
-        if name := as_name(tool):
-            lane, lacks_span = f"{Kind.TOOL}:{name}", tool in turn.unanswered
-            yield {"lane": lane, "is_offered": bool(offered), "lacks_span": lacks_span}
 
 
 def _model_call(model: ModelCall) -> Row:

@@ -9,6 +9,7 @@ from typing import Any
 
 from lanewatch.inputs.traces.conventions import ANY, BLANKED, OMITS_DOCUMENTS, STORED_INPUT, Kind
 from lanewatch.inputs.traces.dialects import document, documents_in, returned
+from lanewatch.inputs.traces.failures import declares_error
 from lanewatch.inputs.traces.matching import Texts
 from lanewatch.inputs.traces.messages import Ask, Messages, Offers, offered_tools, read_messages
 from lanewatch.inputs.traces.spans import Span
@@ -26,9 +27,6 @@ from lanewatch.inputs.traces.values import (
 NOTHING = ("None", "null", "undefined")
 OPERATION = re.compile(r"^(retrieval|vector_db_retrieve|execute_tool) |\.(task|workflow)$")
 """What a convention adds to the name of a span."""
-_ERROR_FIELD = re.compile(
-    "status$|error|message|content$|code$|reason|detail|tool_?use_?id", re.IGNORECASE
-)
 
 
 @dataclass(eq=False)
@@ -181,6 +179,10 @@ class Fetch(Step):
     def is_tool(self) -> bool:
         return self.span.kind is Kind.TOOL
 
+    @property
+    def is_write(self) -> bool:
+        return self.span.kind is Kind.MEMORY_WRITE
+
 
 def texts_of(calls: Iterable[Fetch]) -> list[str]:
     return [text for call in calls for item in call.items or () for text in item.texts]
@@ -220,19 +222,6 @@ def _has_error(span: Span) -> bool:
     return span.is_error or "error.type" in span.attributes
 
 
-def _declares_error(result: Any) -> bool:
-    """As MCP does, or with a status of error and no data. A result about errors has more."""
-    if not isinstance(result, dict):  # An MCP result as Python prints it ends with the flag.
-        return (
-            isinstance(result, str)
-            and result.endswith((" isError=True", " isError=True)"))
-            and "content=[" in result
-        )
-    if result.get("isError") is True or result.get("is_error") is True:
-        return True
-    return result.get("status") == "error" and all(map(_ERROR_FIELD.match, result))
-
-
 def fetch(span: Span, parent: Step | None) -> Fetch:
     call = Fetch(span, parent)
     call.is_failed = _has_error(span)
@@ -259,8 +248,9 @@ def _read_tool(call: Fetch, attributes: dict[str, Any]) -> None:
         for result in read_messages(payload).results[-1:]:
             if call.call_id in (None, result.call_id):
                 call.call_id, payload = result.call_id, result.payload
+                call.is_failed |= result.is_error
     value = decoded(payload)
-    call.is_failed |= _declares_error(value)
+    call.is_failed |= declares_error(value)
     texts = leaves(value)
     call.payload = payload
     call.is_hidden = payload is None or (len(texts) == 1 and is_redacted(texts[0]))
@@ -272,6 +262,8 @@ def _read_retrieval(call: Fetch, attributes: dict[str, Any]) -> None:
     source = as_name(first(attributes, ANY.source))
     call.has_source = source is not None
     call.name = source or as_name(OPERATION.sub("", call.span.name)) or "unnamed"
+    if call.is_write:
+        return
     found = documents_in(first(attributes, ANY.documents))
     call.is_cut = call.span.has_lost_attributes or is_cut_json(found)
     if isinstance(found, list) and not call.is_cut:

@@ -243,7 +243,7 @@ def _one_per_fetch(fetches: list[Fetch]) -> list[Fetch]:
 
 
 def _is_layer_of(call: Fetch, outer: Fetch) -> bool:
-    if call.is_tool != outer.is_tool:
+    if call.is_tool != outer.is_tool or call.is_write != outer.is_write:
         return False
     if call.is_tool:
         # A layer may add a prefix to the name. An id alone is no sign: sub-agents reuse them.

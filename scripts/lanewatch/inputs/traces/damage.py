@@ -1,0 +1,95 @@
+"""Measure how a result was spoilt on its way to the model: cut short, or never rendered."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from lanewatch.inputs.traces.matching import Texts
+from lanewatch.inputs.traces.values import decoded, leaves
+
+# What JavaScript, Python, Java and .NET make of an object that nobody turned into text.
+_OBJECT = re.compile(
+    r"\[object [A-Z]\w+\]"
+    r"|<(?:[\w.]{1,200} object|(?:coroutine|generator|async_generator) object [\w.<>]{1,200})"
+    r" at 0x[\da-fA-F]+>"
+    r"|\b[a-z]{2,20}\.[\w.$]{1,200}[A-Z][\w$;]{0,80}@[\da-f]{6,8}\b"
+    r"|\bSystem\.[\w.]{1,200}`\d\[[\w.,\[\]]{1,200}\]"
+)
+_SIGNS = ("[object ", " at 0x", "@", "System.")
+_LABEL_OR_BULLETS = re.compile(r"(?:[^:]{0,60}:)?[\W\d]*")
+_SCORE = re.compile(r"(?:_|relevance_?|similarity_?|rerank_?)?score|similarity", re.IGNORECASE)
+_TAG = re.compile(r"</?\w+>")
+_PRINTED = re.compile(r"""[\[{(\s]*(?:[\w.]+\()?['"]?\w+(?:['"]:|=)""")
+_PRINTED_KEY = re.compile(r"""\b([^\W\d]\w*)(?:['"]:|=)""")
+
+
+def count_objects(texts: Iterable[str]) -> int:
+    return sum(len(_OBJECT.findall(text)) for text in texts if _may_have_object(text))
+
+
+def unrendered_chars(texts: Iterable[str]) -> int:
+    """The size of the lines that hold only such objects, with at most a label or a bullet."""
+    lines = (line for text in texts if _may_have_object(text) for line in text.splitlines())
+    return sum(
+        len(line)
+        for line in lines
+        if (rest := _OBJECT.sub("", line)) != line
+        and _LABEL_OR_BULLETS.fullmatch(_TAG.sub("", rest))
+    )
+
+
+def _may_have_object(text: str) -> bool:
+    return any(sign in text for sign in _SIGNS)
+
+
+def measure_cut(result: Any, prompt: Texts) -> dict[str, Any]:
+    """What a prompt lacks of the fields whose beginning it holds.
+
+    A cut leaves the start of a text or the first records of a list. An envelope, a score or
+    metadata is left out everywhere, and so counts for nothing.
+    """
+    texts: dict[str, list[str]] = defaultdict(list)
+    for key, text in _fields(result, ""):
+        texts[key].append(text)
+    fields = sorted(filter(lambda f: f.words, map(Texts, texts.values())), key=lambda f: -f.words)
+    begun = [field for field in fields if _begins_in(field, prompt)]
+    return {
+        "chars_cut": sum(_chars_missing(field, prompt) for field in begun),
+        "has_main_field": bool(begun) and begun[0] is fields[0],
+    }
+
+
+def lacks_only_scores(result: Any, prompt: Texts) -> bool:
+    """A search's scores say how it ranked what it found, and are no part of that."""
+    fields = list(_fields(result, ""))
+    rest = Texts(text for key, text in fields if not _SCORE.fullmatch(key))
+    return len(rest.texts) < len(fields) and 0 < rest.words == rest.quoted_in(prompt)
+
+
+def _chars_missing(field: Texts, prompt: Texts) -> int:
+    """Records repeat each other's words, so a word is there only as often as the prompt has it."""
+    too_few = (field.word_counts - prompt.word_counts).total()
+    missing = max(too_few, field.words - field.quoted_in(prompt))
+    return sum(map(len, field.texts)) * missing // field.words
+
+
+def _begins_in(field: Texts, prompt: Texts) -> bool:
+    text = next(part for part in field.parts if part.words)
+    return tuple(text.words[: text.run_length]) in prompt.runs(text.run_length)
+
+
+def _fields(value: Any, key: str) -> Iterator[tuple[str, str]]:
+    """Each text with the key that it stands under, in JSON or in an object as Python prints it."""
+    value = decoded(value)
+    if isinstance(value, dict):
+        for name, part in value.items():
+            yield from _fields(part, name)
+    elif isinstance(value, list):
+        for part in value:
+            yield from _fields(part, key)
+    elif isinstance(value, str) and _PRINTED.match(value):
+        pieces = _PRINTED_KEY.split(value)
+        yield from zip(pieces[1::2], pieces[2::2], strict=True)
+    else:
+        yield from ((key, text) for text in leaves(value))

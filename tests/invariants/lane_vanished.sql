@@ -1,0 +1,1 @@
+{{ lanewatch.rule_test('lane_vanished') }}
