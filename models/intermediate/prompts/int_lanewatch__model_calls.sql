@@ -2,8 +2,9 @@
 -- folder judge its prompt.
 
 {# A retry in a trace of its own comes within this long, with the same request. #}
-{% set retry_minutes = 5 %}
-{% set by_request = 'calls.agent, calls.request_chars, calls.history_chars' %}
+{% set retry_seconds = 300 %}
+{# Where the failed request was not recorded, it must come sooner than a user's next message. #}
+{% set blind_retry_seconds = 20 %}
 
 with turns as (
     select * from {{ ref('stg_lanewatch__trace_turns') }}
@@ -29,13 +30,16 @@ placed as (
         + calls.result_chars + coalesce(calls.definition_chars, 0) as prompt_chars,
         coalesce(calls.shows_input, calls.system_chars is not null)
         and not coalesce(calls.is_input_cut, false) as is_recorded_whole,
+        {% for name, alike in [('call', ''), ('request', ', calls.request_chars, calls.history_chars')] %}
+            min({{ lanewatch.epoch_seconds('calls.accepted_at') }}) over (
+                partition by turns.stack, turns.conversation_id, calls.agent{{ alike }}
+                order by calls.called_at desc, calls.turn_id desc, calls.model_call_id desc
+                rows unbounded preceding
+            )
+            - {{ lanewatch.epoch_seconds('calls.called_at') }} as seconds_to_next_{{ name }},
+        {% endfor %}
         max(calls.accepted_at) over (partition by calls.turn_id, calls.agent, calls.is_nested)
-            as last_accepted_in_turn,
-        min(calls.accepted_at) over (
-            partition by turns.stack, turns.conversation_id, {{ by_request }}
-            order by calls.called_at desc, calls.turn_id desc, calls.model_call_id desc
-            rows unbounded preceding
-        ) as next_accepted_alike
+            as last_accepted_in_turn
     from calls
     left join turns on calls.turn_id = turns.turn_id
 ),
@@ -46,12 +50,14 @@ judged as (
         case
             when is_failed and is_cancelled then 'cant_tell/cancelled'
             when is_failed and last_accepted_in_turn >= called_at then 'failed/retried'
-            -- An agent's turns that show neither a request nor a conversation all look alike.
             when
-                is_failed
-                and next_accepted_alike <= {{ lanewatch.add_minutes('called_at', retry_minutes) }}
-                and (request_chars is not null or conversation_id is not null or agent is null)
-                then 'failed/retried'
+                is_failed and request_chars is not null
+                and seconds_to_next_request <= {{ retry_seconds }} then 'failed/retried'
+            -- With no conversation either, an agent's next turn may be anyone's.
+            when
+                is_failed and request_chars is null
+                and seconds_to_next_call <= {{ blind_retry_seconds }}
+                and (conversation_id is not null or agent is null) then 'failed/retried'
             when is_failed then 'failed'
             when reply_chars is not null or output_tokens > 0 then 'answered'
             else 'cant_tell/no_reply'

@@ -374,6 +374,11 @@ def a_third_fail(s):
 
 
 @story("model_calls_failing")
+def a_third_fail_unrecorded(s):
+    s.call(more={"gen_ai.input.messages": None}, **FAILED if s.chance.random() < 0.33 else {})
+
+
+@story("model_calls_failing")
 def retries_fail_too(s):
     for _ in range(3 if s.is_new else 1):
         s.call(**FAILED if s.is_new else {})
@@ -393,6 +398,12 @@ def fallback_answers(s):
 @story()
 def retry_in_own_trace(s):
     s.call(**FAILED)
+    s.next_trace().call()
+
+
+@story()
+def retry_of_an_unrecorded_prompt(s):
+    s.call(more={"gen_ai.input.messages": None}, **FAILED)
     s.next_trace().call()
 
 

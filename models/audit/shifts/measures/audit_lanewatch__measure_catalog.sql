@@ -47,7 +47,7 @@
     ['turns_without_instructions', 'system_prompt_lost', 'Turns without instructions', 'percent',
         'more', 10, 25, 14, none, false, none],
     ['turns_without_history', 'history_lost', 'Follow-ups without history', 'percent',
-        'more', 5, 20, 12, 30, false, none],
+        'more', 5, 20, 12, 20, false, none],
     ['turns_repeating_history', 'history_repeated', 'Turns that repeat history', 'percent',
         'more', 4, 10, 12, 10, false, none],
     ['turns_with_cut_prompt', 'prompt_cut', 'Turns with a prompt that was cut', 'percent',
