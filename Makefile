@@ -37,9 +37,10 @@ test-engines: $(VENV)/.engines  ## Check that PostgreSQL and Spark give DuckDB's
 test-versions: $(VENV)/.test  ## Build on the oldest and the newest versions that are claimed.
 	$(BIN)/pytest -n 2 -rs tests/versions
 
-bench: $(VENV)/.test  ## Time a log beside hand-written SQL, and traces. Options go in BENCH and BENCH_TRACES.
+bench: $(VENV)/.test  ## Time a log beside hand-written SQL, traces, and agents' logs. Options go in BENCH, BENCH_TRACES and BENCH_AGENTS.
 	$(BIN)/python -m benchmark $(BENCH)
 	$(BIN)/python -m benchmark.traces $(BENCH_TRACES)
+	$(BIN)/python -m benchmark.agents $(BENCH_AGENTS)
 
 docs: $(VENV)/.build  ## Write the reference anew from the catalogs and the YAML.
 	$(BIN)/python scripts/reference.py

@@ -16,7 +16,7 @@ SAMPLES = Path(__file__).parents[2] / "tests" / "python" / "traces" / "data"
 FRAMEWORKS = ("pydantic-ai", "langgraph", "openai-agents", "strands", "vercel-ai")
 AS_OF = "2026-11-18"
 MAX_RATIO, MAX_PEAK_GB = 3, 1.5
-_LOAD = "model.lanewatch.lanewatch_load"
+LOAD = "model.lanewatch.lanewatch_load"
 
 
 def _lines() -> Iterator[str]:
@@ -59,23 +59,23 @@ def measure(megabytes: int, scratch: Path) -> str:
     write(log, lines, megabytes * 1e6 / 30)
     nightly = build(project, "nightly", *clock)
 
-    ratio = first.node_seconds[_LOAD] / bare
+    ratio = first.node_seconds[LOAD] / bare
     peak = max(first.peak_bytes, nightly.peak_bytes) / 1e9
     rows = [
         ("", f"{megabytes:,} MB of traces, {spans:,} spans", "Target"),
         ("---", "---", "---"),
         ("Bare `json.loads` pass", f"{bare:.1f} s", ""),
-        ("First load", f"{first.node_seconds[_LOAD]:.1f} s", ""),
-        ("First load, in bare passes", f"{ratio:.2f}", _target(ratio, MAX_RATIO)),
+        ("First load", f"{first.node_seconds[LOAD]:.1f} s", ""),
+        ("First load, in bare passes", f"{ratio:.2f}", against_target(ratio, MAX_RATIO)),
         ("First build", f"{first.seconds:.1f} s", ""),
-        ("Load after a thirtieth more", f"{nightly.node_seconds[_LOAD]:.1f} s", ""),
+        ("Load after a thirtieth more", f"{nightly.node_seconds[LOAD]:.1f} s", ""),
         ("Nightly", f"{nightly.seconds:.1f} s", ""),
-        ("Peak memory", f"{peak:.2f} GB", _target(peak, MAX_PEAK_GB)),
+        ("Peak memory", f"{peak:.2f} GB", against_target(peak, MAX_PEAK_GB)),
     ]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def _target(measured: float, limit: float) -> str:
+def against_target(measured: float, limit: float) -> str:
     return f"at most {limit}: {'met' if measured <= limit else '**missed**'}"
 
 

@@ -13,7 +13,7 @@ from typing import IO, Any, Generic, TypeVar
 from lanewatch.files.content import BLOCK_BYTES, CutOffError, FileError
 from lanewatch.files.find import files_in
 from lanewatch.files.frames import Frames
-from lanewatch.files.json_records import Fault, JsonRecords, open_json, parse_json
+from lanewatch.files.json_records import Fault, JsonRecords, open_json
 
 WRITING_SECONDS = 3600
 """A file that ends in the middle of a record is waited for this long after its last change."""
@@ -114,10 +114,7 @@ class Follower(Generic[_Item]):
         if _CONTROL.search(file.read(_EDGE_BYTES)):
             raise FileError(path, "is binary, in a format that lanewatch does not know", "")
         file.seek(0)
-        return JsonRecords(file, self._parse)
-
-    def _parse(self, record: bytes) -> Any:
-        return parse_json(record)
+        return JsonRecords(file)
 
     def _count(self, items: list[_Item]) -> int:
         return len(items)

@@ -77,12 +77,12 @@ class JsonRecords(Iterator[Record]):
         if not 0 <= self._at <= len(self._text):
             self._text, self._offset, self._at = "", self._file.seek(position), 0
 
-    def at_once(self, parse_lines: Callable[[bytes], list[Any]]) -> list[Any]:
+    def at_once(self, parse_lines: Callable[[bytes], list[Any]], kind: type = dict) -> list[Any]:
         """Many records, far faster, if the next lines are whole objects. Otherwise none."""
         if not self._is_in_array and (self._at < len(self._text) or self._read_on()):
             with suppress(ValueError, RecursionError):
                 values = parse_lines(self._text[self._at :].encode("latin-1"))
-                if set(map(type, values)) == {dict}:
+                if set(map(type, values)) == {kind}:
                     self._at = len(self._text)
                     return values
         return []
@@ -166,3 +166,29 @@ class JsonRecords(Iterator[Record]):
         self._text = self._text[self._at :] + more.decode("latin-1")
         self._offset, self._at = self._offset + self._at, 0
         return bool(more)
+
+
+class TypedRecords(JsonRecords):
+    """Decodes only the keys that `kind` names. Each value is a list of records that lie together.
+
+    A record of another shape is None in that list.
+    """
+
+    def __init__(self, file: IO[bytes], kind: type) -> None:
+        super().__init__(file, self._one)
+        self._kind, self._singly_until = kind, 0
+        self._decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(kind)
+
+    def __next__(self) -> Record:
+        if (start := self._offset + self._at) >= self._singly_until:
+            if values := self.at_once(self._decoder.decode_lines, self._kind):
+                return Record(start, self._offset + self._at, values, None)
+            self._singly_until = self._offset + len(self._text)
+        return super().__next__()
+
+    def _one(self, record: bytes) -> list[Any]:
+        with suppress(ValueError):
+            return [self._decoder.decode(record)]
+        with suppress(msgspec.ValidationError):
+            return [msgspec.convert(parse_json(record), self._kind)]
+        return [None]

@@ -80,14 +80,15 @@ class _Load:
         return self._agent.session()
 
     def _read(self, session: Session, items: Iterable[tuple[int, int, list[Any]]]) -> None:
-        for _, size, (record,) in items:
-            if record is not None and session.starts_turn(record):
-                self._keep(session)
-                session.end_turn()
-            if record is not None and session.take(record, self._settings):
-                session.known_records += 1
-            else:
-                session.unknown_records += 1
+        for _, size, records in items:
+            for record in records:
+                if record is not None and session.starts_turn(record):
+                    self._keep(session)
+                    session.end_turn()
+                if record is not None and session.take(record, self._settings):
+                    session.known_records += 1
+                else:
+                    session.unknown_records += 1
             self._bytes += size
             if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
                 self._workspace.progress(f"{session.AGENT}: {self._bytes / 1e6:,.0f} MB read")

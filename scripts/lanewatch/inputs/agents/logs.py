@@ -7,14 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import msgspec
+from typing import IO, Any, NamedTuple
 
 from lanewatch.files.content import PACKED_ENDINGS, FileError
 from lanewatch.files.find import files_in
-from lanewatch.files.follow import Bookmark, Follower
-from lanewatch.files.json_records import Fault, open_json, parse_json
+from lanewatch.files.follow import Bookmark, Follower, Records
+from lanewatch.files.json_records import Fault, TypedRecords, open_json
 from lanewatch.inputs.agents.claude_code import ClaudeCode
 from lanewatch.inputs.agents.codex import Codex
 from lanewatch.inputs.agents.session import Session
@@ -95,20 +93,15 @@ class Logs(Follower[Any]):
         self._labels = {str(path): _label(path, root) for path in agent.files(root)}
         paths = {label: path for path, label in self._labels.items()}
         known = [replace(mark, path=paths.get(mark.path, mark.path)) for mark in known]
-        super().__init__(root, known, next_number, lambda record: [record], "")
+        super().__init__(root, known, next_number, lambda records: records or [None], "")
         self._record = agent.session.RECORD
-        self._decode = msgspec.json.Decoder(self._record).decode
 
     def _files(self) -> Iterator[Path]:
         return map(Path, self._labels)
 
-    def _parse(self, record: bytes) -> Any:
-        try:
-            return self._decode(record)
-        except ValueError:  # Such as half of a character, which JavaScript writes and reads.
-            with suppress(msgspec.ValidationError):
-                return msgspec.convert(parse_json(record), self._record)
-            return None
+    def _split(self, file: IO[bytes], path: Path) -> Records:
+        super()._split(file, path)  # It refuses a binary file.
+        return TypedRecords(file, self._record)
 
     def kept(self, not_understood: set[int]) -> Iterator[Bookmark]:
         """An agent that is stopped may leave half a line, which is no fault of the file."""
