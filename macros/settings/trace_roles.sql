@@ -44,7 +44,7 @@
                 'call_id': 'id', 'lane': 'name', 'called_at': 'time',
                 'is_failed': 'flag', 'is_nested': 'flag', 'chars': 'number', 'items_fetched': 'number',
                 'span_id': 'id', 'code_location': 'name', 'runs_each': 'name',
-                'is_declined': 'flag', 'is_caller_error': 'flag', 'is_write': 'flag',
+                'is_declined': 'flag', 'is_caller_error': 'flag', 'is_on_demand': 'flag', 'is_write': 'flag',
                 'error_checksum': 'number', 'arguments_checksum': 'number', 'unrendered_chars': 'number',
                 'delivered_chars': 'number', 'is_cut_short': 'flag', 'is_cut_by_design': 'flag',
                 'placed_chars': 'number', 'chars_read': 'number',
@@ -65,6 +65,7 @@
             'forms': {
                 'turn_id': 'id', 'lane': 'name', 'is_offered': 'flag', 'lacks_span': 'flag',
                 'is_unavailable': 'flag', 'is_asked_in_vain': 'flag', 'is_for_all_stacks': 'flag',
+                'is_declared': 'flag',
                 'definition_chars': 'number', 'prompts_offered': 'number',
             },
         },

@@ -20,7 +20,11 @@
     {% set hide = 'Unset the OPENINFERENCE_HIDE_* variables and the hide_* options of TraceConfig.' %}
     {% set sensitive = 'Leave trace_include_sensitive_data on in RunConfig, and OPENAI_AGENTS_TRACE_INCLUDE_SENSITIVE_DATA unset. ' %}
     {% set typed = 'Give that span its type: ' %}
+    {% set upgrade = 'Upgrade lanewatch. The format of these logs is private, and changes often.' %}
     {{ return([
+        ['unknown_convention', none, 'claude-code', upgrade],
+        ['unknown_convention', none, 'codex', upgrade],
+
         ['content_off', none, 'openinference', hide],
         ['content_off', none, 'openai-agents', sensitive ~ hide],
         ['content_off', none, 'openai-agents-otel', sensitive ~ 'Unset TRACELOOP_TRACE_CONTENT and OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT.'],

@@ -11,7 +11,7 @@ traced as (
     select lane from {{ ref('stg_lanewatch__trace_calls') }}
     union
     select lane from {{ ref('stg_lanewatch__trace_offers') }}
-    where is_offered or lacks_span or is_unavailable
+    where is_offered or lacks_span or is_unavailable or is_declared
     union
     select system_lane as lane from {{ ref('stg_lanewatch__trace_turns') }}
     where has_system

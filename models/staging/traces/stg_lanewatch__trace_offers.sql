@@ -1,6 +1,8 @@
--- One row per turn and tool that was offered or unavailable, or was asked for and has no span.
+-- One row per turn and tool that was offered, unavailable or declared, or was asked for.
 
-{% set flags = ['lacks_span', 'is_unavailable', 'is_asked_in_vain', 'is_for_all_stacks'] %}
+{% set flags = [
+    'lacks_span', 'is_unavailable', 'is_asked_in_vain', 'is_for_all_stacks', 'is_declared'
+] %}
 
 with offers as (
     {{ lanewatch.trace_rows('trace_offers') }}

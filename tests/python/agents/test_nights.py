@@ -41,7 +41,7 @@ def test_nights_give_what_a_first_load_gives(tmp_path, kind, seed):
         logs.append(parent.fork(rng.randint(2, len(parent.records))))
         calls += go_on(logs[-1], rng)
     state = Kept(rng.choice(logs).save(tmp_path) and tmp_path)
-    ends = {log: sorted(rng.choices(range(len(log.content())), k=2)) + [None] for log in logs}
+    ends = {log: [*sorted(rng.choices(range(len(log.content())), k=2)), None] for log in logs}
     for night in range(3):
         for log in logs:
             if not (path := log.path(tmp_path)).exists() or path.read_bytes() != log.content():

@@ -138,9 +138,9 @@ def test_a_turn_says_which_absences_it_cannot_show(tmp_path):
     late = ClaudeLog(2).prompt().skills("ship").servers(pendingMcpServers=["db"]).reply()
     state = kept(tmp_path, late.prompt().reply(), ClaudeLog(1).prompt().reply())
     assert blind_kinds(state) == [
-        ["agent", "hook", "mcp", "rules"],
-        ["agent", "hook", "rules"],
-        ["agent", "hook", "mcp", "rules", "skill"],
+        ["agent", "hook", "mcp", "rules", "tool"],
+        ["agent", "hook", "rules", "tool"],
+        ["agent", "hook", "mcp", "rules", "skill", "tool"],
     ]
 
 

@@ -2,8 +2,16 @@
 
 {{ config(materialized='ephemeral') }}
 
+{% set is_steady = 'lane not in (select on_demand.lane from on_demand)' %}
+
+-- Where a person's task decides the use and the size of a lane, a change in them is no fault.
+with on_demand as (
+    select distinct lane from {{ ref('stg_lanewatch__trace_calls') }}
+    where is_on_demand
+),
+
 -- A lane may be absent where it is off, is not declared to reach the log, or is no longer offered.
-with expected as (
+expected as (
     select
         lane_days.*,
         terms.is_required
@@ -29,14 +37,14 @@ uses as (
 )
 
 {% for name, trials, amount, rows in [
-    ('turns_without_lane', 'turns', 'turns - seen_turns', 'expected'),
+    ('turns_without_lane', 'turns', 'turns - seen_turns', 'expected where ' ~ is_steady),
     ('turns_without_required_lane', 'turns', 'turns - seen_turns', 'expected where is_required'),
-    ('empty_rows', 'sized_rows', 'contentless_rows', 'logged'),
+    ('empty_rows', 'sized_rows', 'contentless_rows', 'logged where ' ~ is_steady),
     ('failed_rows', 'row_count', 'failed_rows', 'logged where not is_traced'),
     ('truncated_rows', 'row_count', 'truncated_rows', 'logged where truncated_rows is not null'),
-    ('chars_per_row', 'rows_with_chars', 'log_chars', 'logged'),
+    ('chars_per_row', 'rows_with_chars', 'log_chars', 'logged where ' ~ is_steady),
     ('items_per_row', 'rows_with_items', 'log_items', 'logged'),
-    ('chars_per_turn', 'filled_turns', 'log_chars', 'uses'),
+    ('chars_per_turn', 'filled_turns', 'log_chars', 'uses where ' ~ is_steady),
 ] %}
     select {{ lanewatch.measure(
         name, "coalesce(stack, 'unknown') || '/' || lane", trials, amount,

@@ -89,6 +89,7 @@ class _Load:
                     session.known_records += 1
                 else:
                     session.unknown_records += 1
+                    session.may_lack_replies |= not getattr(record, "attachment", None)
             self._bytes += size
             if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
                 self._workspace.progress(f"{session.AGENT}: {self._bytes / 1e6:,.0f} MB read")
@@ -138,8 +139,9 @@ class _Load:
             f" from {name(MEASURED['trace_turns'])} where store = ? group by all",
             self._store,
         )
+        declared = {"is_offered": False, "is_declared": True}
         for project, turn_id in newest:
             lanes = sorted(self._settings.lanes[None] | self._settings.lanes[project])
-            rows = [{"turn_id": turn_id, "lane": lane, "is_offered": False} for lane in lanes]
+            rows = [declared | {"turn_id": turn_id, "lane": lane} for lane in lanes]
             self._state.add_all(offers, rows, _DECLARED)
         self._state.flush()

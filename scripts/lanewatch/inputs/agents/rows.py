@@ -56,6 +56,7 @@ def rows_of(session: Session, turn: Turn) -> dict[str, list[Row]]:
 def _call(call: Call, answered: int) -> Row:
     """What stands in the conversation is in the prompt of the next reply."""
     row = asdict(call)
+    row["is_on_demand"] = not call.lane.startswith(("hook:", "rules:"))
     if call.is_failed:
         row["chars"] = None
     elif call.chars == 0:
@@ -102,7 +103,7 @@ def _aspects(session: Session, turn: Turn) -> Iterator[Row]:
 
     yield {"aspect": "records", "spans": session.known_records}
     yield {"aspect": "records", "spans": session.unknown_records, "gap": "unknown_convention"}
-    if turn.replies or session.unknown_records:
+    if turn.replies or session.may_lack_replies:
         yield aspect("model_calls", len(turn.replies), gap="unknown_convention")
     if turn.replies:
         yield aspect("tokens", sum(bool(reply.input_tokens) for reply in turn.replies.values()))

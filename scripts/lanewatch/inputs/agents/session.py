@@ -78,6 +78,8 @@ class Session(Struct):
     known_records: int = 0
     unknown_records: int = 0
     """Both are counted since the turn began."""
+    may_lack_replies: bool = False
+    """One of the unknown records may have been a reply."""
     turn: Turn | None = None
 
     def starts_turn(self, record: Any) -> bool:
@@ -89,6 +91,7 @@ class Session(Struct):
 
     def end_turn(self) -> None:
         self.turn, self.known_records, self.unknown_records = None, 0, 0
+        self.may_lack_replies = False
 
     def call(self, turn: Turn, call_id: str, lane: str, at: datetime) -> Call:
         """A model can ask for anything at all, so words are a name only if they were offered."""

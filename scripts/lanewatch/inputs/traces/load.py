@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lanewatch.errors import LanewatchError
-from lanewatch.inputs.agents.load import load_logs
+from lanewatch.inputs.agents import load as agents
 from lanewatch.inputs.agents.logs import agent_at
 from lanewatch.inputs.load.mapping import Status
 from lanewatch.inputs.load.shapes import SLICE
@@ -57,7 +57,7 @@ def _read(workspace: Workspace, store: str, path: Path, labels: Labels) -> None:
     """All of it is one transaction, so a load that stops leaves the state as it was."""
     if agent := agent_at(path):
         with _text_in_memory(), workspace.transaction():
-            load_logs(workspace, store, path, agent)
+            agents.load_logs(workspace, store, path, agent)
         return
     method = json.dumps([_METHOD, labels.stack, labels.slices])
     for attempt in range(_ATTEMPTS):
