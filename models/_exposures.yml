@@ -13,7 +13,10 @@ exposures:
       - ref('lanewatch', 'finding_evidence')
       - ref('lanewatch', 'finding_history')
       - ref('lanewatch', 'findings')
+      - ref('lanewatch', 'incidents')
       - ref('lanewatch', 'lane_calls')
+      - ref('lanewatch', 'lane_costs')
+      - ref('lanewatch', 'lane_costs_daily')
       - ref('lanewatch', 'lane_delivery')
       - ref('lanewatch', 'lane_liveness')
       - ref('lanewatch', 'lane_usage')
@@ -25,7 +28,9 @@ exposures:
       - ref('lanewatch', 'shifts')
       - ref('lanewatch', 'source_health')
       - ref('lanewatch', 'stack_lane_coverage')
+      - ref('lanewatch', 'stack_versions')
       - ref('lanewatch', 'status_changes')
+      - ref('lanewatch', 'trace_coverage')
       - ref('lanewatch', 'turn_lanes')
       - ref('lanewatch', 'turn_reconciliation')
       - ref('lanewatch', 'vocabulary')
@@ -33,7 +38,7 @@ exposures:
   - name: lanewatch_notebook
     label: lanewatch notebook
     type: notebook
-    description: notebooks/lanewatch.ipynb, which walks through the lanes, receipts, saves and calls.
+    description: notebooks/lanewatch.ipynb, which walks through the lanes, receipts, saves, calls and prompts.
     owner:
       name: The team that runs the audit
     depends_on:
@@ -41,6 +46,8 @@ exposures:
       - ref('lanewatch', 'capture_outcomes')
       - ref('lanewatch', 'findings')
       - ref('lanewatch', 'lane_calls')
+      - ref('lanewatch', 'lane_costs')
+      - ref('lanewatch', 'lane_costs_daily')
       - ref('lanewatch', 'lane_delivery')
       - ref('lanewatch', 'lane_liveness')
       - ref('lanewatch', 'lane_usage')

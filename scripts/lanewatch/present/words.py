@@ -34,6 +34,14 @@ def counted(value: int, one: str, many: str | None = None) -> str:
     return f"{value:,} {one if value == 1 else many or f'{one}s'}"
 
 
+def percent(share: float) -> str:
+    return "under 0.1%" if 0 < share < 0.001 else f"{share:.0%}" if share >= 0.1 else f"{share:.1%}"
+
+
+def day(value: datetime) -> str:
+    return f"{value:%b} {value.day}"
+
+
 def moment(value: datetime | None) -> str:
     return UNKNOWN if value is None else f"{value:%Y-%m-%d %H:%M} UTC"
 

@@ -13,7 +13,7 @@ def test_it_is_stored_with_small_pictures_of_its_charts():
     nbformat.validate(stored)
     shown = {cell.id: out.data for cell in stored.cells for out in cell.get("outputs", [])}
     pictures = {name for name, data in shown.items() if "image/png" in data}
-    assert pictures == {"shifts", "activity", "stacks", "turns", "saves", "calls"}
+    assert pictures == {"shifts", "activity", "stacks", "turns", "saves", "calls", "parts"}
     assert notebook.NOTEBOOK.stat().st_size < 200_000
 
 
@@ -22,7 +22,7 @@ def test_it_answers_the_demos_questions_with_charts(publish):
     charts = {
         name: data["image/svg+xml"] for name, data in shown.items() if "image/svg+xml" in data
     }
-    assert set(charts) == {"activity", "stacks", "turns", "saves"}
+    assert set(charts) == {"activity", "stacks", "turns", "saves", "parts"}
     assert ">hook_memory<" in charts["activity"]
     assert ">cut<" in charts["saves"]
     assert "hook_intent, lenses, rolling_summary" in shown["lanes"]["text/html"]
@@ -39,6 +39,7 @@ def test_each_exposure_names_the_marts_that_it_reads(demo):
     code = CHECKOUT / "scripts" / "lanewatch"
     modules = [
         *code.glob("present/report/*.py"),
+        code / "present/costs.py",
         code / "present/delivery.py",
         code / "present/hits.py",
         code / "present/marts.py",

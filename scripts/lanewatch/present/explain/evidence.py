@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from lanewatch.present import delivery
+from lanewatch.present import costs, delivery
 from lanewatch.present.findings.listing import level, message
 from lanewatch.present.marts import Marts, Row
 from lanewatch.present.words import UNKNOWN, counted, listed, moment, number
@@ -37,6 +37,7 @@ def of_lane(marts: Marts, lane: Row) -> Facts:
     stacks = marts.rows("from stack_lane_coverage where lane = $lane order by stack", lane=name)
     yield from _by_verdict(marts, "Stacks", "coverage", stacks, "stack")
     yield from _deliveries(marts, name)
+    yield from costs_of(marts, name)
 
     for finding in marts.rows(
         """
@@ -48,6 +49,11 @@ def of_lane(marts: Marts, lane: Row) -> Facts:
         lane=name,
     ):
         yield "Finding", f"{finding['rule']} ({level(finding)}): {message(finding)}"
+
+
+def costs_of(marts: Marts, lane: str) -> Facts:
+    for at, cost in enumerate(costs.by_stack_and_lane(marts, lane)):
+        yield "" if at else "Cost", f"{cost['stack'] or 'no stack'}: {costs.sentence(cost)}"
 
 
 def code_of(marts: Marts, lane: str) -> Facts:

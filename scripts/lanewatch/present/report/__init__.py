@@ -1,24 +1,42 @@
 """The last build as one HTML page: no script, no request, and a size that the data cannot grow."""
 
+from functools import partial
+
 import jinja2
 
 from lanewatch.present import words
 from lanewatch.present.findings.listing import NOUNS, Listing, level, place
 from lanewatch.present.marts import Marts
-from lanewatch.present.report import delivery, findings, flows, lanes, limits, shifts
+from lanewatch.present.report import (
+    charts,
+    costs,
+    coverage,
+    delivery,
+    findings,
+    flows,
+    incidents,
+    lanes,
+    limits,
+    shifts,
+)
+from lanewatch.present.report.links import turn_link
 
 
-def render_report(marts: Marts) -> str:
+def render_report(marts: Marts, turn_url: str | None = None) -> str:
     listing = Listing.read(marts).with_outages_as_one()
     by_status, grid, calls = lanes.by_status(marts), lanes.by_stack(marts), delivery.read(marts)
+    timeline, prompts, aspects = incidents.read(marts), costs.read(marts), coverage.by_stack(marts)
     # A part whose input was never configured is left out. One whose input is empty says so.
     sections = {
         "findings": True,
+        "incidents": timeline,
+        "prompts": prompts,
         "delivery": calls,
         "lanes": by_status.groups or "events" in marts.inputs,
         "stacks": grid.cells,
         "receipts": "receipts" in marts.inputs,
         "captures": "saves" in marts.inputs,
+        "coverage": aspects,
         "unchecked": True,
     }
     return _template().render(
@@ -29,7 +47,11 @@ def render_report(marts: Marts) -> str:
         listing=listing,
         news=findings.news(marts, listing),
         shifts=shifts.by_finding(marts, listing.findings),
-        hit=findings.who_was_hit(marts),
+        hit=findings.who_was_hit(marts, listing),
+        link=partial(turn_link, turn_url),
+        incidents=timeline,
+        costs=prompts,
+        coverage=aspects,
         delivery=calls,
         lanes=by_status,
         grid=grid,
@@ -48,13 +70,17 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
         finalize=_printable,
     )
-    environment.globals.update(NOUNS=NOUNS, limits=limits, level=level, place=place)
+    environment.globals.update(
+        NOUNS=NOUNS, limits=limits, level=level, place=place, paint=charts.paint
+    )
     environment.filters.update(
         age=words.age,
         counted=words.counted,
+        day=words.day,
         listed=words.listed,
         moment=words.moment,
         number=words.number,
+        percent=words.percent,
         split_commands=words.split_commands,
     )
     return environment.get_template("report.html")

@@ -10,5 +10,6 @@ from lanewatch.project.config import Project
 
 def write_report(marts: Marts, project: Project, name: str = "report.html") -> Path:
     report = project.published.with_name(name)
-    write_files({report: render_report(marts).encode()}, keeps_modes=False)
+    page = render_report(marts, project.setting("turn_url"))
+    write_files({report: page.encode()}, keeps_modes=False)
     return report

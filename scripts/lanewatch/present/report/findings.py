@@ -6,6 +6,9 @@ from typing import NamedTuple
 from lanewatch.present import hits
 from lanewatch.present.findings.listing import Listing, by_rule
 from lanewatch.present.marts import Marts, Row
+from lanewatch.present.report import limits
+
+_EXAMPLES = 3
 
 
 class News(NamedTuple):
@@ -40,9 +43,20 @@ def news(marts: Marts, listing: Listing) -> News:
     )
 
 
-def who_was_hit(marts: Marts) -> dict[tuple[str, str], Row]:
-    """For each finding that has evidence, how much, and its newest row."""
-    return {(row["rule"], row["subject"]): row for row in hits.totals(marts)}
+def who_was_hit(marts: Marts, listing: Listing) -> dict[tuple[str, str], Row]:
+    """For the first findings that have evidence: how much, in which slices, and some examples."""
+    totals = {(row["rule"], row["subject"]): row for row in hits.totals(marts)}
+    shown = (row for run in by_rule(listing.findings) for row in run[: limits.FINDINGS_PER_RULE])
+    keys = [key for row in shown if (key := (row["rule"], row["subject"])) in totals]
+    for rule, subject in keys[: limits.FINDINGS_WITH_HITS]:
+        total = totals[rule, subject]
+        finding = {"rule": rule, "subject": subject, "install": None, "since": total["first_at"]}
+        slices = defaultdict(list)
+        for row in hits.shares(marts, **finding):
+            if row["value"] not in subject.split("/"):
+                slices[row["slice"]].append(row)
+        total |= {"slices": slices, "examples": hits.examples(marts, _EXAMPLES, **finding)}
+    return totals
 
 
 def unknowns(marts: Marts, listing: Listing) -> Unknowns:

@@ -4,6 +4,8 @@ from datetime import timedelta
 from math import ceil
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from lanewatch.present.marts import Marts, Row
 from lanewatch.present.report import charts, limits
 
@@ -27,7 +29,7 @@ _SAVE_FILLS = {
 class Flow(NamedTuple):
     verdicts: list[Row]
     fills: dict[str, str]
-    timeline: charts.Picture | None
+    timeline: Markup | None
     days_per_bar: int
     uncharted: int
     keys: list[Row]
@@ -84,7 +86,7 @@ def _flow(marts: Marts, rows: str, fills: dict[str, str], key: str, details: lis
         timeline = charts.timeline(
             days,
             fills,
-            span=(first, last),
+            last=last,
             days_per_bar=days_per_bar,
             cuts=[row["cut_at"] for row in keys[: limits.ROWS] if row["cut_at"]],
         )

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from lanewatch.present.marts import Marts, Row
 from lanewatch.present.report import charts, limits
 
 
 class Shift(NamedTuple):
     facts: Row
-    chart: charts.Picture
+    chart: Markup
 
 
 def by_finding(marts: Marts, findings: list[Row]) -> dict[tuple[str, str], Shift]:
