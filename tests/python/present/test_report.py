@@ -15,9 +15,11 @@ def multiplied(mart, times, changes):
 
 
 LANE_MARTS = ("lane_liveness", "lane_usage", "receipt_log_gaps", "stack_lane_coverage")
+COST_MARTS = ("lane_costs", "lane_costs_daily")
 CROWD = [
     multiplied("findings", 400, "subject || n as subject, repeat('long ', 2000) as message"),
     *(multiplied(mart, 30, "lane || n as lane") for mart in LANE_MARTS),
+    *(multiplied(mart, 9, "lane || n as lane, stack || n as stack") for mart in COST_MARTS),
     multiplied("stack_lane_coverage", 4, "stack || n as stack"),
     multiplied("capture_outcomes", 100, "saved_at - to_days(n * 60) as saved_at"),
     "update stack_lane_coverage set status = 'missing' where stack = 'one3' and lane = 'skill9'",
@@ -34,6 +36,25 @@ SHIFT = """
         'failed_rows' as measure, 'web/memory' as subject, date '2026-08-11' + n::int as day,
         if(n < 16, 2, 34) as value
     from range(20) as numbers (n)
+"""
+INCIDENTS = """
+    insert into incidents by name
+    select
+        'lane_failing' as rule, 'web/memory' as subject, 'warn' as severity, false as is_waived,
+        started_at::timestamp as started_at, ended_at::timestamp as ended_at, 31 as turns,
+        getvariable('hostile') as versions, getvariable('hostile') as owner
+    from (values ('2026-06-01', '2026-06-20'), ('2026-08-27', null)) as t (started_at, ended_at);
+    insert into stack_versions by name
+    select getvariable('hostile') as version, timestamp '2026-08-27' as first_seen_at;
+    insert into finding_evidence by name
+    select
+        'lane_failing' as rule, 'web/memory' as subject, '"a b/' || n as turn_id,
+        timestamp '2026-08-28' + to_hours(n) as "at", '{"customer": "acme"}' as slices
+    from range(5) as numbers (n);
+    insert into trace_coverage by name
+    select
+        'web' as stack, 'prompts' as aspect, 3 as spans_shown, 9 as spans_missed,
+        'content is off' as label, 'Set `CAPTURE` to true.' as remedy
 """
 
 
@@ -63,7 +84,7 @@ def test_it_leads_with_what_changed_and_what_to_do(browser, bad_night):
     assert "1 error and 1 warning need attention" in page.inner_text("h1")
     assert "2 new, 1 cleared, and 1 lane changed status" in page.inner_text(".lead")
     sections = page.eval_on_selector_all("section", "all => all.map(section => section.id)")
-    assert sections == ["findings", "lanes", "stacks", "receipts", "captures", "unchecked"]
+    assert " ".join(sections) == "findings prompts lanes stacks receipts captures unchecked"
     titles = page.locator("#findings h3").all_inner_texts()
     assert titles == ["New", "Cleared", "Lanes that changed status", "Still open"]
     fix = page.locator(".fix").first
@@ -81,8 +102,8 @@ def test_what_is_not_known_never_looks_like_zero(browser, bad_night):
     counts = page.locator("li.lane", has_text="api_tool").locator(".number").all_inner_texts()
     assert counts == ["unknown", "0"]
     assert set(page.locator("td.cant_tell").all_inner_texts()) == {"?"}
-    chart = page.locator("#captures .wide")
-    assert chart.locator("path[fill='url(#hatched)']").count() > 40
+    chart = page.locator("#captures .chart")
+    assert chart.locator("rect[fill='url(#hatched)']").count() > 40
     assert chart.get_by_text("cut, 2026-08-18").is_visible()
     assert page.locator(".activity").count() == 17
     assert page.locator(".activity path[fill='url(#hatched)']").count() == 17
@@ -102,7 +123,7 @@ def test_it_fits_and_follows_the_theme(browser, bad_night, width, scheme):
     paper = brightness("body", "backgroundColor")
     assert (paper < 128) == (scheme == "dark")
     assert abs(paper - brightness("figure text", "fill")) > 120
-    assert page.locator("figure svg:visible").count() == 2
+    assert page.locator(":is(#receipts, #captures) .chart svg:visible").count() == 2
     assert page.locator("figure text:visible").first.bounding_box()["height"] >= 10
 
 
@@ -112,12 +133,46 @@ def test_a_shift_is_drawn_with_its_moment_and_what_it_coincides_with(browser, pu
     figure = page.locator(".card.warn .shift")
     assert "Rows that failed 2% → 34%" in " ".join(figure.inner_text().split())
     assert figure.locator(".coincides .name").text_content() == plain(HOSTILE)
-    chart = figure.locator(".narrow")
+    chart = figure.locator(".chart")
     assert chart.get_by_text("since 2026-08-27").is_visible()
-    assert chart.locator("path[fill='var(--solid)']").count() == 16
-    assert chart.locator("path[fill='var(--strong)']").count() == 4
+    assert chart.locator("circle[fill='var(--solid)']").count() == 16
+    assert chart.locator("circle[fill='var(--strong)']").count() == 4
     assert page.locator(".shift").count() == 1
     assert page.evaluate("document.documentElement.scrollWidth") == 380
+
+
+@pytest.mark.browser
+def test_it_shows_the_past_and_who_was_hit(browser, publish):
+    project = publish(BAD_NIGHT, INCIDENTS)
+    settings = "name: audit\nvars: {lanewatch_turn_url: 'https://example.com/t/{turn_id}?a=1&b'}"
+    (project / "dbt_project.yml").write_text(settings)
+    page = open_report(browser, report(project), 380)
+    still_open, ended = page.locator("li.incident").all()
+    assert "Warning since Aug 27, 31 turns" in still_open.inner_text()
+    assert "Warning from Jun 1 to Jun 20" in ended.inner_text()
+    assert plain(HOSTILE) in ended.locator(".owner").text_content()
+    starts = [row.locator(".bar").bounding_box()["x"] for row in (ended, still_open)]
+    assert starts[1] - starts[0] > 200
+    hit = page.locator(".card.warn .hit")
+    assert "5 turns" in hit.inner_text()
+    assert "By customer acme (5)" in " ".join(hit.inner_text().split())
+    link = hit.locator("a").last.get_attribute("href")
+    assert link == "https://example.com/t/%22a%20b%2F4?a=1&b"
+    assert "3 of 12 Content is off. Set CAPTURE" in " ".join(page.inner_text("#coverage").split())
+    assert page.locator("img, script").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 380
+
+
+@pytest.mark.browser
+def test_a_prompt_is_shown_by_part_with_its_budgets(browser, publish):
+    edits = """
+        update lane_costs set budget = 1000, headroom = -250, unit = 'chars' where lane = 'memory';
+        update lane_costs set calls = 0, lane = getvariable('hostile') where lane = 'history'
+    """
+    page = open_report(browser, report(publish(edits)))
+    assert "250 over 1,000 chars" in page.locator(".budget.over").first.inner_text()
+    assert plain(HOSTILE) in page.locator(".unused").first.text_content()
+    assert page.locator("#prompts .chart").first.locator("rect[fill='var(--hue-1)']").count() > 25
 
 
 @pytest.mark.browser
@@ -130,7 +185,7 @@ def test_failed_extractions_stand_apart_from_waiting_ones(browser, publish):
     labels = page.locator("#captures .legend b").all_inner_texts()
     assert {"extraction failed", "not read yet"} <= {label.strip() for label in labels}
     for fill in ("barred", "dotted"):
-        assert page.locator(f"#captures .wide path[fill='url(#{fill})']").count() > 0
+        assert page.locator(f"#captures .chart rect[fill='url(#{fill})']").count() > 0
     assert "not known for 1,370 saves" in page.inner_text("#captures")
 
 

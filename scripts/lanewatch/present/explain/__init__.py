@@ -17,6 +17,10 @@ _EVIDENCE = {"lane": evidence.of_lane, "turn": evidence.of_turn, "save": evidenc
 
 
 def explain(marts: Marts, kind: str, typed: str, install: str | None = None) -> str:
+    if kind == "lane" and (costs := list(evidence.of_undeclared_part(marts, typed))):
+        title = Text.assemble(text(f"Lane {typed}: "), text("a part of the prompts", "bold"))
+        facts = grid((text(name, "dim"), fact) for name, fact in costs)
+        return render([text(marts.origin, "dim"), "", title, "", facts])
     rows = find(marts, kind, typed, install)
     topic = "turn" if kind == "receipt" else kind
     parts: list[RenderableType] = [text(marts.origin, "dim")]

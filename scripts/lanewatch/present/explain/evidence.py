@@ -37,7 +37,7 @@ def of_lane(marts: Marts, lane: Row) -> Facts:
     stacks = marts.rows("from stack_lane_coverage where lane = $lane order by stack", lane=name)
     yield from _by_verdict(marts, "Stacks", "coverage", stacks, "stack")
     yield from _deliveries(marts, name)
-    yield from costs_of(marts, name)
+    yield from _costs(marts, name)
 
     for finding in marts.rows(
         """
@@ -51,7 +51,13 @@ def of_lane(marts: Marts, lane: Row) -> Facts:
         yield "Finding", f"{finding['rule']} ({level(finding)}): {message(finding)}"
 
 
-def costs_of(marts: Marts, lane: str) -> Facts:
+def of_undeclared_part(marts: Marts, lane: str) -> Facts:
+    """The history in traces has a cost and no verdict, since it is neither declared nor logged."""
+    if lane.isprintable() and not marts.rows("from lane_liveness where lane = $lane", lane=lane):
+        yield from _costs(marts, lane)
+
+
+def _costs(marts: Marts, lane: str) -> Facts:
     for at, cost in enumerate(costs.by_stack_and_lane(marts, lane)):
         yield "" if at else "Cost", f"{cost['stack'] or 'no stack'}: {costs.sentence(cost)}"
 
