@@ -43,7 +43,9 @@ def test_a_lane_has_its_calls_in_each_stack_and_leads_to_a_turn(traced):
 def test_the_report_counts_the_calls_and_shows_one_prompt(browser, traced):
     page = open_report(browser, report(traced))
     sections = page.eval_on_selector_all("section", "all => all.map(section => section.id)")
-    assert sections == ["findings", "delivery", "lanes", "stacks", "unchecked"]
+    assert (
+        " ".join(sections) == "findings incidents prompts delivery lanes stacks coverage unchecked"
+    )
     failing = page.locator("li.calls", has_text="tool:check_stock").first.locator(".number")
     assert failing.all_inner_texts() == ["16", "4", "0", "0", "4", "0", "0", "0"]
     prompt = [" ".join(text.split()) for text in page.locator(".turn li").all_inner_texts()]
