@@ -56,7 +56,7 @@
                 'gap': 'NULL if the spans show it. Otherwise a `reason` of `trace_coverage`.',
                 'spans': 'How many spans or records the row counts. NULL counts as one.',
                 'recorder': 'The instrumentation, vendor or program that left the gap, which decides the remedy.',
-                'lane_kind': 'The prefix of the lanes that the gap hides, such as `hook`, or `*` for all. None of them is blamed for its absence from the turn.',
+                'lane_kind': 'The prefix of the lanes that the gap hides, such as `hook`, or `*` for all. None of them is blamed for its absence from the turn. An aspect that ends in `offers` hides no call.',
             },
         },
         'trace_calls': {

@@ -20,6 +20,7 @@ hidden_kinds as (
         blind.lane_kind
     from {{ ref('stg_lanewatch__blind_spots') }} as blind
     inner join turns on blind.turn_id = turns.turn_id
+    where blind.hides_calls
     group by turns.stack, blind.lane_kind
     having count(*) >= {{ hidden_share }} * max(turns.stack_turns)
 )

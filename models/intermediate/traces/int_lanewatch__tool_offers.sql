@@ -7,6 +7,7 @@ with turns as (
     select
         turn_id,
         stack,
+        coalesce(slices, '') as cell,
         started_at,
         has_model_call,
         shows_offers,
@@ -54,18 +55,31 @@ offers as (
     group by turns.stack, offered.lane
 ),
 
--- These turns would not have shown an offer, and so do not lack one.
-blind as (
+cells as (
+    select distinct
+        turns.stack,
+        turns.cell,
+        offered.lane
+    from {{ ref('stg_lanewatch__trace_offers') }} as offered
+    inner join turns on offered.turn_id = turns.turn_id
+    where offered.is_offered
+),
+
+-- A turn lacks an offer only in a slice that has had it, and only if it would have shown one.
+lacking as (
     select
         offers.stack,
         offers.lane,
         count(*) as turn_count
-    from {{ ref('stg_lanewatch__blind_spots') }} as spots
-    inner join turns on spots.turn_id = turns.turn_id
-    inner join offers on turns.stack = offers.stack and turns.place > offers.last_place
-    where
-        turns.shows_offers and spots.lane_kind <> '*'
-        and {{ lanewatch.is_of_kind('offers.lane', 'spots.lane_kind') }}
+    from offers
+    inner join cells on offers.stack = cells.stack and offers.lane = cells.lane
+    inner join turns
+        on cells.stack = turns.stack and cells.cell = turns.cell and offers.last_place < turns.place
+    left join {{ ref('stg_lanewatch__blind_spots') }} as spots
+        on
+            turns.turn_id = spots.turn_id and spots.lane_kind <> '*'
+            and {{ lanewatch.is_of_kind('offers.lane', 'spots.lane_kind') }}
+    where turns.shows_offers and spots.turn_id is null
     group by offers.stack, offers.lane
 ),
 
@@ -83,8 +97,7 @@ select
             then 'unavailable'
         -- At the rate at which it used to be offered, three more offers were due by now.
         when
-            (stacks.offering_turns - offers.last_place - coalesce(blind.turn_count, 0))
-            * (offers.offer_count - 1)
+            coalesce(lacking.turn_count, 0) * (offers.offer_count - 1)
             >= 3 * greatest(offers.last_place - offers.first_place, 1) then 'withdrawn'
         when offers.last_asked_at > coalesce(calls.last_called_at, {{ long_ago }})
             then 'uninstrumented'
@@ -103,5 +116,5 @@ select
 from stacks
 cross join tools
 left join offers on stacks.stack = offers.stack and tools.lane = offers.lane
-left join blind on stacks.stack = blind.stack and tools.lane = blind.lane
+left join lacking on stacks.stack = lacking.stack and tools.lane = lacking.lane
 left join calls on stacks.stack = calls.stack and tools.lane = calls.lane

@@ -38,7 +38,8 @@ def marts(tmp_path_factory):
         for number in range(3):
             claude_session(day, number).save(claude)
         ClaudeLog(day, entrypoint="sdk-cli").prompt().servers("idle").reply().save(claude)
-        ClaudeLog(day, "blog").prompt().servers().tool("Bash").reply().save(claude)
+        if day > 15:
+            ClaudeLog(day, "blog").prompt().servers("wiki").tool("mcp__wiki__find").save(claude)
         CodexLog(day).prompt().rules(words(32_768 if day < 6 else 30_000)).reply().save(codex)
     stores = [claude, codex, *unpack("claude-mem", folder)]
     project = init(folder / "audit", *(part for store in stores for part in ("--store", store)))
@@ -46,7 +47,7 @@ def marts(tmp_path_factory):
 
 
 def test_the_faults_are_found_and_nothing_else_warns(marts):
-    query = "select rule, subject from findings where severity <> 'info' and subject like '%/%'"
+    query = "select rule, subject from findings where severity <> 'info'"
     assert set(marts.rows(query)) == {
         ("lane_truncated", "claude-code:interactive/hook:SessionStart:recall"),
         ("lane_failing", "claude-code:interactive/hook:UserPromptSubmit:async"),
@@ -60,14 +61,20 @@ def test_the_memory_store_is_audited_beside_the_logs(marts):
     assert marts.raised("error") == set()
 
 
-def test_a_declared_hook_that_leaves_no_record_is_cant_tell(marts):
-    query = "select status from lane_liveness where lane = 'hook:Stop:silent'"
-    assert marts.rows(query) == [("cant_tell",)]
+def test_a_lane_with_no_record_is_unused_only_if_a_use_would_show(marts):
+    statuses = dict(marts.rows("select lane, status from lane_liveness"))
+    assert statuses["hook:Stop:silent"] == "cant_tell"
+    assert statuses["skill:unused"] == "unexercised"
+
+
+def test_a_server_is_expected_only_in_its_projects(marts):
+    query = "select offer_status from lane_delivery where lane = 'mcp:wiki'"
+    assert marts.rows(query) == [("offered",)]
 
 
 def test_coverage_says_what_each_version_shows(marts):
     query = (
-        "select version, gap from trace_coverage"
+        "select version, reason from trace_coverage"
         " where stack = 'claude-code:interactive' and aspect = 'skill_offers' order by version"
     )
     assert marts.rows(query)[:2] == [("2.1.100", None), ("2.1.101", "not_recorded")]
