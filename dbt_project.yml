@@ -83,6 +83,8 @@ models:
       shifts:
         shifts: *mart
         shift_days: *mart
+      changes:
+        lane_changes: *mart
       history:
         build_history: *mart
         finding_history: *mart

@@ -39,6 +39,12 @@
 {% endmacro %}
 
 
+{#- Incidents, and the turns and saves behind them, are kept back to this moment. -#}
+{% macro evidence_start() %}
+    {{ return(lanewatch.as_of(days=180)) }}
+{% endmacro %}
+
+
 {#- What happened after this moment may still be in flight. -#}
 {% macro settled_at() %}
     {{ return(lanewatch.as_of(minutes=lanewatch.setting('turn_grace_minutes'))) }}

@@ -125,6 +125,12 @@
             ('answered', 'answered', 'A reply or its tokens were recorded.'),
             ('cant_tell/no_reply', unknown, 'Neither a reply nor an error was recorded.'),
         ],
+        'change': [
+            ('cant_tell', unknown, 'Whether its results reach the model could be told, and no longer can.'),
+            ('different', 'different', 'A tool is called more or less often, or a lane has grown, or has shrunk with the loss of another.'),
+            ('worse', 'worse', 'It has more bad trials, or has shrunk, by more than chance explains.'),
+            ('better', 'better', 'It has fewer bad trials, by more than chance explains.'),
+        ],
         'launcher': [
             ('module', 'module', 'It is not an executable, and so is not graded.'),
             ('in_no_stack', 'in no stack', 'It starts something, and no stack lists it.'),

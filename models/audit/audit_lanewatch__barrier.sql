@@ -4,6 +4,7 @@
 -- depends_on: {{ ref('lanewatch', 'build_history') }}
 -- depends_on: {{ ref('lanewatch', 'event_kinds') }}
 -- depends_on: {{ ref('lanewatch', 'incidents') }}
+-- depends_on: {{ ref('lanewatch', 'lane_changes') }}
 -- depends_on: {{ ref('lanewatch', 'lane_costs') }}
 -- depends_on: {{ ref('lanewatch', 'lane_producers') }}
 -- depends_on: {{ ref('lanewatch', 'provenance_daily') }}

@@ -1,7 +1,6 @@
 -- One row per time that a rule of errors or warnings had a subject, open or ended. The rows date a
 -- fault, also one that no build saw. Any other finding lasts from one build to another.
 
-{% set kept_days = 180 %}
 {% set no_time, no_text = lanewatch.null_as('timestamp'), lanewatch.null_as('text') %}
 {% set now = lanewatch.as_of() %}
 
@@ -115,7 +114,7 @@ speaking as (
     inner join {{ ref('lanewatch', 'rule_status') }} as rules on merged.rule = rules.rule
     where
         merged.rule <> 'outage' and rules.severity <> 'info'
-        and merged.last_at > {{ lanewatch.as_of(days=kept_days) }}
+        and merged.last_at > {{ lanewatch.evidence_start() }}
 ),
 
 outranked as (

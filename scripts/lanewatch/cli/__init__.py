@@ -13,7 +13,7 @@ from lanewatch.files.private import write_privately
 
 COMMANDS = (
     "audit", "findings", "explain", "report", "waive", "init", "sync", "scan", "fetch", "stacks",
-    "measure",
+    "measure", "diff",
 )  # fmt: skip
 BAD_INPUT = 2
 
@@ -50,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
         module = import_module(f"lanewatch.cli.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
-        if name not in ("audit", "init", "measure"):  # These make a project of their own.
+        if name not in ("audit", "init", "measure", "diff"):  # These make a project of their own.
             command.add_argument(
                 "--project-dir",
                 type=Path,

@@ -26,11 +26,7 @@ def add_options(parser: argparse._ActionsContainer) -> None:
         action="append",
         help="traces, a SQLite or DuckDB file, or a folder of Parquet, CSV or JSON; repeatable",
     )
-    add(
-        "--preset",
-        metavar="NAME",
-        help="the program that wrote the store, or none (default: recognised from the store)",
-    )
+    add_reading_options(parser)
     for kind in _REGISTRIES:
         add(
             f"--{kind}",
@@ -40,20 +36,29 @@ def add_options(parser: argparse._ActionsContainer) -> None:
         )
     add("--source", metavar="TREE", type=Path, action="append", help="code to scan; repeatable")
     add(
-        "--map",
-        metavar="ROLE=NAME",
-        action="append",
-        help=f"{FORMS}; an empty name leaves it out; repeatable",
-    )
-    add(
         "--by",
         metavar="COLUMN",
         action="append",
         help="a column or trace attribute to slice the alarms by, such as a customer; repeatable",
     )
     add("--time-zone", metavar="ZONE", default="UTC", help="of times that name none (default: UTC)")
-    add("--date-order", choices=("dmy", "mdy"), help="how to read dates such as 03/04/2026")
     add("--stack-variable", metavar="NAME", help="the variable in which launchers name their stack")
+
+
+def add_reading_options(parser: argparse._ActionsContainer) -> None:
+    add = parser.add_argument
+    add(
+        "--preset",
+        metavar="NAME",
+        help="the program that wrote the store, or none (default: recognised from the store)",
+    )
+    add(
+        "--map",
+        metavar="ROLE=NAME",
+        action="append",
+        help=f"{FORMS}; an empty name leaves it out; repeatable",
+    )
+    add("--date-order", choices=("dmy", "mdy"), help="how to read dates such as 03/04/2026")
 
 
 def request_from(args: argparse.Namespace) -> Request:

@@ -32,7 +32,7 @@ def test_the_cases_cover_the_vocabulary(planted):
     vocabulary = planted.rows("select topic, concat_ws('/', status, reason) from vocabulary")
     assert len(vocabulary) > 70
     of_traces = {("lane", "cant_tell/uninstrumented"), ("lane", "retired/withdrawn")}
-    of_traces |= {word for word in vocabulary if word[0] in ("delivery", "model_call")}
+    of_traces |= {word for word in vocabulary if word[0] in ("delivery", "model_call", "change")}
     assert set(vocabulary) - covered == of_traces  # ../traces covers these.
 
 

@@ -42,6 +42,8 @@
         'more', 3, 10, 11, 5, false, 5],
     ['partial_calls', 'lane_not_delivered', 'Results that did not arrive whole', 'percent',
         'more', 8, 30, 14, none, false, none],
+    ['unclear_calls', 'lane_not_delivered', 'Results that could not be followed', 'percent',
+        'more', none, 50, 14, none, false, none],
     ['turns_losing_instructions', 'system_prompt_lost', 'Turns that lost their instructions', 'percent',
         'more', 4, 5, 11, 2, false, none],
     ['turns_without_instructions', 'system_prompt_lost', 'Turns without instructions', 'percent',

@@ -90,6 +90,7 @@ trials as (
         ('partial_calls', bad.partial_calls, was_followed),
         ('cut_calls', bad.cut_calls, was_followed),
         ('garbled_calls', bad.garbled_calls, was_followed),
+        ('unclear_calls', "delivery = 'cant_tell'", "calls where delivery not in ('failed', 'empty')"),
         ('turns_with_garbled_system', 'is_garbled', 'system_prompts'),
         ('turns_without_offer', 'not is_offered', 'offers'),
         ('turns_with_lane_gone', 'is_gone', 'offers where is_gone is not null'),

@@ -1,6 +1,6 @@
 """Findings as GitHub Actions annotations."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 from lanewatch.present.findings.listing import Listing, by_rule, level, message
@@ -45,9 +45,13 @@ def _annotation(finding: Row, file: str | None) -> str:
         "line": file and finding["line"],
         "title": f"{finding['rule']}: {finding['subject']}",
     }
+    lines = message(finding), f"Fix: {finding['fix']}"
+    return annotation(_COMMANDS[level(finding)], properties, *lines)
+
+
+def annotation(command: str, properties: Mapping[str, object], *lines: str) -> str:
     written = ",".join(f"{name}={_property(value)}" for name, value in properties.items() if value)
-    body = f"{_data(message(finding))}%0AFix: {_data(finding['fix'])}"
-    return f"::{_COMMANDS[level(finding)]} {written}::{body}"
+    return f"::{command} {written}::{'%0A'.join(map(_data, lines))}"
 
 
 def _data(value: object) -> str:

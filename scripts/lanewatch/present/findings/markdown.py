@@ -17,12 +17,12 @@ def render(listing: Listing, project: Project) -> str:
     blocks = ["## lanewatch", f"**{listing.summary}** {listing.origin}"]
     if listing.findings:
         header = ["Severity", "Rule", "Subject", "Message", "Fix"]
-        blocks.append(_table(header, (_cells(row, listing) for row in listing.findings)))
+        blocks.append(table(header, (_cells(row, listing) for row in listing.findings)))
     if listing.unchecked and not listing.only_new:
-        rows = ([_text(rule["rule"]), _text(rule["reason"])] for rule in listing.unchecked)
-        blocks.append(_table(["Not checked", "Why"], rows))
+        rows = ([text(rule["rule"]), text(rule["reason"])] for rule in listing.unchecked)
+        blocks.append(table(["Not checked", "Why"], rows))
     if listing.not_configured and not listing.only_new:
-        blocks.append(_text(listing.not_configured))
+        blocks.append(text(listing.not_configured))
     return "\n\n".join(blocks)
 
 
@@ -31,15 +31,15 @@ def _cells(finding: Row, listing: Listing) -> list[str]:
     marks += ["waived"] if finding["is_waived"] else []
     marks += ["**new**"] if listing.is_new(finding) else []
     pieces = enumerate(split_commands(finding["fix"]))
-    fix = "".join(f"`{piece}`" if place % 2 else _text(piece) for place, piece in pieces)
+    fix = "".join(f"`{piece}`" if place % 2 else text(piece) for place, piece in pieces)
     words = (finding["rule"], finding["subject"], details(finding))
-    return [", ".join(marks), *map(_text, words), fix]
+    return [", ".join(marks), *map(text, words), fix]
 
 
-def _table(header: list[str], rows: Iterable[list[str]]) -> str:
+def table(header: list[str], rows: Iterable[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
-def _text(value: str) -> str:
+def text(value: str) -> str:
     # GitHub finds @mentions after it has rendered, so a backslash would not stop one.
     return _SPECIAL.sub(r"\\\g<0>", plain(value)).replace("@", f"@{_WORD_JOINER}")
