@@ -90,6 +90,7 @@
                 'is_answer_traced': "Whether a later reply is in the turn's own output. With no output, true if a later model call was offered tools.",
                 'tokens_gained, bytes_gained, parts_gained': 'The input tokens and recorded bytes of the next model call. If it goes on from the one that asked, how many more of those and of message parts it has.',
                 'other_system_chars, other_system_checksum, other_message_chars': 'For documents, the text of the system prompts and of the new messages that no query or delivered document explains, without digits and spaces. The checksum has 16 bits.',
+                'documents_checksum': 'The same checksum of the documents, in any order.',
                 'labelled_words, longest_word': "In that text, the words after a label on the system prompt's last line, and the length of the longest word.",
             },
         },

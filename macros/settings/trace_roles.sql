@@ -57,6 +57,7 @@
                 'idle_ms': 'number', 'last_idle_ms': 'number', 'is_answer_traced': 'flag',
                 'tokens_gained': 'number', 'bytes_gained': 'number', 'parts_gained': 'number',
                 'other_system_chars': 'number', 'other_system_checksum': 'number',
+                'documents_checksum': 'number',
                 'other_message_chars': 'number', 'labelled_words': 'number', 'longest_word': 'number',
             }),
         },

@@ -19,7 +19,7 @@
 {% macro trace_remedies() %}
     {% set hide = 'Unset the OPENINFERENCE_HIDE_* variables and the hide_* options of TraceConfig.' %}
     {% set sensitive = 'Leave trace_include_sensitive_data on in RunConfig, and OPENAI_AGENTS_TRACE_INCLUDE_SENSITIVE_DATA unset. ' %}
-    {% set typed = 'Give that span its type: ' %}
+    {% set typed = 'A span there looks like a search and has no type. Mark it with ' %}
     {% set upgrade = 'Upgrade lanewatch. The format of these logs is private, and changes often.' %}
     {{ return([
         ['unknown_convention', none, 'claude-code', upgrade],

@@ -2,6 +2,8 @@
 
 {# Rewording. No language has so long a word, so it is encoded text such as base64. #}
 {% set encoded_chars = 60 %}
+{# Documents of one size change too, if they have this many different wordings. #}
+{% set fixed_texts = 3 %}
 {# A label and a sentence that end a system prompt may hand over a summary, unless they recur. #}
 {% set labelled_words, habit_uses = 5, 3 %}
 {# A date or a name changes a prompt by less than this. #}
@@ -65,7 +67,8 @@ prompts as (
         other_system_chars,
         prompt_checksum,
         count(*) as uses,
-        {{ lanewatch.sizes_vary('chars') }} as is_fixed
+        {{ lanewatch.sizes_vary('chars') }}
+        or count(distinct documents_checksum) >= {{ fixed_texts }} as is_fixed
     from counted
     where other_system_chars is not null
     group by stack, lane, is_live, other_system_chars, prompt_checksum

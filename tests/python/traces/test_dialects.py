@@ -112,6 +112,7 @@ def test_a_field_named_output_beside_others_is_no_envelope():
         ({"documents": [{"lc": 1, "kwargs": {"page_content": "It left."}}]}, [["It left."]]),
         ([{"node": {"text": "It left."}, "score": 0.5}], [["It left."]]),
         ([[{"page_content": "It left."}, 0.5]], [["It left."]]),
+        ({"hits": [{"text": "It left."}], "took": 3}, [["It left."]]),
         ("It left.", [["It left."]]),
         (["doc-1", "<NodeWithScore(node=TextNode(id_=1), score=0.3)>"], [[], []]),
     ],
@@ -135,7 +136,7 @@ def test_the_text_of_documents(recorded, texts):
         ("RetrieverQueryEngine.task", {"traceloop.span.kind": "task"}, "other"),
         ("OpenAI._prepare_chat_with_tools", {"openinference.span.kind": "LLM"}, "other"),
         ("vectorstore_search", {"mlflow.spanType": "MEMORY"}, "memory"),
-        ("save_facts", {"mlflow.spanType": "MEMORY"}, "other"),
+        ("save_facts", {"mlflow.spanType": "MEMORY"}, "memory_write"),
     ],
 )
 def test_a_span_that_is_not_what_its_type_says(name, attributes, kind):

@@ -12,7 +12,7 @@ from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.steps import Fetch, ModelCall
 from lanewatch.inputs.traces.tokens import read_tokens
 from lanewatch.inputs.traces.trace import HORIZON, Trace
-from lanewatch.inputs.traces.values import first, is_redacted
+from lanewatch.inputs.traces.values import decoded, first, is_redacted, leaves
 
 _SEEMS = "lanewatch.seems"
 """On a span of no known kind, the aspect of the call that it seems to record."""
@@ -166,6 +166,9 @@ def _result(call: Fetch) -> Sighting:
     if call.is_cut:
         return Sighting("results", "cut")
     if call.is_hidden:
+        found = None if call.is_tool else decoded(first(call.span.attributes, ANY.documents))
+        if found and isinstance(found, dict) and not any(map(is_redacted, leaves(found))):
+            return Sighting("results", "unknown_convention")
         return _withheld("results", call.span, "output", _RESULT_KEY)
     has_text = all(item.texts for item in call.items or ())
     return Sighting("results", None if has_text else "not_recorded")

@@ -71,7 +71,11 @@ def documents_in(recorded: Any) -> Any:
     """The list of what a search found. Text that was joined for a prompt is one document."""
     found = decoded(returned(recorded))
     if isinstance(found, dict):
-        return first(found, _LISTS)
+        lists = [part for part in found.values() if isinstance(part, list)]
+        is_of_records = len(lists) == 1 and lists[0] and isinstance(lists[0][0], dict)
+        return (
+            lists[0] if is_of_records and found.keys().isdisjoint(_TEXTS) else first(found, _LISTS)
+        )
     return [found] if isinstance(found, str) and _is_prose(found) else found
 
 

@@ -70,6 +70,7 @@ def match_documents(
     return {
         "other_system_chars": len(steady),
         "other_system_checksum": checksum([steady]),
+        "documents_checksum": checksum(sorted(t.translate(_UNSTEADY) for t in texts_of([call]))),
         "other_message_chars": len("".join(fresh.texts).translate(_UNSTEADY)),
         "labelled_words": len(read(labelled).words) if colon else 0,
         "longest_word": max((p.longest_word for p in (*system.parts, *fresh.parts)), default=0),

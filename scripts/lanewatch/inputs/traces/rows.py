@@ -35,7 +35,7 @@ _CONVERSATION = (
     "ai.telemetry.metadata.sessionId",
     "gcp.vertex.agent.session_id",
     "mlflow.trace.session",
-    "langfuse.session.id",
+    *("langfuse.session.id", "langfuse.observation.metadata.thread_id"),
     *(f"langsmith.metadata.{key}" for key in ("thread_id", "session_id", "conversation_id")),
     *(f"traceloop.association.properties.{key}" for key in ("thread_id", "session_id")),
 )
