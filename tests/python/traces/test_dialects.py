@@ -82,6 +82,15 @@ def test_a_definition_among_the_messages_is_an_offer_and_no_text():
     assert (read.all_texts(), list(offered_tools(read.definitions))) == (["Hello"], ["track"])
 
 
+def test_parts_that_are_written_as_text():
+    image = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
+    parts = json.dumps([{"type": "text", "text": "What is this?"}, image])
+    read = read_messages({"role": "user", "content": parts})
+    assert (read.texts, read.has_unseen_part) == (["What is this?"], True)
+    pasted = json.dumps([{"type": "note", "name": "Ann"}])
+    assert read_messages({"role": "user", "content": pasted}).texts == [pasted]
+
+
 def test_asks_that_are_written_as_text():
     content = json.dumps([{"function": {"name": "track"}, "id": "c1"}])
     read = read_messages({"role": "assistant", "content": content})

@@ -11,6 +11,10 @@ ROLES = {"human": "user", "ai": "assistant", "system": "system", "tool": "tool"}
 """LangChain's types of message, and the role that each stands for."""
 
 _MESSAGE_CLASS = re.compile(r"(Human|AI|System|Tool)Message(?:Chunk)?")
+_PART_TYPES = (
+    *("text", "input_text", "output_text", "image", "image_url", "input_image"),
+    *("tool_use", "tool_result"),
+)
 _OUTPUTS = ("output", "outputs")
 _LISTS = ("documents", "docs", "results", "nodes", "memories")
 _TEXTS = ("content", "page_content", "pageContent", "text", "memory", "snippet", "body")
@@ -47,6 +51,15 @@ def asks_in(message: Json) -> list[Json] | None:
     calls = decoded(content)
     is_asks = isinstance(calls, list) and all(type(c) is dict and "id" in c for c in calls)
     return calls if is_asks else None
+
+
+def parts_in(text: str) -> list[Json] | None:
+    """OpenLLMetry writes the parts of a message as JSON in its text."""
+    parts = decoded(text)
+    is_parts = isinstance(parts, list) and all(
+        isinstance(part, dict) and part.get("type") in _PART_TYPES for part in parts
+    )
+    return parts if is_parts else None
 
 
 def returned(recorded: Any) -> Any:

@@ -1,13 +1,14 @@
 """Read messages and tool definitions in the shape of any convention or provider."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from lanewatch.inputs.traces.dialects import ROLES, asks_in, definition_in, plain_message
+from lanewatch.inputs.traces.dialects import ROLES, asks_in, definition_in, parts_in, plain_message
 from lanewatch.inputs.traces.values import decoded, first, is_redacted, leaves
 
 _CALL_IDS = ("tool_call_id", "toolCallId", "toolUseId", "tool_use_id", "call_id", "id")
@@ -38,6 +39,7 @@ _NO_TEXT = {
 }
 _TEXT_PART = {"type", "text", "value", "content"}
 _SPECIAL_KEYS = _RESULTS | _ASKS | _ATTACHMENTS | _SYSTEM_KEYS | _DEFINITIONS
+_DATA_URL = re.compile(r"data:[\w.+/-]+;base64,")
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
 Offers = Mapping[str, int | None]
@@ -127,9 +129,13 @@ class Messages:
         elif isinstance(node, list):
             for element in node:
                 self.add(element, texts)
-        elif is_redacted(node):
+        elif not node or not isinstance(node, str):
+            return
+        elif is_redacted(node) or _DATA_URL.match(node):
             self.has_unseen_part = True
-        elif node and isinstance(node, str):
+        elif node[0] == "[" and (parts := parts_in(node)):
+            self.add(parts, texts)
+        else:
             texts.append(node)
             if texts is self.texts:
                 is_model = self._speakers and self._speakers[-1][0] in ("assistant", "model")

@@ -27,7 +27,8 @@ def read_tokens(attributes: Mapping[str, Any]) -> Tokens:
     # Anthropic and Bedrock count cached tokens apart, and only some recorders add them back.
     if read is not None and cached:
         total = _count(attributes, ANY.total_tokens)
-        if cached > read or total == read + cached + (written or 0):
+        is_apart = "gen_ai.usage.input" in attributes  # Langfuse takes them out.
+        if is_apart or cached > read or total == read + cached + (written or 0):
             read += cached
     # No prompt has no tokens. That is how a stream without usage is recorded.
     return Tokens(read or None, cached if read else None, written)
