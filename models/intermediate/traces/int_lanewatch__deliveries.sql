@@ -1,7 +1,7 @@
 -- One row per kept call of a tool, a retriever or a memory: did what it fetched reach the model?
 
 {# A tidied text loses a few words. One that was cut lacks a tenth, and a sentence or more. #}
-{% set cut_percent, cut_chars = 10, 80 %}
+{% set cut_percent, cut_chars = 10, 40 %}
 
 with evidence as (
     select
@@ -27,7 +27,9 @@ judged as (
             when is_result_hidden or has_hidden_input then 'cant_tell/content_off'
             -- The tokens tell a cut that the application made from one that the recorder made.
             when is_cut and do_tokens_agree and not has_missing_spans then 'partly/cut'
-            when has_hit_limit or (is_cut and not do_tokens_agree)
+            when
+                has_hit_limit
+                or (is_cut and not do_tokens_agree and coalesce(may_have_unmarked_cut, true))
                 then 'cant_tell/attributes_dropped'
             when has_no_later_input then 'cant_tell/no_later_model_call'
             when items_no_text > 0 or coalesce(items_measured <> items_fetched, true)

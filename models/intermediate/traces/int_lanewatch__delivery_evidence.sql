@@ -20,6 +20,8 @@
 
 {# Tokens. One is about four bytes, and a count that makes it more than ten is not to be trusted. #}
 {% set token_bytes, most_token_bytes = 4, 10 %}
+{# Their count is noisy, so they follow what is missing if it explains half of their variance. #}
+{% set token_correlation = 0.7 %}
 {# A prompt that shows nothing new and has this many more tokens was not all recorded. #}
 {% set unexplained_tokens = 10 %}
 
@@ -119,15 +121,17 @@ lane_texts as (
 ),
 
 -- Tokens that no recorded text explains are room for what is missing. They are something else,
--- such as the tools' definitions, if they stay the same whatever its size.
+-- such as the tools' definitions, if by two standard errors they grow too little with its size.
 lane_tokens as (
     select
         stack,
         lane,
         is_live,
-        2 * stddev_pop(room_bytes) < stddev_pop(bytes_missing) as is_steady,
         covar_pop(room_bytes, bytes_missing)
-        > {{ follows_correlation }} * stddev_pop(room_bytes) * stddev_pop(bytes_missing)
+        + 2 * stddev_pop(room_bytes) * stddev_pop(bytes_missing) / sqrt(count(*))
+        < var_pop(bytes_missing) as is_steady,
+        covar_pop(room_bytes, bytes_missing)
+        > {{ token_correlation }} * stddev_pop(room_bytes) * stddev_pop(bytes_missing)
             as is_following
     from counted
     where room_bytes is not null and bytes_missing > 0
@@ -170,6 +174,7 @@ select
     compared.has_cut_mark or compared.longest_chars in ({{ small_limits | join(', ') }})
         as has_cut_mark,
 
+    -- NULL where the lane has too few sizes to tell.
     lane_tokens.is_following or (
         not compared.is_tool and compared.has_open_end
         and compared.longest_chars >= {{ least_limit }}

@@ -109,7 +109,7 @@ NOT_REACHED = {
     "documents summarised": UNCLEAR,
     "documents summarised apart": UNCLEAR,
     "documents left out": LEFT_OUT,
-    "result trimmed": "partly",
+    "result trimmed": "partly/cut",
     "result summarised": UNCLEAR,
     "result compacted": UNCLEAR,
     "result blanked": BLANKED,

@@ -49,10 +49,7 @@ def measure_cut(result: Any, prompt: Texts) -> dict[str, Any]:
     A cut leaves the start of a text or the first records of a list. An envelope, a score or
     metadata is left out everywhere, and so counts for nothing.
     """
-    texts: dict[str, list[str]] = defaultdict(list)
-    for key, text in _fields(result, ""):
-        texts[key].append(text)
-    fields = sorted(filter(lambda f: f.words, map(Texts, texts.values())), key=lambda f: -f.words)
+    fields = sorted(_by_key(result).values(), key=lambda field: -field.words)
     begun = [field for field in fields if _begins_in(field, prompt)]
     return {
         "chars_cut": sum(_chars_missing(field, prompt) for field in begun),
@@ -62,9 +59,16 @@ def measure_cut(result: Any, prompt: Texts) -> dict[str, Any]:
 
 def lacks_only_scores(result: Any, prompt: Texts) -> bool:
     """A search's scores say how it ranked what it found, and are no part of that."""
-    fields = list(_fields(result, ""))
-    rest = Texts(text for key, text in fields if not _SCORE.fullmatch(key))
-    return len(rest.texts) < len(fields) and 0 < rest.words == rest.quoted_in(prompt)
+    fields = _by_key(result)
+    rest = [field for key, field in fields.items() if not _SCORE.fullmatch(key)]
+    return len(rest) < len(fields) and not any(_chars_missing(field, prompt) for field in rest)
+
+
+def _by_key(result: Any) -> dict[str, Texts]:
+    texts: dict[str, list[str]] = defaultdict(list)
+    for key, text in _fields(result, ""):
+        texts[key].append(text)
+    return {key: field for key, each in texts.items() if (field := Texts(each)).words}
 
 
 def _chars_missing(field: Texts, prompt: Texts) -> int:

@@ -38,14 +38,16 @@ def match_documents(
     tools = (each for each in others if each.is_tool and not each.encloses(call))
     settled = {*system.texts, *texts_of(tools)}
     settled.update(*(model.said for model in models), *(m.prompt.history() for m in models[:1]))
-    fresh = Texts(text for text in prompt.texts if text not in settled).without(known)
+    unsettled = [text for text in prompt.texts if text not in settled]
+    quotable = [*query, *texts_of([call]), *texts_of(each for each in others if not each.is_tool)]
+    objects = count_objects([*system.texts, *unsettled]) - count_objects(quotable)
+    fresh = Texts(unsettled).without(known)
     system = system.without(known)
     near = [*models, *(m for m in trace.models_beside(call) if m.turn == call.turn)]
     inputs_near, new_words = (
         Inputs([m for m in dict.fromkeys(near) if not m.is_refused]),
         _digest_words(call, known, near),
     )
-    objects = count_objects([*system.texts, *fresh.texts]) - count_objects(texts_of([call]))
 
     def match(item: Item) -> dict[str, Any]:
         if item.words_missing == 0:
