@@ -41,8 +41,12 @@ bad_calls as (
     select
         faults.fault_id,
         max(calls.turn_id) as example,
-        cast(sum(calls.lost_chars) as bigint) as lost_chars,
-        cast(sum(case when calls.lost_chars is not null then calls.chars end) as bigint) as chars,
+        {% for name in ['lost_chars', 'chars'] %}
+            cast(floor(
+                sum(case when calls.lost_chars is not null then calls.{{ name }} end)
+                / nullif(count(calls.lost_chars), 0)
+            ) as bigint) as {{ name }},
+        {% endfor %}
         case
             when 2 * count(nullif(calls.reason = 'garbled', false)) > count(*)
                 then 'reaches the model only as an unrendered object'
@@ -108,10 +112,10 @@ worded as (
                 then {{ lanewatch.words(' They lost {losses.lost_chars|character|characters}.') }}
             when counted.rule = 'lane_failing' then ''
             when bad_calls.lost_chars = bad_calls.chars
-                then {{ lanewatch.words(' Those calls lost {bad_calls.lost_chars} characters.') }}
+                then {{ lanewatch.words(' Each lost about {bad_calls.lost_chars} characters.') }}
             when bad_calls.lost_chars > 0
                 then {{ lanewatch.words(
-                    ' Those calls lost about {bad_calls.lost_chars} of their {bad_calls.chars} characters.'
+                    ' Each lost about {bad_calls.lost_chars} of its {bad_calls.chars} characters.'
                 ) }}
             else ''
         end
@@ -162,6 +166,8 @@ worded as (
     'turns_without_lane': absent,
     'empty_rows': (rows ~ ' held nothing ({rounded_after}%).', were_bad),
     'failed_rows': (rows ~ ' failed ({rounded_after}%).', were_bad),
+    'failed_runs': ('{lane}{in_stack} failed {bad_after} times, such as in the turn {example}. A run that'
+        ~ ' succeeds may leave no record, so it may have had about {count_after} runs.', ''),
     'truncated_rows': ('{lane}{in_stack} was cut in {bad_after} of {count_after|row|rows}.',
         ' Until then it was in {bad_before} of {count_before}.'),
     'dropped_calls': ('{lane} is fetched in the stack {stack} and {fate}, on {bad_after} of'

@@ -227,7 +227,7 @@ def test_a_finding_says_how_much_since_when_and_with_which_version(audit):
     cut = audit.findings("lane_truncated")["cut/tool:track"]
     assert cut.startswith("Since 2026-11-13, 30 of 30 results") and "with version 2" in cut
     lost = int(cut.split("lost about ")[1].split()[0])
-    assert lost == pytest.approx(30 * (len(PAGE) - 333), rel=0.05)
+    assert lost == pytest.approx(len(PAGE) - 333, rel=0.05)
     gone = audit.findings("lane_vanished")["vanished/tool:track"]
     assert "on 30 of 30 turns" in gone and "with version 2" in gone
 

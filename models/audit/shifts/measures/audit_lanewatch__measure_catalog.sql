@@ -20,6 +20,8 @@
         'more', 12, 25, 15, none, true, none],
     ['failed_rows', 'lane_failing', 'Rows that failed', 'percent',
         'more', 4, 10, 14, failing, false, none],
+    ['failed_runs', 'lane_failing', 'Runs that failed', 'percent',
+        'more', 4, 10, 14, failing, false, none],
     ['repeated_error_calls', 'lane_failing', 'Results that repeat one error', 'percent',
         'more', 5, 40, 14, 50, false, none],
     ['error_text_calls', 'lane_failing', 'Results that read like an error', 'percent',

@@ -82,8 +82,9 @@ offers as (
 {% set has_text = 'calls where is_tool and chars > 0' %}
 trials as (
     {% for name, is_bad, rows in [
-        ('failed_rows', "delivery = 'failed'", 'calls'),
-        ('failed_rows', 'false', 'quiet_runs'),
+        ('failed_rows', "delivery = 'failed'", 'calls where runs_each is null'),
+        ('failed_runs', bad.failed_runs, 'calls where runs_each is not null'),
+        ('failed_runs', 'false', 'quiet_runs'),
         ('error_text_calls', bad.error_text_calls, has_text),
         ('repeated_error_calls', bad.repeated_error_calls, has_text),
         ('dropped_calls', bad.dropped_calls, was_followed),
