@@ -46,6 +46,7 @@ select
     lane_sums.*, install_id, install_id as stack, source_of(install_id, is_cron) as source,
     slices_of(project) as slices, cast(null as text) as model, moment(first, last_day) as first_at,
     moment(last, last_day) as last_at, cast(first_at as date) as day, false as is_later,
+    false as is_traced,
     last_day - day_number as age, cast(null as bigint) as truncated_rows, 0 as lost_chars,
     rows_with_chars as filled_turns, 0 as rows_with_items, 0e0 as log_items
 from lane_sums inner join nights using (history)

@@ -6,6 +6,8 @@ from support.planted.world import ABSENT, CUT, FUTURE, World, ago
 # These need traces or weeks of history, and have tests of their own.
 TESTED_APART = {
     "lane_not_delivered",
+    "lane_garbled",
+    "lane_vanished",
     "system_prompt_lost",
     "history_lost",
     "history_repeated",
