@@ -23,7 +23,7 @@ def measure_unseen(call: Fetch, models: list[ModelCall], trace: Trace) -> Counts
     text = longest[0] if longest else ""
     # What is fetched during a model call can join its input after that was recorded.
     is_inside = not call.is_tool and isinstance(call.parent, ModelCall)
-    counts = {
+    counts: Counts = {
         "has_no_later_input": not later,
         "has_hidden_input": is_inside or any(m.is_hidden and not m.is_cut for m in models),
         "has_cut_input": any(model.is_cut for model in models),
