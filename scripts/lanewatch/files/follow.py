@@ -25,6 +25,10 @@ _EDGE_BYTES = 4096
 _CONTROL = re.compile(rb"[\x01-\x06\x10-\x19]")
 
 
+class RecordError(ValueError):
+    """A record of a known kind cannot be read. The text says why, and quotes none of it."""
+
+
 @dataclass
 class Bookmark:
     """How far one file or database has been read."""
@@ -120,6 +124,7 @@ class Follower(Generic[_Item]):
         return len(items)
 
     def _rest(self, records: Records, mark: Bookmark) -> Iterator[tuple[int, int, list[_Item]]]:
+        unknown = self._unknown
         for start, end, value, fault in records:
             if fault and fault is not Fault.NOT_JSON:
                 mark.problem = mark.problem or fault
@@ -127,14 +132,15 @@ class Follower(Generic[_Item]):
                     break
             try:
                 items = self._read(value)
-            except ValueError:
+            except ValueError as error:
                 mark.bad_records += 1
+                unknown = str(error) if isinstance(error, RecordError) else unknown
             else:
                 mark.span_count += self._count(items)
                 yield mark.number << _OFFSET_BITS | start, end - start, items
             mark.position = end
         if mark.bad_records and not mark.span_count:
-            mark.problem = mark.problem or self._unknown
+            mark.problem = mark.problem or unknown
 
 
 def file_number(place: int) -> int:

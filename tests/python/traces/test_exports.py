@@ -357,6 +357,11 @@ def test_a_table_that_is_cut_off_is_named(pack, monkeypatch):
     assert [mark.problem for mark in marks] == [None, "is damaged or cut off"]
 
 
+def test_times_that_a_spreadsheet_rewrote_are_named():
+    _, (mark,) = read(as_csv([langsmith(story("web")[2]) | {"start_time": "11/10/2026 23:00"}]))
+    assert "not in ISO 8601" in mark.problem
+
+
 def test_an_archived_trace_of_mlflow_is_passed_over():
     assert list(mlflow.spans({"content": "", "tags": None, "metadata": None})) == []
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from lanewatch.files.content import FileError
-from lanewatch.files.follow import Bookmark, Follower, Records
+from lanewatch.files.follow import Bookmark, Follower, RecordError, Records
 from lanewatch.files.frames import FRAME, Frames
 from lanewatch.files.json_records import JsonRecords
 from lanewatch.files.tables import open_table
@@ -78,6 +78,8 @@ def holds_traces(path: Path) -> bool:
         for record in JsonRecords(file):
             try:
                 spans = spans_in(record.value)
+            except RecordError:
+                return True
             except ValueError:
                 strange += 1
             else:

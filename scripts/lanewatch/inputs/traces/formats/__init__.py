@@ -7,6 +7,7 @@ database has `TABLES`, `VALUES` and `spans(row)`.
 from collections.abc import Iterator
 from typing import Any
 
+from lanewatch.files.follow import RecordError
 from lanewatch.inputs.traces.formats import (
     clickhouse,
     flat,
@@ -33,6 +34,8 @@ def spans_in(value: Any) -> list[Span]:
     """Raises `ValueError` if the value is in no format."""
     try:
         return list(_spans(value))
+    except RecordError:
+        raise
     except MISSHAPEN:
         raise ValueError("no spans") from None
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 from warnings import catch_warnings
 
+from lanewatch.files.follow import RecordError
 from lanewatch.inputs.traces.spans import Json, nanoseconds
 from lanewatch.inputs.traces.values import decoded
 
@@ -40,7 +41,11 @@ class Row:
     def time(self, column: str) -> int:
         """In nanoseconds. A number's size tells its unit, for any date from 1974 on."""
         if not (found := _NUMBER.fullmatch(str(value := self[column]))):
-            return nanoseconds(value)
+            try:
+                return nanoseconds(value)
+            except ValueError:
+                problem = "holds a time that is not in ISO 8601, as after a spreadsheet saved it"
+                raise RecordError(problem) from None
         whole = int(found[1])
         places = next((n for n in (9, 6, 3) if whole < 10 ** (20 - n)), 0)
         return int(found[1] + (found[2] or "").ljust(places, "0")[:places])
