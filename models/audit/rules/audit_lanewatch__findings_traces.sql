@@ -16,7 +16,7 @@ union all
 
 select {{ lanewatch.finding(
     'unreadable_rows', 'traces',
-    '{path} {problem}. Export it again as OTLP JSON, or move it out of the store.',
+    '{path} {problem}. Export it again as docs/exports.md says, or move it out of the store.',
     path='path'
 ) }}
 from files

@@ -23,6 +23,7 @@ from lanewatch.files import follow
 from lanewatch.files.frames import Frames
 from lanewatch.inputs.traces import reader, trace_format
 from lanewatch.inputs.traces.assembly import assemble
+from lanewatch.inputs.traces.conventions import MESSAGE_EVENTS
 from lanewatch.inputs.traces.files import TraceFiles
 from lanewatch.inputs.traces.formats import mlflow, spans_in
 from lanewatch.inputs.traces.formats.columns import Row
@@ -360,6 +361,42 @@ def test_a_table_that_is_cut_off_is_named(pack, monkeypatch):
 def test_times_that_a_spreadsheet_rewrote_are_named():
     _, (mark,) = read(as_csv([langsmith(story("web")[2]) | {"start_time": "11/10/2026 23:00"}]))
     assert "not in ISO 8601" in mark.problem
+
+
+def test_a_message_that_is_logged_twice_at_one_time_counts_twice():
+    span, *logs = logged(story("web")[2])
+    logs[1]["resourceLogs"] *= 2
+    (model,) = read(lines([span, *logs]))[0].values()
+    assert [each["role"] for each in model.attributes[MESSAGE_EVENTS]] == ["system", "user", "user"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"id": 1, "trace_id": "ab", "run_type": "scheduled", "start_time": "2026-11-01"},
+        {"id": 1, "trace_id": "ab", "type": "turn", "start_time": "2026-11-01"},
+        {"id": "a", "timestamp": "2026-11-01", "bookmarked": True},
+        {"observations": [{"id": 1, "type": "bugfix"}]},
+    ],
+)
+@pytest.mark.parametrize("pack", [lines, as_csv, parquet])
+def test_a_log_with_a_vendor_s_column_is_no_export(tmp_path, row, pack):
+    assert trace_format(write(tmp_path / "log", pack([row]))) is None
+
+
+@pytest.mark.parametrize(("messages", "is_cut"), [(20, False), (63, True)])
+def test_a_span_that_was_full_before_langfuse_took_out_its_messages(messages, is_cut):
+    row = langfuse(story("web")[2]) | {
+        "metadata": {"scope": {"name": "opentelemetry.instrumentation.openai.v1"}},
+        "input": [{"role": "user", "content": "Hello."}] * messages,
+    }
+    assert spans_of(row)[0].has_lost_attributes is is_cut
+
+
+@pytest.mark.parametrize(("count", "is_cut"), [(127, False), (128, True), (140, False)])
+def test_a_span_of_clickhouse_s_that_is_just_full_may_be_cut(count, is_cut):
+    row = clickhouse(story("web")[2]) | {"SpanAttributes": {f"a{n}": "" for n in range(count)}}
+    assert spans_of(row)[0].has_lost_attributes is is_cut
 
 
 def test_an_archived_trace_of_mlflow_is_passed_over():

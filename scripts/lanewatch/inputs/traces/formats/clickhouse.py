@@ -8,6 +8,8 @@ from lanewatch.inputs.traces.formats import logs
 from lanewatch.inputs.traces.formats.columns import Row, mapping, present
 from lanewatch.inputs.traces.spans import ATTRIBUTE_LIMIT, ERROR_CODES, Json, Span, new_span
 
+_LIMITS = {ATTRIBUTE_LIMIT, 200, 256, 500, 512, 1000, 1024, 2000, 2048, 4096, 5000, 10_000}
+"""The usual limit on a span's attributes, and those to which people raise it."""
 _CONTENT = (*ANY.messages, *ANY.request, *ANY.reply, *ANY.result, *ANY.documents)
 
 
@@ -60,7 +62,7 @@ def spans(record: Json) -> Iterator[Span]:
         _attributes(row["resourceattributes"]) | present(known),
         is_error=row["statuscode"] in ERROR_CODES,
         # The table has no count of what was dropped, so a full span may have lost some.
-        has_lost_attributes=is_cut or max(len(attributes), len(events)) >= ATTRIBUTE_LIMIT,
+        has_lost_attributes=is_cut or not _LIMITS.isdisjoint([len(attributes), len(events)]),
         export="clickhouse",
         left_out=left_out,
     )

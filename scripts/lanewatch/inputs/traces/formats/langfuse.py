@@ -5,6 +5,7 @@ from typing import Any
 
 from lanewatch.inputs.traces.conventions import Kind
 from lanewatch.inputs.traces.formats.columns import Row, mapping, present
+from lanewatch.inputs.traces.formats.phoenix import count_attributes
 from lanewatch.inputs.traces.spans import ATTRIBUTE_LIMIT, Event, Json, Span, new_span, trace_fields
 from lanewatch.inputs.traces.values import decoded
 
@@ -15,6 +16,7 @@ _KINDS = {
 }
 _OFFLINE = ("langfuse-", "sdk-experiment")
 """The environments of Langfuse's own judges and experiments."""
+_FLATTENING = ("opentelemetry.instrumentation.", "openinference.")
 _CUT_CHARS = 200
 """The API cuts each value of the metadata here, and the table `events_core` all content too."""
 _MEDIA, _TRUNCATED = "@@@langfuseMedia:", "[TRUNCATED: Field exceeded size limit]"
@@ -37,6 +39,8 @@ def spans(record: Json) -> Iterator[Span]:
         yield trace_fields(row["id"], _resource(row, _metadata(row)[0], row["name"]), "langfuse")
     for each in row.array("observations"):
         if isinstance(each, dict):  # The API's list of traces has only their ids.
+            if not _is_observation(Row(each)):
+                raise TypeError("it is no observation")
             yield from spans(each)
 
 
@@ -46,7 +50,7 @@ def _is_observation(row: Row) -> bool:
 
 def _is_trace(row: Row) -> bool:
     has_own_column = "bookmarked" in row or "htmlpath" in row or "observations" in row
-    return has_own_column and "id" in row and "timestamp" in row
+    return has_own_column and all(name in row for name in ("id", "timestamp", "release"))
 
 
 def _is_aside(row: Row) -> bool:
@@ -69,23 +73,20 @@ def _observation(row: Row) -> Span:
         fields = {"export.system": [m for m in _messages(given) if m.get("role") == "system"]}
     elif kind is Kind.OTHER and "gen_ai.tool.name" in own:
         kind = Kind.TOOL
+    resource = _resource(row, metadata, row["tracename"])
+    may_lack_input = kind is Kind.MODEL and (
+        _MEDIA in str(given) or _was_full(own, [given, gave], resource)
+    )
+    parent = row["parentobservationid"] or row["parentspanid"]
     span = new_span(
-        (
-            row["traceid"],
-            row["id"] or row["spanid"],
-            row["parentobservationid"] or row["parentspanid"],
-        ),
+        (row["traceid"], row["id"] or row["spanid"], parent),
         row["name"],
         (start := row.time("starttime"), row.time("endtime") or start),
         own | {"export.kind": kind} | {k: v for k, v in fields.items() if v not in (None, "")},
         events,
-        _resource(row, metadata, row["tracename"]),
+        resource,
         is_error=row["level"] == "ERROR",
-        has_lost_attributes=(
-            bool(cut)
-            or len(own) >= ATTRIBUTE_LIMIT
-            or (kind is Kind.MODEL and _MEDIA in str(given))
-        ),
+        has_lost_attributes=bool(cut) or len(own) >= ATTRIBUTE_LIMIT or may_lack_input,
         export="langfuse",
         left_out=(*left_out, *(() if is_metadata_whole else ["metadata"])),
     )
@@ -113,6 +114,20 @@ def _of_generation(row: Row, metadata: Json, given: Any, gave: Any) -> Json:
             "export.output_tokens": _tokens(row, "output"),
             "export.cached_tokens": _tokens(row, "cache"),
         }
+    )
+
+
+def _was_full(own: Json, content: list[Any], resource: Json) -> bool:
+    """Whether messages with an attribute for each value filled the span, which is not recorded."""
+    is_flattened = (
+        str(resource.get("otel.scope.name")).startswith(_FLATTENING)
+        and "input.mime_type" not in own
+        and not any("parts" in message for message in _messages(content[0]))
+    )
+    return (
+        is_flattened
+        and len(own) + sum(count_attributes(decoded(side)) for side in content)
+        >= ATTRIBUTE_LIMIT - 4
     )
 
 

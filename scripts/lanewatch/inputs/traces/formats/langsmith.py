@@ -10,6 +10,7 @@ from lanewatch.inputs.traces.spans import Json, Span, new_span
 from lanewatch.inputs.traces.values import first
 
 _KINDS = {"llm": Kind.MODEL, "tool": Kind.TOOL, "retriever": Kind.RETRIEVAL}
+_TYPES = (*_KINDS, "chain", "embedding", "prompt", "parser")
 _STEP = re.compile(r"\d{8}T\d+Z([^.]+)")
 _CACHED = ("cache_read", "cache_creation", "cached_tokens")
 _USAGES = (
@@ -23,7 +24,9 @@ _USAGES = (
 
 def recognises(record: Json) -> bool:
     row = Row(record)
-    is_typed = "runtype" in row and ("parentrunid" in row or "inputs" in row or "traceid" in row)
+    is_typed = str(row["runtype"]).lower() in _TYPES and (
+        "parentrunid" in row or "inputs" in row or "traceid" in row
+    )
     is_patch = row["operation"] == "patch" and "traceid" in row
     return ("id" in row or "runid" in row) and (is_typed or is_patch or "dottedorder" in row)
 
@@ -32,7 +35,7 @@ def spans(record: Json, trace_id: str | None = None, parent: str | None = None) 
     row = Row(record)
     own, ancestors = row["id"] or row["runid"], _ancestors(row)
     parent = row["parentrunid"] or (ancestors[-1] if ancestors else parent)
-    trace_id = row["traceid"] or (ancestors[0] if ancestors else trace_id if parent else own)
+    root: Any = row["traceid"] or (ancestors[0] if ancestors else trace_id if parent else own)
     run_type, status = str(row["runtype"]).lower(), str(row["status"]).lower()
     extra, outputs = row.mapping("extra"), row.mapping("outputs")
     metadata = mapping(extra.get("metadata")) or row.mapping("metadata")
@@ -60,7 +63,7 @@ def spans(record: Json, trace_id: str | None = None, parent: str | None = None) 
         "metadata": row["extra"] is None and row["metadata"] is None,
     }
     span = new_span(
-        (trace_id, own, parent),
+        (root, own, parent),
         row["name"],
         (row.time("starttime"), row.time("endtime")),
         attributes if is_patch else attributes | {"export.kind": kind or Kind.OTHER},
@@ -77,7 +80,7 @@ def spans(record: Json, trace_id: str | None = None, parent: str | None = None) 
     span.children = len(row.array("directchildrunids")) or has_children
     yield span
     for child in row.array("childruns"):
-        yield from spans(child, trace_id, own)
+        yield from spans(child, root, own)
 
 
 def _ancestors(row: Row) -> list[str]:

@@ -1,5 +1,6 @@
 """OTLP JSON, as the SDKs, a Collector and Tempo write it. Metrics may share its file."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -31,6 +32,15 @@ def spans(record: Json) -> Iterator[Span]:
                     is_error=(found.get("status") or {}).get("code") in ERROR_CODES,
                     has_lost_attributes=not {None, 0, "0"}.issuperset(lost),
                 )
+    # Some give all the messages of a call one time, and a user may say the same thing twice.
+    seen: Counter[tuple[str, str]] = Counter()
+    for part in _messages(record):
+        seen[key := (part.span_id, part.part)] += 1
+        part.part += f"-{seen[key]}"
+        yield part
+
+
+def _messages(record: Json) -> Iterator[Span]:
     for batch in record.get("resourceLogs") or ():
         for scope in batch.get("scopeLogs") or ():
             for log in scope.get("logRecords") or ():

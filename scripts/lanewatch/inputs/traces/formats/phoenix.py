@@ -39,7 +39,7 @@ def spans(row: Json) -> Iterator[Span]:
             "resource": {"service.name": row["project"]},
             # Phoenix does not keep this count, and moves or adds a few attributes.
             # A span with many more than the usual limit was not under it.
-            "dropped_attributes_count": abs(_count_attributes(nested) - ATTRIBUTE_LIMIT) <= 4,
+            "dropped_attributes_count": abs(count_attributes(nested) - ATTRIBUTE_LIMIT) <= 4,
         },
         "phoenix",
     )
@@ -53,9 +53,9 @@ def _dotted(nested: Json, prefix: str) -> Iterator[tuple[str, Any]]:
             yield prefix + key, value
 
 
-def _count_attributes(value: Any) -> int:
+def count_attributes(value: Any) -> int:
     """A list of objects was flattened, but a list of values, such as a vector, is one attribute."""
     if isinstance(value, dict):
-        return sum(1 if key in _PARSED else _count_attributes(part) for key, part in value.items())
+        return sum(1 if key in _PARSED else count_attributes(part) for key, part in value.items())
     is_flattened = isinstance(value, list) and value and isinstance(value[0], dict)
-    return sum(map(_count_attributes, value)) if is_flattened else 1
+    return sum(map(count_attributes, value)) if is_flattened else 1
