@@ -365,6 +365,12 @@ def images(s):
     s.call(*s.history, image, s.request, tokens=lambda count: 1024)
 
 
+@story()
+def images_recorded_as_text(s):
+    url = "data:image/png;base64," + "QUJD" * s.chance.randint(3000, 5000)
+    s.call(*s.history, text("user", url), s.request, tokens=lambda count: 1024)
+
+
 # Failures
 
 

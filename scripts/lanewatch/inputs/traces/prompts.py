@@ -16,11 +16,13 @@ Exchange = Sequence[Part]
 
 _CANCELLED = re.compile(r"cancel|abort|GeneratorExit|KeyboardInterrupt", re.IGNORECASE)
 _OPENING_LETTERS = 64
+_BASE64, _FILE_CHARS = re.compile(r"[A-Za-z0-9+/]{256}"), 2000
 
 
 def measure_model_call(model: ModelCall) -> Counts:
     """Its columns of `trace_model_calls`, but for its ids and time."""
     attributes = model.span.attributes
+    is_text = model.is_visible and not any(_holds_file(part.text) for part in model.prompt.parts)
     counts: Counts = {
         "model": as_name(first(attributes, ANY.model)),
         "agent": _agent(model),
@@ -28,12 +30,12 @@ def measure_model_call(model: ModelCall) -> Counts:
         "offers_checksum": checksum(sorted(model.offers)) if model.offers else None,
         "is_failed": model.is_refused,
         "is_cancelled": bool(_CANCELLED.search(str(attributes.get("error.type")))),
-        "shows_input": model.is_visible,
+        "shows_input": is_text,
         "is_input_cut": model.is_cut,
         "has_stored_input": model.has_stored_input,
         "reply_chars": sum(map(len, model.said)) if model.said or model.asks else None,
     }
-    sizes = measure_prompt(model.prompt) if model.is_visible else {}
+    sizes = measure_prompt(model.prompt) if is_text else {}
     sizes["definition_chars"] = sum(filter(None, model.offers.values())) or None
     return counts | _tokens(model)._asdict() | sizes
 
@@ -57,6 +59,11 @@ def measure_prompt(prompt: Messages) -> Counts:
         "extra_copies": len(earlier) - len(copies),
         "extra_chars": sum(_chars(exchange) * (count - 1) for exchange, count in repeated.items()),
     }
+
+
+def _holds_file(text: str) -> bool:
+    """A recorder may write an image as text, whose size says nothing of what the model read."""
+    return any(_BASE64.match(text, at) for at in range(_FILE_CHARS, len(text), _FILE_CHARS))
 
 
 def _opening_checksum(system: Sequence[str]) -> int | None:

@@ -169,7 +169,8 @@ def _system(model: ModelCall | None) -> Row:
             "system_chars": sum(map(len, system)) if is_intact else None,
             "unrendered_chars": unrendered_chars(system),
         }
-    return {"has_system": False if model.is_visible and is_intact else None}
+    is_whole = model.is_visible and is_intact and not model.has_stored_input
+    return {"has_system": False if is_whole else None}
 
 
 def _model_call(model: ModelCall) -> Row:
