@@ -478,8 +478,8 @@ def test_a_finding_says_how_much_since_when_and_with_which_version(marts, stack,
     assert said in findings_of(marts, stack)[rule]
 
 
-def test_instructions_that_are_gone_give_one_finding(marts):
-    assert "lane_went_quiet" not in findings_of(marts, "lost_since_release")
+def test_the_system_lane_is_not_also_said_to_have_stopped(marts):
+    assert not marts.findings("lane_went_quiet")
 
 
 def test_a_fault_ends_once_the_turns_are_good(marts):

@@ -125,6 +125,16 @@ blind as (
     from {{ ref('stg_lanewatch__blind_spots') }} as blind_spots
     inner join bits on {{ lanewatch.is_of_kind('bits.lane', 'blind_spots.lane_kind') }}
     where blind_spots.lane_kind <> '*'
+
+    union
+
+    select
+        stack,
+        coalesce(version, '') as version,
+        cast(first_at as date) as day,
+        lane
+    from {{ ref('audit_lanewatch__prompt_trials') }}
+    where measure = 'turns_without_instructions' and detail = 'elsewhere'
 )
 
 select summed.*

@@ -73,10 +73,11 @@ attempts as (
     ('turns_with_cut_prompt', 'cuts', no_text, none, 'is_cut', 'lost_chars'),
     ('turns_with_failed_model', 'attempts', no_text, 'asked_model', 'has_failed', lanewatch.null_as('bigint')),
 ] %}
-{#- Words for the finding, which has them if its turns agree. -#}
+{#- What else is known of a turn. A finding has these words if its bad turns agree. -#}
 {% set details = {
     'turns_losing_instructions': "case instructions when 'lost/after_result' then 'after a tool result'"
         ~ " when 'lost/on_follow_up' then 'on a follow-up' end",
+    'turns_without_instructions': "case when instructions = 'elsewhere' then instructions end",
     'turns_with_cut_prompt': lanewatch.words('({token_limit} tokens at most)'),
     'turns_with_failed_model': 'asked_model',
 } %}
@@ -109,6 +110,7 @@ select
     max(called_at) as last_at,
     bool_or(is_bad) as is_bad,
     max(case when is_bad then chars end) as chars,
-    min(case when is_bad then detail end) as detail
+    case when bool_or(is_bad) then min(case when is_bad then detail end) else min(detail) end
+        as detail
 from trials
 group by measure, subject, turn_id
