@@ -17,13 +17,15 @@ from support.tracing import Audit, as_lines, sample, spans_of
 
 LINES = b"".join(sample("strands.jsonl").splitlines(keepends=True)[-8:])
 REQUESTS = [json.loads(line) for line in LINES.splitlines()]
+CALL_ID = 11
 
 
 @pytest.fixture(scope="module")
 def calls(tmp_path_factory):
     folder = tmp_path_factory.mktemp("clean")
     write(folder / "traces", LINES)
-    found = Audit(folder).calls()
+    found = (audit := Audit(folder)).calls()
+    assert audit.con.description[CALL_ID][0] == "call_id"
     assert {row[4] for row in found} == {"reached", "dropped", "failed", "empty", "cant_tell"}
     return found
 
@@ -142,12 +144,12 @@ def test_spans_that_are_shuffled_repeated_and_far_apart(tmp_path, calls, monkeyp
 
 def test_a_log_that_grows_is_cut_rotated_and_pruned(tmp_path, calls, monkeypatch):
     content, log = as_lines(spans_of(LINES)), tmp_path / "traces" / "log"
-    dropped = {row[9] for row in calls if row[4] == "dropped"}
+    dropped = {row[CALL_ID] for row in calls if row[4] == "dropped"}
     write(log, b"")
     audit = Audit(tmp_path)
     for end in range(700, len(content), len(content) // 7):
         write(log, content[:end])
-        assert {row[9] for row in audit.again().calls() if row[4] == "dropped"} <= dropped
+        assert {row[CALL_ID] for row in audit.again().calls() if row[4] == "dropped"} <= dropped
     rotation = content.index(b"\n", end) + 1
     write(log.with_name("log.1.gz"), gzip.compress(content[:rotation]))
     write(log, content[rotation:])
@@ -170,7 +172,7 @@ def test_a_trace_whose_first_part_is_gone_drops_nothing_and_counts_once(tmp_path
     audit = Audit(tmp_path)
     write(tmp_path / "traces", as_lines(spans[1::2] + spans[::3]))
     found = audit.again().calls()
-    assert sorted(row[9] for row in found) == sorted(row[9] for row in calls)
+    assert sorted(row[CALL_ID] for row in found) == sorted(row[CALL_ID] for row in calls)
     assert "dropped" not in {row[4] for row in found}
 
 
