@@ -124,6 +124,8 @@ def test_nothing_else_in_the_agents_folder_is_opened(tmp_path, monkeypatch, kind
 def test_any_folder_or_file_of_logs_is_recognised(tmp_path):
     path = ClaudeLog().prompt().save(tmp_path).path(tmp_path)
     assert {trace_format(each) for each in (path, *path.parents[:3])} == {"claude-code"}
+    write(path, json.dumps(json.loads(path.read_text()), sort_keys=True))
+    assert trace_format(path) == "claude-code"
     write(tmp_path / "other" / "a.jsonl", json.dumps({"quoted": path.read_text()}))
     assert trace_format(tmp_path / "other") is None
 
@@ -133,6 +135,7 @@ def test_a_log_in_an_unknown_format_is_named_and_half_a_line_is_not(tmp_path):
     write(path := log.path(tmp_path), log.content().decode() + '{"type": "us')
     os.utime(path, (0, 0))
     write(strange := path.with_name(f"{new_id()}.jsonl"), '{"kind": "new"}\n')
+    write(path.with_name(f"{new_id()}.jsonl"), '{"type": "new-note", "sessionId": "a"}\n')
     state = Kept(tmp_path).load()
     found = state.con.sql("select path, problem from trace_bookmarks where problem > ''").fetchall()
     assert [(path.split()[0], problem) for path, problem in found] == [

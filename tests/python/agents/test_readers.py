@@ -48,6 +48,7 @@ def test_modes_are_stacks_and_projects_are_slices(tmp_path):
 def test_a_reply_in_several_records_is_one_model_call(tmp_path):
     log = ClaudeLog().prompt().reply()
     log.record("assistant", message=log.records[-1]["message"])
+    log.records[1]["message"]["usage"] |= {"input_tokens": 10.0, "output_tokens": "n/a"}
     error = {"id": "e", "model": "<synthetic>", "content": SECRET}
     log.record("assistant", message=error, isApiErrorMessage=True)
     query = "select model, input_tokens, is_failed from trace_model_calls order by called_at"
@@ -165,6 +166,13 @@ def test_an_unknown_or_broken_record_costs_only_itself(tmp_path):
     query = "select gap, spans from trace_aspects where aspect = 'records' order by gap"
     assert state.rows(query) == [("unknown_convention", 4), (None, 4)]
     assert state.calls("chars") == [("tool:Bash", 19)]
+
+
+def test_only_a_record_that_may_be_a_reply_hides_the_model_calls(tmp_path):
+    notes = ClaudeLog(version="1").prompt().attach("new_kind").add({"type": "new-note"})
+    state = kept(tmp_path, notes, ClaudeLog(version="2").prompt().record("answer"))
+    query = "select version, gap from trace_aspects where aspect = 'model_calls'"
+    assert state.rows(query) == [("2", "unknown_convention")]
 
 
 @pytest.mark.parametrize(

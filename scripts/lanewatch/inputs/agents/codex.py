@@ -14,7 +14,7 @@ from lanewatch.inputs.agents.names import (
     server_lane,
     tool_lane,
 )
-from lanewatch.inputs.agents.session import SUB_AGENT, Call, Count, Session, Time, Turn, give
+from lanewatch.inputs.agents.session import SUB_AGENT, Call, Session, Time, Turn, give, tokens
 from lanewatch.inputs.agents.settings import Settings
 
 _PASSED_OVER = frozenset(
@@ -60,9 +60,9 @@ class Outcome(Struct, gc=False):
 
 
 class Usage(Struct, gc=False):
-    input_tokens: Count | None = None
-    cached_input_tokens: Count | None = None
-    output_tokens: Count | None = None
+    input_tokens: Any = None
+    cached_input_tokens: Any = None
+    output_tokens: Any = None
 
 
 class Info(Struct, gc=False):
@@ -160,9 +160,9 @@ class Codex(Session):
             if turn.replies and given.info and (usage := given.info.last_token_usage):
                 reply = next(reversed(turn.replies.values()))
                 if reply.input_tokens is None:
-                    reply.input_tokens = usage.input_tokens or None
-                    reply.cached_tokens = usage.cached_input_tokens
-                    reply.output_tokens = usage.output_tokens
+                    reply.input_tokens = tokens(usage.input_tokens) or None
+                    reply.cached_tokens = tokens(usage.cached_input_tokens)
+                    reply.output_tokens = tokens(usage.output_tokens)
         elif given.type == "mcp_tool_call_end" and given.invocation:
             self._served(turn, at, given.call_id, given.invocation.server, given)
         elif given.item and given.item.type == "McpToolCall":

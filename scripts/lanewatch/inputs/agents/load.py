@@ -60,8 +60,7 @@ class _Load:
         for number, items in groupby(logs.new_items(), key=lambda item: file_number(item[0])):
             session = self._resume(number) if number in resumed else self._agent.session()
             self._read(session, items)
-            is_strange = session.unknown_records and not (session.known_records or session.turn)
-            (strange.add if is_strange else strange.discard)(number)
+            (strange.add if session.is_strange else strange.discard)(number)
             # The last turn may go on, so its rows are replaced when the file grows.
             kept = {"number": number, "session": msgspec.json.encode(session).decode()}
             state.add(SESSIONS, kept | {"reading": self._keep(session)})
@@ -89,7 +88,7 @@ class _Load:
                     session.known_records += 1
                 else:
                     session.unknown_records += 1
-                    session.may_lack_replies |= not getattr(record, "attachment", None)
+                    session.may_lack_replies |= record is None or session.may_be_reply(record)
             self._bytes += size
             if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
                 self._workspace.progress(f"{session.AGENT}: {self._bytes / 1e6:,.0f} MB read")

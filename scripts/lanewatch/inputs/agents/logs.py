@@ -34,8 +34,8 @@ class Agent(NamedTuple):
     """The folders in that which hold logs."""
     marks: tuple[str, ...]
     """Files beside them, which tell its folder under another name."""
-    telltale: bytes
-    """A pattern for what stands near the start of its logs."""
+    telltales: tuple[bytes, ...]
+    """Patterns for what stands near the start of its logs."""
     read_settings: Callable[[Settings, Path], None]
 
     def is_home(self, root: Path, marks: int = 1) -> bool:
@@ -57,7 +57,7 @@ AGENTS = (
         ".claude",
         ("projects",),
         (".credentials.json", ".claude.json", "history.jsonl", "shell-snapshots", "settings.json"),
-        rb'"parentUuid"\s*:[^\n]{0,5000}"(isSidechain|sessionId)"\s*:',
+        (rb'"parentUuid"\s*:', rb'"(isSidechain|sessionId)"\s*:'),
         Settings.read_claude_code,
     ),
     Agent(
@@ -65,7 +65,7 @@ AGENTS = (
         ".codex",
         ("sessions", "archived_sessions"),
         ("auth.json", "config.toml", "history.jsonl"),
-        rb'"type"\s*:\s*"session_meta"\s*(,\s*"payload"|})',
+        (rb'"type"\s*:\s*"session_meta"', rb'"payload"\s*:'),
         Settings.read_codex,
     ),
 )
@@ -82,7 +82,8 @@ def agent_at(root: Path) -> Agent | None:
 
 def _is_log(path: Path, agent: Agent) -> bool:
     with suppress(FileError), open_json(path) as file:
-        return re.search(agent.telltale, file.read(_HEAD_BYTES)) is not None
+        head = file.read(_HEAD_BYTES)
+        return all(re.search(pattern, head) for pattern in agent.telltales)
     return False
 
 

@@ -9,9 +9,9 @@ from lanewatch.inputs.agents.names import UNNAMED, id_of, name_of
 from lanewatch.inputs.agents.settings import Settings
 
 SUB_AGENT = "sub-agent"
+_FEW_NOTES = 10
 
 Time = Annotated[datetime, Meta(tz=True)]
-Count = Annotated[int, Meta(ge=0, le=2**40)]
 
 
 class Call(Struct):
@@ -89,6 +89,15 @@ class Session(Struct):
         """Says whether the record is of a known kind."""
         raise NotImplementedError
 
+    def may_be_reply(self, record: Any) -> bool:
+        return True
+
+    @property
+    def is_strange(self) -> bool:
+        """Nothing in the file is known. A session may hold a few notes and nothing else."""
+        notes = _FEW_NOTES if self.conversation_id else 0
+        return self.unknown_records > notes and not (self.known_records or self.turn)
+
     def end_turn(self) -> None:
         self.turn, self.known_records, self.unknown_records = None, 0, 0
         self.may_lack_replies = False
@@ -112,6 +121,11 @@ class Session(Struct):
         self.offers = {
             lane: size for lane, size in self.offers.items() if not lane.startswith(kind)
         }
+
+
+def tokens(value: Any) -> int | None:
+    """A gateway may report anything here, and that must not cost the reply."""
+    return int(value) if isinstance(value, int | float) and 0 <= value < 2**40 else None
 
 
 def give(turn: Turn, call: Call, chars: int | None) -> None:

@@ -15,7 +15,7 @@ from lanewatch.inputs.agents.claude_code.records import (
     Record,
 )
 from lanewatch.inputs.agents.names import id_of, lane_of, name_of, project_of, tool_lane
-from lanewatch.inputs.agents.session import SUB_AGENT, Call, Turn, give
+from lanewatch.inputs.agents.session import SUB_AGENT, Call, Turn, give, tokens
 from lanewatch.inputs.agents.settings import Settings
 
 _TYPED = re.compile(r"(?:<command-message>.*?</command-message>\s*)?<command-name>/?([^<]+)<")
@@ -50,8 +50,13 @@ class ClaudeCode(Offering):
         given = record.attachment or record.data
         return given.hook_name in _OPENINGS if given else _is_prompt(record)
 
+    def may_be_reply(self, record: Record) -> bool:
+        return record.uuid is not None and record.attachment is None
+
     def take(self, record: Record, settings: Settings) -> bool:
         if record.uuid is None or (at := record.timestamp) is None:
+            if record.session_id and not self.conversation_id:
+                self.conversation_id = id_of(record.session_id)
             return record.type in PASSED_OVER
         if (turn := self.turn) is None:
             turn = self.turn = Turn(id_of(record.uuid), at)
@@ -96,9 +101,10 @@ class ClaudeCode(Offering):
             self.count_reply()
         reply.is_failed = bool(record.is_api_error_message)
         if (usage := message.usage) and not is_own:
-            cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
-            reply.input_tokens = (usage.input_tokens or 0) + cached or None
-            reply.cached_tokens, reply.output_tokens = cached, usage.output_tokens
+            cached = tokens(usage.cache_creation_input_tokens) or 0
+            cached += tokens(usage.cache_read_input_tokens) or 0
+            reply.input_tokens = (tokens(usage.input_tokens) or 0) + cached or None
+            reply.cached_tokens, reply.output_tokens = cached, tokens(usage.output_tokens)
         for block in _blocks(message):
             if block.type == "tool_use":
                 self.call(turn, block.id, _lane(block), at)

@@ -66,7 +66,7 @@ class Offering(Session):
             self.shown.add("agent")
         for name, line in zip_longest(given.added_types, given.added_lines):
             if name:
-                self.offers[lane_of("agent", name)] = line and len(line)
+                self.offers[lane_of("agent", name)] = len(line) if line else None
         for name in given.removed_types:
             self.offers.pop(lane_of("agent", name), None)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from lanewatch.inputs.agents.session import Count, Time
+from lanewatch.inputs.agents.session import Time
 
 PASSED_OVER = frozenset(
     """
@@ -49,10 +49,10 @@ class Block(Struct, gc=False):
 
 
 class Usage(Struct, gc=False):
-    input_tokens: Count | None = None
-    cache_creation_input_tokens: Count | None = None
-    cache_read_input_tokens: Count | None = None
-    output_tokens: Count | None = None
+    input_tokens: Any = None
+    cache_creation_input_tokens: Any = None
+    cache_read_input_tokens: Any = None
+    output_tokens: Any = None
 
 
 class Message(Struct, gc=False):
@@ -98,7 +98,7 @@ class Attachment(Keys):
     tools: list[str | Named] = []
     files: list[RulesFile] = []
     hook_event: str | None = None
-    hook_name: str = ""
+    hook_name: str | None = None
     command: str | None = None
     blocking_error: Command | str | None = None
     stdout: str | None = None
