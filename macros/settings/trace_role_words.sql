@@ -107,7 +107,7 @@
                 'copy_bytes': 'The size of an older copy of the item, or of the longest of its ids and metadata, that an input holds.',
                 'shared_words, sentence_words': "Of the new sentence that is most like it, the key words that they share, and all of the sentence's.",
                 'system_shared_words, system_sentence_words': 'The same for the system prompt.',
-                'chars_cut, has_main_field': 'What is missing of the fields whose beginning arrived, and whether the largest field is one of those.',
+                'chars_cut, has_main_field': 'What is missing of the fields whose beginning or end arrived, and whether the largest field is one of those.',
                 'objects_added': 'The unrendered objects that the prompt has in its place, beyond any that it quotes itself.',
                 'recorded_class': 'In place of the counts: `whole`, `part`, `unclear`, `faint`, `blanked`, `no_text` or `none`. Calls from format 2 have it.',
             },

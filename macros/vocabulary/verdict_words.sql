@@ -100,7 +100,7 @@
             ('failed', 'failed', 'The call failed, or its result says so.'),
             ('empty/write', 'stored', 'It wrote to a memory, and had nothing to give.'),
             ('empty', 'empty', 'It gave nothing.'),
-            ('partly/cut', 'cut short', 'The model got its beginning, and lacks a tenth or more. Or the record says that it was cut.'),
+            ('partly/cut', 'cut short', 'The model got its beginning or its end, and lacks a tenth or more. Or the record says that it was cut.'),
             ('reached/caller_error', 'reached the model', 'It worked, and reported an error of its caller, such as bad arguments.'),
             ('dropped/garbled', 'garbled', 'The model got an unrendered object, such as `[object Object]`, in place of its text.'),
             ('reached', 'reached the model', 'The input of a later model call that was answered holds all that it gave.'),

@@ -25,7 +25,7 @@ def sentence(rng, length=20):
 
 
 def records(rng):
-    return [{"text": sentence(rng), "score": rng.random()} for _ in range(rng.randint(5, 30))]
+    return [{"text": sentence(rng), "score": rng.random()} for _ in range(rng.randint(7, 30))]
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -38,8 +38,25 @@ def test_a_cut_loses_what_was_left_off_and_metadata_loses_nothing(seed):
         assert whole == {"chars_cut": 0, "has_main_field": True}
         cut = measure_cut(gave, Texts(["\n".join(texts[:kept])]))
         assert cut["chars_cut"] == pytest.approx(len("".join(texts[kept:])), rel=0.25)
+        tail = measure_cut(gave, Texts(["\n".join(texts[-2:])]))
+        assert tail["chars_cut"] == pytest.approx(len("".join(texts[:-2])), rel=0.25)
         scores = Texts([str(record["score"]) for record in found])
         assert not measure_cut(gave, scores)["has_main_field"]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_end_of_a_text_is_a_cut_and_a_page_without_its_markup_is_none(seed):
+    rng = random.Random(seed)
+    lines = [sentence(rng) for _ in range(30)]
+    text = "\n".join(lines)
+    cut = measure_cut(text, Texts([f"[2900 chars truncated] {text[-600:]}"]))
+    assert cut["chars_cut"] == pytest.approx(len(text) - 600, rel=0.1)
+    markup = '<div class="row wide dark" data-track="main list item" style="margin: 0 auto">'
+    for gave in (
+        "".join(markup + line for line in lines),
+        f"Title of the page, from its site\n{text}",
+    ):
+        assert measure_cut(gave, Texts([text]))["chars_cut"] == 0
 
 
 @pytest.mark.parametrize("mark", OBJECTS)

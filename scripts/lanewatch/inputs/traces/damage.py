@@ -19,6 +19,8 @@ _OBJECT = re.compile(
 _SIGNS = ("[object ", " at 0x", "@", "System.")
 _LABEL_OR_BULLETS = re.compile(r"(?:[^:]{0,60}:)?[\W\d]*")
 _SCORE = re.compile(r"(?:_|relevance_?|similarity_?|rerank_?)?score|similarity", re.IGNORECASE)
+_HEADING_CHARS = 300
+"""So much at the start of a text may be its envelope, such as a title and an address."""
 _TAG = re.compile(r"</?\w+>")
 _PRINTED = re.compile(r"""[\[{(\s]*(?:[\w.]+\()?['"]?\w+(?:['"]:|=)""")
 _PRINTED_KEY = re.compile(r"""\b([^\W\d]\w*)(?:['"]:|=)""")
@@ -44,16 +46,16 @@ def _may_have_object(text: str) -> bool:
 
 
 def measure_cut(result: Any, prompt: Texts) -> dict[str, Any]:
-    """What a prompt lacks of the fields whose beginning it holds.
+    """What a prompt lacks of the fields whose beginning or end it holds.
 
-    A cut leaves the start of a text or the first records of a list. An envelope, a score or
+    A cut leaves one or both ends of a text or of a list of records. An envelope, a score or
     metadata is left out everywhere, and so counts for nothing.
     """
     fields = sorted(_by_key(result).values(), key=lambda field: -field.words)
-    begun = [field for field in fields if _begins_in(field, prompt)]
+    kept = [field for field in fields if _begins_in(field, prompt) or _ends_in(field, prompt)]
     return {
-        "chars_cut": sum(_chars_missing(field, prompt) for field in begun),
-        "has_main_field": bool(begun) and begun[0] is fields[0],
+        "chars_cut": sum(_chars_missing(field, prompt) for field in kept),
+        "has_main_field": bool(kept) and kept[0] is fields[0],
     }
 
 
@@ -81,6 +83,19 @@ def _chars_missing(field: Texts, prompt: Texts) -> int:
 def _begins_in(field: Texts, prompt: Texts) -> bool:
     text = next(part for part in field.parts if part.words)
     return tuple(text.words[: text.run_length]) in prompt.runs(text.run_length)
+
+
+def _ends_in(field: Texts, prompt: Texts) -> bool:
+    """Whether what arrived is its end, in one piece. Markup is stripped all through a text."""
+    missing = _chars_missing(field, prompt)
+    if missing <= _HEADING_CHARS:
+        return False
+    end = []
+    for text in field.texts:
+        end.append(text[max(missing, 0) :])
+        missing -= len(text)
+    rest = Texts(filter(None, end))
+    return rest.words > 0 and 5 * _chars_missing(rest, prompt) < sum(map(len, end))
 
 
 def _fields(value: Any, key: str) -> Iterator[tuple[str, str]]:
