@@ -20,7 +20,7 @@ without_states as (
     where not (logged.is_traced or event_log.has_states)
 ),
 
--- What a traced call added to a prompt is what the prompts show of it, whatever it fetched.
+-- What a traced call added to a prompt is what arrived, whatever it fetched.
 traced_calls as (
     select
         calls.turn_id,
@@ -28,12 +28,10 @@ traced_calls as (
         calls.lane,
         min(calls.called_at) over (partition by calls.turn_id, calls.lane) as first_at,
         case
-            when deliveries.delivery = 'dropped' then 0
-            when calls.placed_chars > 0 then least(calls.placed_chars, calls.chars)
-            when deliveries.delivery in ('failed', 'empty') or calls.is_nested then 0
-            when deliveries.delivery = 'reached'
-                then coalesce(calls.placed_chars, calls.delivered_chars, calls.chars)
-            else calls.delivered_chars
+            when deliveries.delivery in ('failed', 'empty') then 0
+            -- A retrieval inside a tool reaches the model as that tool's result.
+            when calls.is_nested and coalesce(calls.placed_chars, 0) = 0 then 0
+            else deliveries.delivered_chars
         end as placed_chars,
         case when deliveries.delivery <> 'dropped' then calls.system_placed_chars end as in_system
     from {{ ref('stg_lanewatch__trace_calls') }} as calls

@@ -32,6 +32,8 @@ def remarks(cost: Row) -> Iterator[str]:
         yield "never called"
     elif cost["definition_chars"]:
         yield f"{percent(cost['definition_chars'] / cost['chars'])} of it is the definition"
+    elif cost["chars"] == 0 and cost["calls"] is None and cost["headroom"] != cost["budget"]:
+        yield "inside another lane's text"
     if cost["is_size_estimate"]:
         yield "worked out from tokens"
     if cost["unsized_uses"] and cost["chars"] is not None:

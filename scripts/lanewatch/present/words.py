@@ -35,7 +35,7 @@ def counted(value: int, one: str, many: str | None = None) -> str:
 
 
 def percent(share: float) -> str:
-    return "under 0.1%" if 0 < share < 0.001 else f"{share:.0%}" if share >= 0.1 else f"{share:.1%}"
+    return "<0.1%" if 0 < share < 0.001 else f"{share:.0%}" if share >= 0.1 else f"{share:.1%}"
 
 
 def day(value: datetime) -> str:

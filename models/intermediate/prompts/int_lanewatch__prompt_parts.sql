@@ -29,13 +29,8 @@ answered as (
         calls.system_chars,
         calls.history_chars,
         calls.definition_chars,
-        case
-            when not coalesce(calls.is_input_cut, false)
-                then
-                    calls.system_chars + calls.history_chars + calls.request_chars
-                    + calls.step_chars + calls.result_chars + coalesce(calls.definition_chars, 0)
-        end as recorded_chars
-    from {{ ref('stg_lanewatch__trace_model_calls') }} as calls
+        case when calls.is_recorded_whole then calls.prompt_chars end as recorded_chars
+    from {{ ref('int_lanewatch__model_calls') }} as calls
     inner join turns on calls.turn_id = turns.turn_id
     where not coalesce(calls.is_failed, false)
 ),
@@ -97,8 +92,7 @@ calls as (
         case
             when calls.chars_read is not null then null
             when calls.is_nested or deliveries.delivery in ('failed', 'empty') then 0
-            when deliveries.delivery = 'reached' then coalesce(calls.delivered_chars, calls.chars)
-            else calls.delivered_chars
+            else deliveries.delivered_chars
         end as stated_chars
     from {{ ref('stg_lanewatch__trace_calls') }} as calls
     inner join {{ ref('int_lanewatch__deliveries') }} as deliveries
