@@ -144,10 +144,10 @@ stated as (
         lane,
         sum(stated_chars * later_prompts) - case
             when is_injected
-                then sum(stated_chars) * lead(max(later_prompts), 1, 0) over (
+                then sum(stated_chars) * coalesce(lead(max(later_prompts)) over (
                     partition by stack, conversation_id, lane, is_injected
                     order by min(called_at), turn_id
-                )
+                ), 0)
             else 0
         end as chars_read
     from followed
