@@ -65,13 +65,21 @@ data_tests:
   description: 'The scan finds no trace of a live lane. Until it does, the scan accuses no lane. Fix:
     Add its tree or a pattern to lanewatch_scan, or name its producer in seeds/external_producers.csv.'
 - name: lane_failing
-  description: 'A lane''s failures rose sharply, or were always over `lanewatch_failing_percent`. The
-    agent answers without it, and says nothing. Fix: Look at the states of its rows in the store, and
-    mend what it depends on.'
+  description: 'A lane''s failures rose sharply, or were always over `lanewatch_failing_percent`. A result
+    that declares an error counts, as does one error message on most calls. Fix: Look at its failed rows
+    or calls in the store, and mend what it depends on.'
 - name: lane_not_delivered
   description: 'A clear share of a lane''s results reach no prompt, or have begun to arrive only in part.
     Fix: Look at that turn in your traces, and mend the code that builds the prompt or trims the history.
     If the result is not meant for the model, waive this.'
+- name: lane_garbled
+  description: 'A lane reaches the model as an unrendered object, such as `[object Object]`. A result
+    that only quotes one does not count. Fix: Mend the code that puts it in the prompt: serialise the
+    value, or await it.'
+- name: lane_vanished
+  description: 'A lane in regular use has left the offer or is signed out, or the model keeps asking for
+    one that is not offered. Fix: Check that its server starts and is signed in. If it is gone on purpose,
+    add it to seeds/retired_lanes.csv.'
 - name: lane_over_budget
   description: 'A lane''s rows in one turn exceed its budget, or say that they did. It crowds other lanes
     out. Fix: Trim the lane or raise its budget. If the budget is in tokens, say so in seeds/budget_units.csv.'
@@ -87,8 +95,27 @@ data_tests:
     is put in twice is paid for on every turn. Fix: Look at what changed on that day. If the new size
     is meant, waive this.'
 - name: lane_truncated
-  description: 'Rows say that they were cut, or are smaller than their raw size. The model never sees
-    the rest. Fix: Shorten what the lane carries or raise its cap. If it is cut by design, waive this.'
+  description: 'Rows say that they were cut, or results keep reaching the model cut short. An envelope,
+    scores or metadata that are left out do not count. Fix: Shorten what the lane carries or raise its
+    cap. If it is cut by design, waive this.'
+- name: system_prompt_lost
+  description: 'An agent has its instructions on some model calls and lacks them on others: after a tool
+    result, on follow-ups, or since a date. Fix: Open that turn in your traces, and mend the code that
+    rebuilds or trims the messages. If the instructions were removed on purpose, waive this.'
+- name: history_lost
+  description: 'Follow-ups carry none of their earlier turns and no summary, though the same agent used
+    to or does in another stack. Fix: Check that the history is saved and loaded under the id of the conversation.
+    If these turns are meant to stand alone, waive this.'
+- name: history_repeated
+  description: 'Prompts hold whole earlier exchanges more often than they took place. Fix: Save only the
+    new messages of each turn, and let either your code or the framework add the history.'
+- name: prompt_cut
+  description: 'The tokens that the model read stop growing with the text that was sent. Some servers
+    cut a long prompt and report no error. Fix: Raise the server''s context size, such as num_ctx in Ollama,
+    or send less.'
+- name: model_calls_failing
+  description: 'On a clear share of turns, a call of the model fails and no retry succeeds. Fix: Read
+    the error of that turn in your traces. Check the prompt''s size, the quota and the model''s name.'
 - name: receipt_claim_not_logged
   description: 'Receipts list a lane that their logs lack, and it is not declared `receipt`. The user
     was told of something that has no record. Fix: Log the lane where it is injected, or declare it with
