@@ -26,6 +26,7 @@
         ['unknown_convention', none, 'codex', upgrade],
 
         ['content_off', none, 'openinference', hide],
+        ['content_off', none, 'claude-agent-sdk', hide],
         ['content_off', none, 'openai-agents', sensitive ~ hide],
         ['content_off', none, 'openai-agents-otel', sensitive ~ 'Unset TRACELOOP_TRACE_CONTENT and OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT.'],
         ['content_off', none, 'openllmetry', 'Set TRACELOOP_TRACE_CONTENT=true.'],
@@ -49,6 +50,7 @@
 
         ['cut', none, none, 'Raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT and OTEL_SPAN_EVENT_COUNT_LIMIT, and unset OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT.'],
 
+        ['no_span', 'model_calls', 'claude-agent-sdk', "This instrumentation records none. Audit the agent's own logs instead: see docs/coding-agents.md."],
         ['no_span', 'model_calls', none, "Instrument the model's client too."],
         ['no_span', 'tool_calls', 'langfuse', 'Decorate each tool with @observe(as_type="tool").'],
         ['no_span', 'tool_calls', 'langsmith', 'Decorate each tool with @traceable(run_type="tool").'],

@@ -54,9 +54,10 @@ judged as (
             when lanes.log_rows > 0 and faulty.lane is not null then 'faulty'
             when lanes.log_rows > 0 then 'present'
             when traffic.stack is null then 'cant_tell/no_traffic'
-            when lanes.has_undated_rows or (terms.is_required and traffic.has_unknown_lanes)
+            when
+                lanes.has_undated_rows or hidden.lane is not null
+                or (terms.is_required and traffic.has_unknown_lanes)
                 then 'cant_tell/unreadable_events'
-            when hidden.lane is not null then 'cant_tell/uninstrumented'
             when terms.is_required then 'missing'
             when terms.is_allowed then 'allowed_unseen'
             else 'unassigned'

@@ -7,7 +7,7 @@ import pytest
 
 from lanewatch.project.package import macro_value
 from support.projects import write
-from support.tracing import AS_OF, Audit, Turn, ask, result
+from support.tracing import AS_OF, Audit, Turn, ask, result, text
 
 GAVE = "The parcel left the northern depot on Tuesday."
 UNTYPED = {"gen_ai.operation.name": None}
@@ -123,6 +123,35 @@ def test_a_store_of_which_nothing_was_understood(tmp_path):
     WARNED["own convention"][0](turn := Turn("shop"))
     write(tmp_path / "traces", turn.line())
     assert NO_MODEL_CALLS in Audit(tmp_path).findings("traces_not_understood")["shop"]
+
+
+@pytest.mark.parametrize("lane_kind", ["retrieval", "hook"])
+def test_a_lane_that_a_version_would_not_show_is_not_blamed(tmp_path, lane_kind):
+    turns = [Turn("shop", hour, "2" if hour < 100 else "1") for hour in range(1, 600, 3)]
+    for turn in turns:
+        if turn.resource["service.version"] == "1":
+            turn.retrieval(GAVE)
+        turn.model(text("user", GAVE))
+    write(tmp_path / "traces", b"".join(turn.line() for turn in turns))
+    required = "stack,lane\nshop,retrieval:notes\nshop,retrieval:manuals"
+    write(tmp_path / "audit" / "seeds" / "required_lanes.csv", required)
+    audit = Audit(tmp_path, declared=["system", "retrieval:notes", "retrieval:manuals"])
+    [(schema,)] = audit.con.execute(
+        "select schema_name from duckdb_tables() where table_name = 'measured_trace_aspects'"
+    ).fetchall()
+    audit.con.execute(
+        f"update {schema}.measured_trace_aspects set lane_kind = ?"
+        " where version = '2' and aspect = 'tokens'",
+        [lane_kind],
+    )
+    is_blamed = lane_kind == "hook"
+    blamed = audit.rows(
+        "select lane from findings where rule in ('required_lane_missing', 'lane_went_quiet')"
+    )
+    assert (("retrieval:notes",) in blamed) is is_blamed
+    assert audit.rows(
+        "select status from stack_lane_coverage where lane = 'retrieval:manuals'"
+    ) == [("missing" if is_blamed else "cant_tell",)]
 
 
 def observations(trace, *, kinds, has_content=True):

@@ -323,6 +323,7 @@ OMITS_DOCUMENTS = ("opentelemetry.instrumentation.genai.anthropic",)
 RECORDERS = {
     "openai-agents": r"openinference\.instrumentation\.openai_agents",
     "openai-agents-otel": r"opentelemetry\.instrumentation\.openai_agents",
+    "claude-agent-sdk": r"openinference\.instrumentation\.claude_agent_sdk",
     "pydantic-ai": r"pydantic.ai|model_request_parameters$",
     "strands": r"strands|gen_ai\.event\.start_time$",
     "vercel-ai": r"ai$|gen_ai$|ai\.operationId$",

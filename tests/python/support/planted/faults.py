@@ -6,6 +6,7 @@ from support.planted.world import ABSENT, CUT, FUTURE, World, ago
 # These need traces or weeks of history, and have tests of their own.
 TESTED_APART = {
     "lane_not_delivered",
+    "traces_not_understood",
     "lane_garbled",
     "lane_vanished",
     "system_prompt_lost",
