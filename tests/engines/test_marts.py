@@ -6,6 +6,7 @@ import duckdb
 import pytest
 
 from support.builds import build, copy_checkout
+from support.troubles import RULES
 from support.warehouses import differences
 
 each_store = pytest.mark.parametrize("store", ["planted", "demo"])
@@ -73,6 +74,13 @@ def test_measured_traces_are_judged_beside_the_log(run):
     assert deliveries >= {"reached", "partly", "dropped", "failed", "empty"}
     assert rows(marts, "from lane_delivery where lane = 'recall' and dropped_calls > 0")
     assert rows(marts, "from findings where rule = 'lane_not_delivered'")
+
+
+def test_every_rule_and_mart_of_traces_has_rows_to_compare(run):
+    marts = run.audits["planted"].marts
+    assert {rule for (rule,) in rows(marts, "select rule from findings")} >= RULES
+    for mart in ("model_calls", "lane_costs", "lane_changes", "trace_coverage", "incidents"):
+        assert rows(marts, f"from {mart} limit 1"), mart
 
 
 def test_history_survives_a_full_refresh(run):

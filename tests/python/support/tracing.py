@@ -162,14 +162,14 @@ def every_kind_of_trace(ending_at):
         turn.retrieval("The parcel left the depot on Monday.", "Returns are free for thirty days.")
         turn.model(text("user", "The parcel left the depot on Monday."), offers=["track"])
         parts.append(turn.line())
+    return b"".join(moved(part, ending_at) for part in parts)
+
+
+def moved(lines, ending_at):
     moment = re.compile(rb'(?<=UnixNano":)([ "]*)(\d+)')
     end = int(ending_at.replace(tzinfo=UTC).timestamp() - 3600) * 10**9
-
-    def moved(part):
-        shift = end - max(int(time) for _, time in moment.findall(part))
-        return moment.sub(lambda found: b"%s%d" % (found[1], int(found[2]) + shift), part)
-
-    return b"".join(map(moved, parts))
+    shift = end - max(int(time) for _, time in moment.findall(lines))
+    return moment.sub(lambda found: b"%s%d" % (found[1], int(found[2]) + shift), lines)
 
 
 def _pairs(attributes):

@@ -21,6 +21,7 @@ from support.planted.world import NOW
 from support.projects import write
 from support.sums import Sums
 from support.tracing import every_kind_of_trace
+from support.troubles import save_troubled_logs, troubled_traces
 
 # Neither UTC nor the zone of any engine's session.
 ELSEWHERE = {"TZ": "Asia/Kathmandu"}
@@ -43,14 +44,17 @@ class Audit:
 def measured_traces(root, project):
     """Add the measured rows of some traces to the tables, and to the loader's project."""
     write(root / "traces" / "agent.jsonl", every_kind_of_trace(ending_at=NOW))
-    options = ["--store", root / "traces", "--out", root / "measured", "--by", "app.customer"]
+    write(root / "traces" / "troubles.jsonl", troubled_traces(ending_at=NOW))
+    save_troubled_logs(root / ".claude", ending_at=NOW)
+    options = ["--store", root / "traces", "--store", root / ".claude"]
+    options += ["--out", root / "measured", "--by", "app.customer"]
     done = run([BIN / "lanewatch", "measure", *options], env=ELSEWHERE)
     assert done.returncode == 0, done.stdout
     inputs = {}
     for file in (root / "measured").glob("*/*.parquet"):
         shutil.copyfile(file, root / "tables" / f"{file.parent.name}.parquet")
         inputs[file.parent.name] = {"store": "measured", "table": file.parent.name}
-    inputs["trace_turns"]["slices"] = {"customer": "app.customer"}
+    inputs["trace_turns"]["slices"] = {"customer": "app.customer", "project": "project"}
 
     config = yaml.safe_load((project / PROJECT_FILE).read_bytes())
     config["vars"]["lanewatch_stores"]["measured"] = {"path": "../measured"}
