@@ -17,6 +17,7 @@ _ARROW_TYPES = {
     "string": pa.string(),
     "bigint": pa.int64(),
     "decimal(18,2)": pa.decimal128(18, 2),
+    "decimal(10,9)": pa.decimal128(10, 9),
     "boolean": pa.bool_(),
     "date": pa.timestamp("us"),
     "timestamp": pa.timestamp("us"),
