@@ -64,7 +64,8 @@
 {#- What the rows lack. An audit of them could not know. -#}
 {% macro unread_files() -%}
     select path || ' ' || coalesce(problem, 'has records that cannot be read as spans: ' || bad_records) || '.'
-        as problem
+        as message,
+        problem is not null as is_unread
     from {{ lanewatch.from_span_stores('trace_bookmarks') }} and (problem is not null or bad_records > 0)
     order by all
 {%- endmacro %}

@@ -1,6 +1,6 @@
 {{ lanewatch.guarantees(
     'lane_changes',
     key=['install_id', 'stack', 'version', 'subject'],
-    holds=['version <> previous_version', 'count_before > 0 and count_after > 0'],
+    holds=['version <> previous_version', 'count_after > 0'],
     verdict=['change', 'change'],
 ) }}

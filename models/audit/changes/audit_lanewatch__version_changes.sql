@@ -18,9 +18,16 @@
 {#- How far the logarithm of a size strays by chance, and how many sizes make a typical one. -#}
 {% set spread = "case when unit = 'items' then 0.5 else 1 end" %}
 {% set least_sizes = 5 %}
+{% set of_lane = 'install_id, stack, version, subject, lane, is_chosen' %}
 
 with catalog as (
     select * from {{ ref('audit_lanewatch__measure_catalog') }}
+),
+
+-- The model chooses which tools to call, so their use follows the questions.
+chosen as (
+    select distinct lane as chosen_lane from {{ ref('stg_lanewatch__trace_calls') }}
+    where is_tool
 ),
 
 figures as (
@@ -31,12 +38,14 @@ figures as (
         subject,
         measure,
         min(lane) as lane,
+        bool_or(coalesce(chosen.chosen_lane is not null or lane like 'tool:%', false)) as is_chosen,
         min(first_at) as first_at,
         sum(trials) as trials,
         sum(amount) as amount,
         max(case when amount > 0 then first_at end) as since_at,
         max(case when amount > 0 then last_at end) as until_at
-    from {{ ref('audit_lanewatch__measures') }}
+    from {{ ref('audit_lanewatch__measures') }} as measures
+    left join chosen on measures.lane = chosen.chosen_lane
     where stack is not null and version is not null
     group by install_id, stack, version, subject, measure
 ),
@@ -54,13 +63,29 @@ versions as (
     group by install_id, stack, version
 ),
 
--- The model chooses which tools to call, so their use follows the questions.
-chosen as (
+-- A version that lacked a lane lost none of its results. So a lane can be broken from its start.
+baselines as (
+    select
+        {{ of_lane }},
+        measure,
+        trials,
+        amount
+    from figures
+
+    union all
+
     select distinct
-        stack,
-        lane
-    from {{ ref('stg_lanewatch__trace_calls') }}
-    where is_tool
+        {{ of_lane }},
+        catalog.measure,
+        0 as trials,
+        0 as amount
+    from (
+        select {{ of_lane }} from figures
+        where
+            amount = trials
+            and measure = case when is_chosen then 'turns_without_offer' else 'turns_without_lane' end
+    ) as absent
+    inner join catalog on catalog.measure in {{ lost_by_code + ('failed_rows',) }}
 ),
 
 pairs as (
@@ -78,11 +103,11 @@ pairs as (
         later.amount as amount_after,
         later.since_at,
         later.until_at,
-        earlier.amount * 1e0 / earlier.trials as mean_before,
+        earlier.amount * 1e0 / greatest(earlier.trials, 1) as mean_before,
         later.amount * 1e0 / later.trials as mean_after,
-        coalesce(chosen.lane is not null or earlier.lane like 'tool:%', false) as is_chosen
+        earlier.is_chosen
     from versions
-    inner join figures as earlier
+    inner join baselines as earlier
         on
             versions.install_id = earlier.install_id and versions.stack = earlier.stack
             and versions.previous_version = earlier.version
@@ -91,7 +116,6 @@ pairs as (
             versions.install_id = later.install_id and versions.stack = later.stack
             and versions.version = later.version
             and earlier.subject = later.subject and earlier.measure = later.measure
-    left join chosen on earlier.stack = chosen.stack and earlier.lane = chosen.lane
 ),
 
 weighed as (
@@ -123,6 +147,7 @@ compared as (
     select
         *,
         case
+            when trials_before = 0 then step = 1 and trials_after >= {{ least_lost }}
             when unit <> 'percent'
                 then
                     fewer_trials >= {{ least_sizes }} and step >= least_step

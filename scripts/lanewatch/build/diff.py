@@ -4,6 +4,7 @@ So the comparison is the mart `lane_changes`, and nothing here judges.
 """
 
 import json
+from collections import ChainMap
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -42,8 +43,8 @@ class Comparison:
     changes: list[Row]
     stacks: list[Row]
     """Each with its turns on both sides."""
-    problems: list[str]
-    """What could not be read."""
+    problems: dict[str, bool]
+    """What could not be read, and whether that is a whole file."""
 
 
 def compare(request: Request) -> Comparison:
@@ -55,7 +56,7 @@ def compare(request: Request) -> Comparison:
             for side, store in zip(SIDES, request.stores, strict=True)
         ]
         with ThreadPoolExecutor() as pool:
-            problems = [problem for _, found in pool.map(measure, sides) for problem in found]
+            problems = dict(ChainMap(*(found for _, found in pool.map(measure, sides))))
         days = join_sides([side.folder for side in sides], scratch / "both")
         project = Project(scratch / "audit")
         make_project(Request(project.root, stores=[scratch / "both"]))
@@ -112,7 +113,7 @@ def _columns(role: str, rows: duckdb.DuckDBPyRelation, side: str, shift: timedel
         columns[name] += f" + to_microseconds({shift // timedelta(microseconds=1)})"
     for name in columns.keys() & map(identifier, _IDS) if side == SIDES[0] else ():
         columns[name] = f"'{side}-' || {name}"
-    if role in ("events", "trace_turns"):
+    if role == "events" or "version" in rows.columns:
         columns[identifier("version")] = f"'{side}'"
     columns.pop(identifier("id"), None)
     return ", ".join(f"{sql} as {name}" for name, sql in columns.items())

@@ -22,8 +22,8 @@ from lanewatch.project.package import macro_value
 _LOGS = ("events", "receipts")
 
 
-def measure(request: Request) -> tuple[dict[str, int], list[str]]:
-    """Gives the number of rows of each role, and what could not be read."""
+def measure(request: Request) -> tuple[dict[str, int], dict[str, bool]]:
+    """Gives the number of rows of each role, and what could not be read: true if a whole file."""
     with TemporaryDirectory(prefix="lanewatch-") as scratch:
         project = Project(Path(scratch) / "audit")
         make_project(replace(request, folder=project.root))
@@ -39,7 +39,7 @@ def measure(request: Request) -> tuple[dict[str, int], list[str]]:
                     raise LanewatchError(f"--by {name}: no row has that. Check its spelling.")
             for role, rows in tables.items():
                 rows.write_parquet(f"{scratch}/{role}", compression="zstd")
-            problems = [problem for (problem,) in con.table("unread_files").fetchall()]
+            problems = dict(con.table("unread_files").fetchall())
         _write(request, {role: Path(scratch, role).read_bytes() for role in roles})
     return counts, problems
 

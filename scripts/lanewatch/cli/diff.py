@@ -33,9 +33,8 @@ def run(args: argparse.Namespace) -> int:
         date_order=args.date_order,
     )
     comparison = compare(request)
-    notes = changes.summary(comparison) if args.format == "json" else []  # It has no place there.
-    for line in (*(f"lanewatch: {problem}" for problem in comparison.problems), *notes):
-        print(inert(plain(line)), file=sys.stderr)
+    if args.format == "json":  # The array has no place for it.
+        print(inert("\n".join(map(plain, changes.summary(comparison)))), file=sys.stderr)
     print(changes.FORMATS[args.format](comparison))
     if args.markdown:
         try:
@@ -44,4 +43,6 @@ def run(args: argparse.Namespace) -> int:
             raise LanewatchError(
                 f"{args.markdown} cannot be written: {error.strerror}. Name another file."
             ) from None
+    if any(comparison.problems.values()):
+        raise LanewatchError("A file could not be read, so not all was compared. Export it again.")
     return int(any(row["is_regression"] for row in comparison.changes))

@@ -65,7 +65,7 @@ def summary(comparison: Comparison) -> list[str]:
     for side, other in (SIDES, SIDES[::-1]):
         if alone := [row["stack"] for row in comparison.stacks if not row[f"turns_{other}"]]:
             lines.append(f"Not compared, as they ran only {side}: {listed(alone)}.")
-    return lines
+    return [*lines, *comparison.problems]
 
 
 def _said(row: Row) -> str:

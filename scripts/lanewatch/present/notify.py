@@ -20,7 +20,7 @@ _LIVE = re.compile(r"[@#]|:(?=//)|(?<=mailto):|\.(?=[^\W\d_])|\.(?=\d+\.\d+\.\d)
 _CHANGES = """
     select
         history.rule, history.subject, history.severity, history.message, findings.owner,
-        opened_in_build > $sent as has_opened, is_open
+        opened_in_build > $sent and ($sent > 0 or is_open) as has_opened, is_open
     from finding_history as history
     left join findings
         on is_open and history.rule = findings.rule and history.subject = findings.subject
@@ -56,8 +56,12 @@ class Notifier:
             )
 
     def _add(self, address: str) -> bool:
-        """A web address of no known service takes the message as JSON."""
-        return self._apprise.add(address) or self._apprise.add(re.sub("^http", "json", address))
+        """A web address of no known service takes the message as JSON.
+
+        Apprise passes on only the parameters that start with a minus.
+        """
+        as_json = re.sub("(?<=[?&])(?=.)", "-", re.sub("^http", "json", address))
+        return self._apprise.add(address) or self._apprise.add(as_json)
 
     def tell_changes(self, marts: Marts) -> None:
         """Those of all builds since the last one that was told."""

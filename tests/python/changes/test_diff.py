@@ -59,10 +59,20 @@ def test_runs_that_share_no_stack_are_refused():
     ]
     with pytest.raises(LanewatchError, match="old has main, and new has pr"):
         diff.require_shared_stack([Path("old"), Path("new")], stacks)
-    said = changes.table(diff.Comparison([], stacks + STACKS, []))
+    said = changes.table(diff.Comparison([], stacks + STACKS, {"new/a.gz is cut off.": True}))
+    assert "new/a.gz is cut off." in said
     assert "No lane got worse.\nCompared 1 stack: 12 turns before, and 10 after." in said
     assert "ran only before: main." in said
     assert "ran only after: pr." in said
+
+
+@pytest.mark.parametrize(("is_whole_file", "status"), [(True, 2), (False, 0)])
+def test_a_file_that_cannot_be_read_fails_and_a_stray_line_does_not(
+    monkeypatch, is_whole_file, status
+):
+    comparison = diff.Comparison([], STACKS, {"A problem.": is_whole_file})
+    monkeypatch.setattr(diff, "compare", lambda _: comparison)
+    assert main(["diff", "old", "new"]) == status
 
 
 @pytest.mark.parametrize("form", ["table", "markdown", "github"])
@@ -72,7 +82,7 @@ def test_a_name_stays_text(form):
         "value_before": 900, "value_after": 9, "example_turn_id": HOSTILE,
     }  # fmt: skip
     alone = {"stack": HOSTILE, "turns_before": 1, "turns_after": 0}
-    said = changes.FORMATS[form](diff.Comparison([row], [*STACKS, alone], []))
+    said = changes.FORMATS[form](diff.Comparison([row], [*STACKS, alone], {}))
     commands = [line for line in said.splitlines() if line.lstrip().startswith("::")]
     assert len(commands) == (form == "github")
     assert "##[" not in said

@@ -29,6 +29,7 @@ class Hook(BaseHTTPRequestHandler):
         message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.server.status == 200:
             self.server.messages.append(f"{message['title']}\n{message['message']}")
+        self.server.asked = self.path
         self.send_response(self.server.status)
         self.end_headers()
 
@@ -41,8 +42,8 @@ def hook(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Hook) as server:
         server.status, server.messages = 200, []
 
-        def audit(*options, scheme="json"):
-            monkeypatch.setenv(VARIABLE, f"{scheme}://127.0.0.1:{server.server_port}/{SECRET}")
+        def audit(*options, scheme="json", path=f"/{SECRET}"):
+            monkeypatch.setenv(VARIABLE, f"{scheme}://127.0.0.1:{server.server_port}{path}")
             return main(["audit", "--only-new", *options])
 
         server.audit = audit
@@ -57,12 +58,15 @@ def test_it_sends_once_and_only_when_asked(dbt, publish, hook):
     dbt(SUMMARY, ending=f"import os; assert {VARIABLE!r} not in os.environ")
     assert hook.audit() == 1
     assert hook.messages == []
-    assert [hook.audit("--notify", scheme="http") for _ in range(2)] == [0, 0]
+    path = f"/in?token={SECRET}&format=a%2Bb"
+    assert [hook.audit("--notify", scheme="http", path=path) for _ in range(2)] == [0, 0]
+    assert hook.asked == path
     [message] = hook.messages
     opened, cleared = message.split("Cleared:")
     assert "ERROR undeclared_lane scratchpad: scratchpad is in no registry." in opened
     assert "WARN lane_failing web/memory" in opened
     assert "ERROR emits_mismatch workbench" in cleared
+    assert "emits_mismatch" not in opened
     assert "lane_always_empty" not in message  # It is only a note.
 
 
