@@ -1,7 +1,7 @@
 {#- Files of spans: OTLP, or a product's export. See docs/traces.md and docs/exports.md. -#}
 {% macro otlp_preset(engine, prefix) %}
     {{ return({
-        'title': 'OpenTelemetry traces',
+        'title': "traces (OpenTelemetry's, or a vendor's export)",
         'engines': [],
         'stores': {'traces': {'file': 'a file or a folder of OTLP or of exported traces', 'format': 'otlp'}},
         'traces': {'store': 'traces'},

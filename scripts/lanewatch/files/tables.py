@@ -81,19 +81,23 @@ def _parquet_rows(path: Path, file: IO[bytes]) -> Iterator[Any]:
 
 
 def _plain(field: pa.Field) -> pa.Field:
-    """With text for bytes, and with times in UTC and in microseconds, as Python has them."""
+    """With bytes for text, which may be damaged, and with times as Python has them, in UTC."""
     kind = field.type
     if pa.types.is_timestamp(kind):
         kind = pa.timestamp("us")
-    elif pa.types.is_binary(kind) or pa.types.is_large_binary(kind):
-        kind = pa.large_string()
+    elif pa.types.is_string(kind) or pa.types.is_large_string(kind):
+        kind = pa.large_binary()
     elif pa.types.is_map(kind):
-        kind = pa.map_(_plain(kind.key_field), _plain(kind.item_field))
+        kind = pa.map_(kind.key_field.with_type(pa.string()), _plain(kind.item_field))
     elif pa.types.is_list(kind) or pa.types.is_large_list(kind):
         kind = pa.large_list(_plain(kind.value_field))
     elif pa.types.is_struct(kind):
         kind = pa.struct(map(_plain, kind))
     return field.with_type(kind)
+
+
+def _text(value: Any) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
 class _Lines(io.RawIOBase):
@@ -127,7 +131,7 @@ class _Lines(io.RawIOBase):
 
     def _next_line(self) -> bytes:
         try:
-            return json.dumps(next(self._rows), default=str).encode() + b"\n"
+            return json.dumps(next(self._rows), default=_text).encode() + b"\n"
         except StopIteration:
             return b""
         except FileError as error:

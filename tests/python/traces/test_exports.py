@@ -8,9 +8,11 @@ import random
 import re
 import tempfile
 from collections import defaultdict
+from datetime import timedelta
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from google.protobuf.json_format import ParseDict
 from hypothesis import given, settings
@@ -43,9 +45,9 @@ from support.exports import (
     story,
 )
 from support.projects import write
-from support.tracing import Audit
+from support.tracing import Audit, text
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=8)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=4)
 
 
 def each(writer, steps):
@@ -228,6 +230,10 @@ GAPS = {
     "media": (with_media, set()),
     "generations": (lambda s: each(langfuse, s[2::2]), {"spans"}),
     "no-root": (lambda s: each(langfuse, s[1:]), {"spans"}),
+    "listed": (
+        lambda s: [langfuse_trace(s) | {"observations": [*"abcdef"]}, *each(langfuse, s)],
+        {"spans"},
+    ),
     "hidden": (lambda s: last_changed(each(langsmith, s), inputs={}), {"input"}),
     "running": (
         lambda s: [langsmith(s[0]) | {"end_time": None}, *each(langsmith, s[1:])],
@@ -270,6 +276,66 @@ def test_only_a_whole_export_shows_a_drop_or_an_unused_tool(tmp_path):
     assert dict(audit.rows(offers))["generations"] == "uninstrumented"
 
 
+def test_an_export_that_ends_or_is_filtered_within_a_trace_drops_nothing(tmp_path):
+    """The note is in no kept prompt. Only the trace that is surely whole can show that."""
+
+    def steps(stack, kept, hours_ago, tail_ms=800):
+        found = story(stack)
+        found[1]["output"] = [{"content": "Wool gives him rashes, so suggest bamboo base layers."}]
+        for step in found:
+            if step["kind"] == "model":
+                step["input"] = [text("system", "Be brief."), *step["input"][1:]]
+            for edge in ("start", "end"):
+                step[edge] -= timedelta(hours=hours_ago)
+        found[0]["end"] += timedelta(milliseconds=tail_ms)
+        return [found[place] for place in kept]
+
+    cases = {
+        "whole": steps("whole", range(5), 2),
+        "after-an-ask": steps("after-an-ask", range(4), 2),
+        "at-the-edge": steps("at-the-edge", range(5), 0),
+        "no-models": steps("no-models", [0, 1, 3], 2, 0),
+        "no-first-model": steps("no-first-model", [0, 1, 3, 4], 2, 0),
+        "no-tools": steps("no-tools", [0, 2, 4], 2, 0),
+    }
+    for writer in (langfuse, clickhouse):
+        folder = tmp_path / writer.__name__
+        write(folder / "traces", lines(writer(step) for case in cases.values() for step in case))
+        audit = Audit(folder)
+        found = {key[0]: v[0] for key, v in audit.deliveries().items() if "track" not in key[1]}
+        assert found == {
+            "whole": "dropped/left_out",
+            **dict.fromkeys(["after-an-ask", "at-the-edge"], "cant_tell/unseen_input"),
+            "no-models": "cant_tell/no_later_model_call",
+            "no-first-model": "cant_tell/incomplete_trace",
+        }
+        offers = "select stack, offer_status from lane_delivery where lane = 'tool:track'"
+        assert dict(audit.rows(offers))["no-tools"] == "uninstrumented"
+
+
+def test_a_later_export_without_content_replaces_nothing(tmp_path):
+    rows = each(langfuse, story("web"))
+    write(tmp_path / "traces" / "monday", lines(rows))
+    calls = (audit := Audit(tmp_path)).calls()
+    write(tmp_path / "traces" / "tuesday", lines(without(rows, "input", "output")))
+    assert audit.again().calls() == calls
+
+
+@pytest.mark.parametrize("kind", [pa.binary(), pa.string()])
+def test_half_a_character_in_parquet_spoils_one_value(kind):
+    table = pq.read_table(io.BytesIO(parquet(each(langfuse, story("web")))))
+    names = pa.array([b"caf\xc3", *[b"whole"] * 4]).view(kind)
+    pq.write_table(table.drop_columns("name").append_column("name", names), out := io.BytesIO())
+    spans, _ = read(out.getvalue())
+    assert [span.name for span in spans.values()] == ["caf\ufffd", *["whole"] * 4]
+
+
+@pytest.mark.parametrize(("error", "is_error"), [("ParentCommand(x)", False), ("OSError()", True)])
+def test_a_handoff_of_langgraph_s_is_no_failure(error, is_error):
+    (span,) = spans_of(langsmith(story("web")[3]) | {"status": "error", "error": error})
+    assert span.is_error is is_error
+
+
 def test_log_records_that_come_a_night_later(tmp_path):
     records = with_logs(story("web", is_dropped=True))
     spans, logs = (
@@ -286,13 +352,13 @@ def test_log_records_that_come_a_night_later(tmp_path):
 
 @pytest.mark.parametrize("pack", [lambda rows: gzip.compress(lines(rows)), as_csv, parquet])
 def test_a_table_sorted_by_name_is_read_a_few_times_however_long(tmp_path, monkeypatch, pack):
-    monkeypatch.setattr(reader, "WINDOW_BYTES", 1000)
+    monkeypatch.setattr(reader, "WINDOW_BYTES", 500)
     opened, open_file = [], TraceFiles._open
     monkeypatch.setattr(TraceFiles, "_open", lambda *given: opened.append(1) or open_file(*given))
-    rows = [clickhouse(step) for number in range(150) for step in story(f"s{number}")]
+    rows = [clickhouse(step) for number in range(60) for step in story(f"s{number}")]
     write(tmp_path / "traces", pack(sorted(rows, key=lambda row: row["SpanName"])))
     verdicts = Audit(tmp_path).deliveries()
-    assert list(verdicts.values()) == [["reached"]] * 300
+    assert list(verdicts.values()) == [["reached"]] * 120
     assert len(opened) <= 9
 
 

@@ -23,9 +23,11 @@ def assemble(records: Collection[Span]) -> _Spans:
         _share_resource(spans, [part for part in parts if not part.span_id])
     if "langfuse" in exports:
         _unmake_wrappers(spans)
-    has_stray_part = any(part.span_id and part.span_id not in spans for part in parts)
-    if has_stray_part or any(exports):
-        _mark_gaps(spans, has_stray_part)
+    names_others = any(
+        part.span_id not in spans if part.span_id else part.children > len(spans) for part in parts
+    )
+    if names_others or any(exports):
+        _mark_gaps(spans, names_others)
     return spans
 
 
@@ -80,7 +82,7 @@ def _unmake_wrappers(spans: _Spans) -> None:
             span.kind = Kind.OTHER
 
 
-def _mark_gaps(spans: _Spans, has_stray_part: bool) -> None:
+def _mark_gaps(spans: _Spans, names_others: bool) -> None:
     """Say which spans lack a parent or a child, as they do after a filter or a missed page."""
     children = Counter(span.parent_id for span in spans.values())
     tops = sum(span.parent_id not in spans for span in spans.values())
@@ -89,7 +91,7 @@ def _mark_gaps(spans: _Spans, has_stray_part: bool) -> None:
         # One tree below an unknown parent is a service that another one called.
         is_whole_tree = tops == 1 and span.span_id in children and not is_run
         if (
-            (is_top and has_stray_part)
+            (is_top and names_others)
             or (is_top and span.parent_id and not is_whole_tree)
             or span.children > children[span.span_id]
             or (is_run and not span.end)  # It was still running.

@@ -35,6 +35,7 @@ class Reader:
         self._last_progress = time.monotonic()
         self._next_reading = state.next_reading()
         self._bytes_read = 0
+        self._last_start = 0
 
     def read(self, source: Source) -> None:
         first_reading = self._next_reading
@@ -64,8 +65,8 @@ class Reader:
             for record in records:
                 self._gather(record, gathering)
             for trace_id, trace in gathering.items():
+                yield from _covered(apart[trace_id], _held(trace.spans))
                 self._keep(trace_id, trace)
-                yield from _covered(apart[trace_id], trace.spans)
 
     def _gather(self, record: Record, gathering: OrderedDict[str, _Gathered]) -> None:
         self._bytes_read += record.size
@@ -80,6 +81,7 @@ class Reader:
             if span.kind is Kind.OTHER and not span.part:
                 output = () if span.parent_id else ANY.result  # A root may have the turn's answer.
                 set_aside(span, (*self._labels.attributes, *output))
+            self._last_start = max(self._last_start, span.start)
             key = span.span_id + span.part
             if key not in trace.spans or _rank(span) >= _rank(trace.spans[key]):
                 trace.spans[key] = span
@@ -91,7 +93,9 @@ class Reader:
     def _keep(self, trace_id: str, trace: _Gathered) -> None:
         reading = self._next_reading
         self._next_reading += 1
-        spans = assemble(trace.spans.values())
+        held, spans = _held(trace.spans), assemble(trace.spans.values())
+        for span in spans.values():
+            span.is_at_edge = bool(span.export) and span.end > self._last_start
         try:
             rows = list(rows_of(spans, self._labels)) if spans else []
         except RecursionError:  # A value is nested too deeply to be read.
@@ -100,8 +104,13 @@ class Reader:
             rows = list(rows_of(spans, self._labels))
         for role, row in rows:
             self._state.add(MEASURED[role], row | {"reading": reading})
-        whole = Reading(reading, trace_id, trace.size, list(trace.spans), list(trace.places))
+        whole = Reading(reading, trace_id, trace.size, held, list(trace.places))
         self._state.add(READINGS, whole._asdict())
+
+
+def _held(records: dict[str, Span]) -> list[str]:
+    """A whole copy of an exported span counts twice, so that no poorer copy can stand for it."""
+    return [*records, *(f"{key}+" for key, s in records.items() if s.export and not s.left_out)]
 
 
 def _rank(span: Span) -> tuple[int, int]:

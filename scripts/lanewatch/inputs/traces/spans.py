@@ -46,7 +46,9 @@ class Span:
     left_out: Keys = ()
     """What the export lacks: its `input`, `output` or `metadata`, or `spans` next to it."""
     children: int = 0
-    """The export says that it has at least so many."""
+    """The export says that it has at least so many, or that the trace has so many spans."""
+    is_at_edge: bool = False
+    """It ran on after the last start in its export, so its later children may lie outside."""
     part: str = ""
     """Set on a record that only adds to the span of its id, or with no id to its whole trace."""
     revision: int = 0

@@ -96,6 +96,8 @@ def _answer(call: Fetch, later: list[ModelCall], trace: Trace) -> Counts:
             0 < min(reply.words, output.words) <= 2 * reply.quoted_in(output) for reply in replies
         )
         return {"is_answer_traced": is_traced}
+    if later[-1].asks or trace.top_of(call.span).is_at_edge:  # More was to come, or may have.
+        return {"is_answer_traced": False}
     # A helper that writes a title or picks a route is offered no tools.
     return {"is_answer_traced": any(model.offers for model in later) or None}
 

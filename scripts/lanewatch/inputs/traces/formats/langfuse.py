@@ -36,7 +36,9 @@ def spans(record: Json) -> Iterator[Span]:
     if _is_observation(row):
         yield _observation(row)
     elif _is_trace(row):
-        yield trace_fields(row["id"], _resource(row, _metadata(row)[0], row["name"]), "langfuse")
+        part = trace_fields(row["id"], _resource(row, _metadata(row)[0], row["name"]), "langfuse")
+        part.children = len(row.array("observations"))
+        yield part
     for each in row.array("observations"):
         if isinstance(each, dict):  # The API's list of traces has only their ids.
             if not _is_observation(Row(each)):
@@ -106,7 +108,9 @@ def _of_generation(row: Row, metadata: Json, given: Any, gave: Any) -> Json:
             "export.input": given,
             "export.output": gave,
             # Of a call of OpenAI's Responses API, the input may be kept without its instructions.
-            "export.system": reply.get("instructions"),
+            "export.system": reply.get("instructions")
+            if reply.get("object") == "response"
+            else None,
             "export.tools": metadata.get("tools") or tools,
             "export.parameters": row.mapping("modelparameters"),
             "export.model": row["model"] or row["providedmodelname"],

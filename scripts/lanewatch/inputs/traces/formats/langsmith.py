@@ -12,6 +12,8 @@ from lanewatch.inputs.traces.values import first
 _KINDS = {"llm": Kind.MODEL, "tool": Kind.TOOL, "retriever": Kind.RETRIEVAL}
 _TYPES = (*_KINDS, "chain", "embedding", "prompt", "parser")
 _STEP = re.compile(r"\d{8}T\d+Z([^.]+)")
+_DETOURS = ("GraphInterrupt(", "NodeInterrupt(", "ParentCommand(")
+"""LangGraph raises these to wait for a person, or to hand over to another agent."""
 _CACHED = ("cache_read", "cache_creation", "cached_tokens")
 _USAGES = (
     ("usage_metadata",),
@@ -41,8 +43,8 @@ def spans(record: Json, trace_id: str | None = None, parent: str | None = None) 
     metadata = mapping(extra.get("metadata")) or row.mapping("metadata")
     parameters, kind = mapping(extra.get("invocation_params")), _KINDS.get(run_type)
     is_patch = row["operation"] == "patch"
-    # A graph that waits for a person's answer does so by raising an error.
-    is_error = status == "error" or (bool(row["error"]) and status != "interrupted")
+    is_detour = status == "interrupted" or str(row["error"]).startswith(_DETOURS)
+    is_error = (status == "error" or bool(row["error"])) and not is_detour
     tokens = _tokens(row, {}, {}) if run_type == "chain" else _tokens(row, outputs, metadata)
     attributes = present(
         {
@@ -59,7 +61,7 @@ def spans(record: Json, trace_id: str | None = None, parent: str | None = None) 
     # Hidden content is written as an empty object, which is also what a tool with no arguments has.
     gaps = {
         "input": "export.input" not in attributes and (kind is Kind.MODEL or "inputs" not in row),
-        "output": "export.output" not in attributes and not is_error,
+        "output": "export.output" not in attributes and not (is_error or is_detour),
         "metadata": row["extra"] is None and row["metadata"] is None,
     }
     span = new_span(
