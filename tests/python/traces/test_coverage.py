@@ -65,6 +65,8 @@ QUIET = {
     "structured output": lambda turn: turn.model(offers=["answer"], asks=[ask("answer")]),
     "content off": lambda turn: turn.span("chat", {}),
     "search in a tool": with_search(SEARCH, "retrieve_notes", is_in_tool=True),
+    "template": with_search(SEARCH | {"output.value": "You are helpful."}, "retrieve-prompt"),
+    "customer": with_search(SEARCH | {"output.value": [{"id": "c1"}]}, "Customer.retrieve"),
     "web service": alone({"url.full": "https://shop.example/cart"}, "retrieve cart"),
     "indexer": alone({"openinference.span.kind": "EMBEDDING", "llm.model_name": "m"}),
 }

@@ -7,8 +7,9 @@ import pytest
 
 from lanewatch.inputs.traces.conventions import Kind, kind_of
 from lanewatch.inputs.traces.dialects import document, documents_in, returned
-from lanewatch.inputs.traces.formats import phoenix
+from lanewatch.inputs.traces.formats import flat, phoenix
 from lanewatch.inputs.traces.messages import Ask, Voice, offered_tools, read_messages
+from lanewatch.inputs.traces.steps import model_call
 from lanewatch.inputs.traces.values import leaves
 
 ROLES = {"system": "system", "human": "user", "ai": "assistant", "tool": "tool"}
@@ -82,6 +83,32 @@ def test_a_definition_among_the_messages_is_an_offer_and_no_text():
     assert (read.all_texts(), list(offered_tools(read.definitions))) == (["Hello"], ["track"])
 
 
+def generation(given, gave):
+    fields = {"input": given, "output": gave, "model.parameters": {"temperature": 1}}
+    attributes = {f"langfuse.observation.{key}": json.dumps(each) for key, each in fields.items()}
+    [span] = flat.spans({"trace_id": "a1", "span_id": "b1", "attributes": attributes})
+    return model_call(span, None, None)
+
+
+def test_only_a_response_of_the_provider_repeats_instructions_and_tools():
+    answer = {"instructions": "Mix the flour.", "tools": [{"name": "whisk"}]}
+    model = generation([{"role": "user", "content": answer}], answer)
+    assert not model.offers
+    assert not generation([{"role": "user", "content": "Hello"}], answer).prompt.system
+    model = generation([{"role": "user", "content": "Hello"}], answer | {"object": "response"})
+    assert (model.prompt.system, list(model.offers)) == (["Mix the flour."], ["whisk"])
+
+
+def test_stored_input_is_seen_beside_other_parameters():
+    assert generation({"input": "Hello", "previous_response_id": "r1"}, "Hi").has_stored_input
+    assert not generation({"input": "Hello"}, "Hi").has_stored_input
+
+
+def test_a_generation_is_read_once():
+    generations = [[{"text": "It left.", "message": serialised("ai", {"content": "It left."})}]]
+    assert generation("Hello", {"generations": generations}).said == ["It left."]
+
+
 def test_parts_that_are_written_as_text():
     image = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
     parts = json.dumps([{"type": "text", "text": "What is this?"}, image])
@@ -122,12 +149,18 @@ def test_a_field_named_output_beside_others_is_no_envelope():
         ([{"node": {"text": "It left."}, "score": 0.5}], [["It left."]]),
         ([[{"page_content": "It left."}, 0.5]], [["It left."]]),
         ({"hits": [{"text": "It left."}], "took": 3}, [["It left."]]),
+        ("Retrieved three chunks from the index", [[]]),
         ("It left.", [["It left."]]),
         (["doc-1", "<NodeWithScore(node=TextNode(id_=1), score=0.3)>"], [[], []]),
     ],
 )
 def test_the_text_of_documents(recorded, texts):
     assert [document(each)[0] for each in documents_in(json.dumps(recorded))] == texts
+
+
+@pytest.mark.parametrize("cut", ['[{"content": "It left the', "[Document(page_content='It left"])
+def test_a_list_that_was_cut_is_no_document(cut):
+    assert documents_in(cut) == cut
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from lanewatch.inputs.traces.conventions import ANY, RECORDERS, UNTRACED_MEMORY, Keys, Kind
+from lanewatch.inputs.traces.dialects import document, documents_in, returned
 from lanewatch.inputs.traces.messages import Voice
 from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.steps import Fetch, ModelCall
@@ -48,7 +49,7 @@ def set_aside(span: Span, wanted: Keys) -> None:
 
 def _seems(span: Span) -> str | None:
     attributes, name = span.attributes, span.name.lower()
-    if "retriev" in name and not attributes.keys().isdisjoint((*ANY.query, *ANY.documents)):
+    if "retriev" in name and _are_documents(first(attributes, ANY.documents)):
         return "retrievals"
     if str(first(attributes, ("db.system", "db.system.name"))).lower() in _VECTOR_STORES:
         return "retrievals" if "query" in name or "search" in name else None
@@ -56,6 +57,12 @@ def _seems(span: Span) -> str | None:
         return "model_calls"
     is_typed = any(str(attributes.get(key)) in kinds for key, kinds in ANY.kinds.items())
     return None if is_typed else _seems_by_keys(tuple(attributes))
+
+
+def _are_documents(output: Any) -> bool:
+    """A lone text may as well be a template, and a record with no text a customer's."""
+    found = None if isinstance(decoded(returned(output)), str) else documents_in(output)
+    return isinstance(found, list) and any(document(record)[0] for record in found)
 
 
 @lru_cache(maxsize=1024)

@@ -18,6 +18,10 @@ _PART_TYPES = (
 _OUTPUTS = ("output", "outputs")
 _LISTS = ("documents", "docs", "results", "nodes", "memories")
 _TEXTS = ("content", "page_content", "pageContent", "text", "memory", "snippet", "body")
+_NOTE = re.compile(
+    r"(?is)(?=.{,120}$).*\b(retriev|fetch|found|search|chunk|doc|result|match|hit|memor|record).*"
+)
+"""What is said about a search, such as "Retrieved three chunks", is not what it found."""
 _PRINTED = re.compile(r"[\[{<(]|[\w.]+\(")
 
 
@@ -28,6 +32,8 @@ def plain_message(node: Json) -> Json:
         path = node.get("id")
         found = _MESSAGE_CLASS.fullmatch(str(path[-1])) if path and isinstance(path, list) else None
         return fields | {"role": ROLES[found[1].lower()]} if found else fields
+    if "text" in node and isinstance(message := node.get("message"), dict):
+        return plain_message(message)  # A generation has its text twice.
     if isinstance(kind, str) and kind in ROLES and "role" not in node:
         fields = data if isinstance(data := node.get("data"), dict) else node
         return fields | {"role": ROLES[kind]} if "content" in fields else node
@@ -89,7 +95,9 @@ def documents_in(recorded: Any) -> Any:
         return (
             lists[0] if is_of_records and found.keys().isdisjoint(_TEXTS) else first(found, _LISTS)
         )
-    return [found] if isinstance(found, str) and _is_prose(found) else found
+    if not isinstance(found, str) or not _is_prose(found) or _PRINTED.match(found):
+        return found  # It may be a list that was cut.
+    return [None if _NOTE.fullmatch(found) else found]
 
 
 def document(record: Any) -> tuple[list[str], Json | None]:

@@ -30,15 +30,14 @@ _ATTACHMENTS = {
     *("input_image", "inline_data", "inlineData", "file_data", "fileData"),
 }
 _SYSTEM_KEYS = {"system", "system_instruction", "systemInstruction", "instructions"}
-_DEFINITIONS = {"tools", "functions"}
 _NO_TEXT = {
     *("role", "type", "id", "name", "finish_reason", "model", "tool_choice", "object"),
     *("signature", "thought_signature", "http_options", "labels", "cache_control"),
     *("response_metadata", "usage_metadata", "generation_info", "llm_output", "response_format"),
-    *("system_fingerprint", "service_tier", "stop_reason", "extra_headers"),
+    *("system_fingerprint", "service_tier", "stop_reason", "extra_headers", "tools", "functions"),
 }
 _TEXT_PART = {"type", "text", "value", "content"}
-_SPECIAL_KEYS = _RESULTS | _ASKS | _ATTACHMENTS | _SYSTEM_KEYS | _DEFINITIONS
+_SPECIAL_KEYS = _RESULTS | _ASKS | _ATTACHMENTS | _SYSTEM_KEYS
 _DATA_URL = re.compile(r"data:[\w.+/-]+;base64,")
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
@@ -167,8 +166,6 @@ class Messages:
                 continue
             if key not in _SPECIAL_KEYS:
                 self.add(value, texts)
-            elif key in _DEFINITIONS:
-                self.definitions += value if isinstance(value, list) else ()
             elif key in _RESULTS and isinstance(value, dict):
                 self._add_result(value)
             elif key in _ASKS:

@@ -105,11 +105,11 @@ class ModelCall(Step):
     def has_stored_input(self) -> bool:
         """Whether the provider adds input that it holds, which no span records."""
         for attributes in (span.attributes for span in self.layers):
-            given = decoded(first(attributes, ANY.parameters))
-            if isinstance(given, dict) and (
-                any(map(given.get, STORED_INPUT)) or isinstance(given.get("prompt"), dict)
-            ):
-                return True
+            for given in (decoded(attributes.get(key)) for key in ANY.parameters):
+                if isinstance(given, dict) and (
+                    any(map(given.get, STORED_INPUT)) or isinstance(given.get("prompt"), dict)
+                ):
+                    return True
             # Of a conversation or a stored prompt of the Responses API, no more than this shows.
             if first(attributes, ANY.stored_input) or (
                 attributes.get("openai.api.type") == "responses"
@@ -192,20 +192,21 @@ def model_call(span: Span, parent: Step | None, host: Step | None) -> ModelCall:
     attributes = span.attributes
     gather_lists(attributes)
     model = ModelCall(span, parent, layers=[span])
-    model.prompt = prompt = read_messages(
-        first(attributes, ANY.messages) or first(attributes, ANY.request),
-        first(attributes, ANY.system),
-    )
-    reply = read_messages(first(attributes, ANY.reply))
+    request = decoded(first(attributes, ANY.messages) or first(attributes, ANY.request))
+    model.prompt = prompt = read_messages(request, first(attributes, ANY.system))
+    reply = read_messages(response := decoded(first(attributes, ANY.reply)))
     # The Responses API repeats its instructions and tools, and some recorders keep only that.
-    prompt.system = prompt.system or reply.system
+    is_echo = isinstance(response, dict) and response.get("object") == "response"
+    prompt.system = prompt.system or (reply.system if is_echo else [])
     # LangChain keeps the provider's form of an ask beside its own.
     model.asks = list({ask if ask.call_id else n: ask for n, ask in enumerate(reply.asks)}.values())
     model.said = reply.texts
     model.has_reply = bool(reply.asks or reply.texts or reply.has_speaker)
     model.offers = (
         _offers(attributes)
-        or offered_tools(prompt.definitions or reply.definitions)
+        or offered_tools(prompt.definitions)
+        or offered_tools(request if isinstance(request, dict) else None)
+        or offered_tools(response if is_echo else None)
         or _offers(host.span.attributes if host else {})
     )
     return model
