@@ -8,11 +8,13 @@ from random import Random
 from typing import Any
 from uuid import UUID
 
+import msgspec
+
 START = datetime(2026, 10, 20, tzinfo=UTC)
 DAYS = 28
 
 _Record = dict[str, Any]
-_TEXT = 'def total(rows):\n    """Add up the rows."""\n    return sum(r.size for r in rows)\n' * 900
+_TEXT = 'def total(rows):\n    """Rows → a sum."""\n    return sum(r.size for r in rows)\n' * 900
 _SKILLS = [f"skill-{number}" for number in range(40)]
 _SERVED = [f"mcp__server{number % 10}__tool_{number}" for number in range(150)]
 _TURNS, _STEPS = 7, 10
@@ -38,7 +40,9 @@ def _claude_code(random: Random, session: str, folder: str) -> Iterator[_Record]
     listing = "\n".join(f"- {name}: {'Use it for this. ' * 12}" for name in _SKILLS)
     yield attached("skill_listing", content=listing, names=_SKILLS, isInitial=True)
     yield attached("deferred_tools_delta", addedNames=_SERVED, addedLines=_SERVED)
-    usage = {"input_tokens": 5, "cache_read_input_tokens": 60_000, "output_tokens": 300}
+    counts = {"input_tokens": 5, "cache_read_input_tokens": 60_000, "output_tokens": 300}
+    cache = {"cache_creation": {"ephemeral_1h_input_tokens": 900, "ephemeral_5m_input_tokens": 0}}
+    usage = counts | cache | {"service_tier": "standard", "iterations": [counts | cache]}
     for _ in range(_TURNS):
         yield record("user", message={"role": "user", "content": _text(random, 300)})
         for _ in range(_STEPS):
@@ -76,6 +80,8 @@ def _codex(random: Random, session: str, folder: str) -> Iterator[_Record]:
     )
     usage = {"input_tokens": 60_000, "cached_input_tokens": 50_000, "output_tokens": 300}
     info = {"total_token_usage": usage, "last_token_usage": usage}
+    window = {"used_percent": 12.0, "window_minutes": 300, "resets_at": 1_790_000_000}
+    limits = {"limit_id": "codex", "primary": window, "secondary": window, "credits": None}
     for _ in range(_TURNS):
         yield record("event_msg", "task_started", turn_id=_id(random))
         yield message("user", _text(random, 300))
@@ -85,7 +91,10 @@ def _codex(random: Random, session: str, folder: str) -> Iterator[_Record]:
             yield record("response_item", "reasoning", encrypted_content="QUJD" * 400)
             yield record("response_item", "function_call", name="sh", call_id=call, arguments=asked)
             yield record("response_item", "function_call_output", call_id=call, output=gave)
-            yield record("event_msg", "token_count", info=info)
+            yield record("event_msg", "token_count", info=info, rate_limits=limits)
+            if random.random() < 0.5:
+                yield record("event_msg", "agent_message", message=_text(random, 300))
+                yield record("event_msg", "exec_command_end", call_id=call, output=gave)
 
 
 AGENTS: dict[str, Callable[[Random, str, str], Iterator[_Record]]] = {
@@ -100,7 +109,7 @@ def write(agent: str, folder: Path, size: float, random: Random) -> None:
     while size > 0:
         session, at = _id(random), START + timedelta(random.uniform(0, DAYS))
         records = AGENTS[agent](random, session, f"/work/project-{random.randrange(5)}")
-        with (folder / f"{session}.jsonl").open("w", encoding="utf-8") as file:
+        with (folder / f"{session}.jsonl").open("wb") as file:
             for second, record in enumerate(records):
                 time = {"timestamp": (at + timedelta(seconds=second)).isoformat()}
-                size -= file.write(json.dumps(record | time, separators=(",", ":")) + "\n")
+                size -= file.write(msgspec.json.encode(record | time) + b"\n")

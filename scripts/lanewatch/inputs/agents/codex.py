@@ -185,12 +185,13 @@ class Codex(Session):
 
     def _item(self, turn: Turn, at: datetime, given: Payload, settings: Settings) -> bool:
         if given.type in _CALLS or given.type in _OTHER_REPLIES or given.role == "assistant":
-            number = len(turn.replies) + (not self.is_replying)
-            reply = self.reply(turn, f"{turn.turn_id}:{number}", at, None)
-            reply.reply_chars += len(_text(given.content)) if given.role else 0
-            self.is_replying = True
+            if not self.is_replying:  # A reply has no id, and runs until the next input.
+                self.reply(turn, f"{turn.turn_id}:{len(turn.replies) + 1}", at, None)
+                self.is_replying = True
             if given.type in _CALLS:
                 self._ask(turn, at, given)
+            elif given.role:
+                next(reversed(turn.replies.values())).reply_chars += len(_text(given.content))
             return True
         self.is_replying = False
         if given.type in _OUTPUTS:
@@ -205,8 +206,9 @@ class Codex(Session):
     def _ask(self, turn: Turn, at: datetime, given: Payload) -> None:
         """The model uses a skill by reading its file."""
         name, call_id = given.name or "", given.call_id or ""
-        between = "__" if (given.namespace or "").startswith("mcp__") else "/"
-        self.call(turn, call_id, tool_lane(between.join(filter(None, [given.namespace, name]))), at)
+        if space := given.namespace:
+            name = f"{space}__{name}" if space.startswith("mcp__") else f"{space}/{name}"
+        self.call(turn, call_id, tool_lane(name), at)
         asked = given.arguments or given.input
         if isinstance(asked, str) and "SKILL.md" in asked and name != "apply_patch":
             lanes = filter(None, map(self.skill_folders.get, _SKILL_FILE.findall(asked)))

@@ -41,11 +41,11 @@ def rows_of(session: Session, turn: Turn) -> dict[str, list[Row]]:
     return {
         "trace_turns": [whole],
         "trace_model_calls": [
-            asdict(reply) | ids | {"model_call_id": reply_id, "shows_input": False}
+            dict(asdict(reply), **ids, model_call_id=reply_id, shows_input=False)
             for reply_id, reply in turn.replies.items()
         ],
         "trace_calls": [
-            _call(call, answered) | ids | {"call_id": call_id}
+            dict(_call(call, answered), **ids, call_id=call_id)
             for call_id, call in turn.calls.items()
         ],
         "trace_offers": list(_offers(session, turn)),
