@@ -126,7 +126,10 @@ def test_any_folder_or_file_of_logs_is_recognised(tmp_path):
     assert {trace_format(each) for each in (path, *path.parents[:3])} == {"claude-code"}
     write(path, json.dumps(json.loads(path.read_text()), sort_keys=True))
     assert trace_format(path) == "claude-code"
-    write(tmp_path / "other" / "a.jsonl", json.dumps({"quoted": path.read_text()}))
+    write(
+        tmp_path / "other" / "a.jsonl",
+        json.dumps({"sessionId": "a", "input": json.loads(path.read_text())}),
+    )
     assert trace_format(tmp_path / "other") is None
 
 

@@ -73,6 +73,20 @@ def test_only_a_servers_own_error_is_a_failure(tmp_path):
     assert state.offers("is_asked_in_vain") == {"skill:ship", "agent:critic"}
 
 
+def test_a_path_or_a_phrase_is_a_name_only_if_it_was_offered(tmp_path):
+    log = ClaudeLog().prompt().skills("web/ship").tool("Skill", skill="web/ship")
+    log.tool("Skill", skill=f"/home/{USER}/ship").tool("Agent", subagent_type=f"ask {USER}")
+    state = kept(tmp_path, log.prompt(f"<command-name>/home/{USER}</command-name>"))
+    lanes = [lane for lane, _ in state.calls("chars")]
+    assert lanes == ["skill:web/ship", "skill:unnamed", "agent:unnamed"]
+
+
+def test_broken_settings_are_named_without_their_owner(tmp_path):
+    write(tmp_path / "home" / USER / ".claude.json", "{")
+    state = kept(tmp_path / "home" / USER / ".claude", ClaudeLog().prompt())
+    assert state.said[0].startswith("(home)/.claude.json cannot be read")
+
+
 def test_a_result_is_delivered_by_the_next_reply(tmp_path):
     log = ClaudeLog().prompt().tool("Read", words(50)).tool("Grep", "<persisted-output>")
     assert kept(tmp_path, log.tool("Glob")).calls(

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from lanewatch.inputs.agents.names import (
+    UNNAMED,
     id_of,
     lane_of,
     name_of,
@@ -206,6 +207,8 @@ class Codex(Session):
     def _ask(self, turn: Turn, at: datetime, given: Payload) -> None:
         """The model uses a skill by reading its file."""
         name, call_id = given.name or "", given.call_id or ""
+        if not name.replace("-", "_").isidentifier():  # A model can ask for anything at all.
+            name = UNNAMED
         if space := given.namespace:
             name = f"{space}__{name}" if space.startswith("mcp__") else f"{space}/{name}"
         self.call(turn, call_id, tool_lane(name), at)
@@ -226,7 +229,8 @@ class Codex(Session):
                 self.shown.add("rules")
                 _rules(turn, self.call(turn, key, "rules:AGENTS.md", at), text, settings)
             elif is_typed and message.role == "user" and (typed := _TYPED.match(text)):
-                give(turn, self.call(turn, key, lane_of("skill", typed[1]), at), len(text))
+                lane = self.checked(lane_of("skill", typed[1]))
+                give(turn, self.call(turn, key, lane, at), len(text))
 
     def _skills(self, turn: Turn, text: str) -> None:
         self.withdraw("skill:")

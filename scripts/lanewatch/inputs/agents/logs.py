@@ -12,7 +12,7 @@ from typing import IO, Any, NamedTuple
 from lanewatch.files.content import PACKED_ENDINGS, FileError
 from lanewatch.files.find import files_in
 from lanewatch.files.follow import Bookmark, Follower, Records
-from lanewatch.files.json_records import Fault, TypedRecords, open_json
+from lanewatch.files.json_records import Fault, JsonRecords, TypedRecords, open_json
 from lanewatch.inputs.agents.claude_code import ClaudeCode
 from lanewatch.inputs.agents.codex import Codex
 from lanewatch.inputs.agents.session import Session
@@ -23,7 +23,7 @@ NOT_UNDERSTOOD = "holds no record that this version of lanewatch knows"
 
 _ENDINGS = (".jsonl", *(f".jsonl{ending}" for ending in PACKED_ENDINGS))
 _SESSION_FILE = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-|^agent-")
-_FILES_TO_TRY, _HEAD_BYTES = 20, 1 << 18
+_FILES_TO_TRY, _RECORDS_TO_TRY, _HEAD_BYTES = 20, 50, 1 << 18
 
 
 class Agent(NamedTuple):
@@ -34,8 +34,9 @@ class Agent(NamedTuple):
     """The folders in that which hold logs."""
     marks: tuple[str, ...]
     """Files beside them, which tell its folder under another name."""
-    telltales: tuple[bytes, ...]
-    """Patterns for what stands near the start of its logs."""
+    telltale: bytes
+    """It stands near the start of its logs, so no other file need be parsed."""
+    wrote: Callable[[dict[str, Any]], bool]
     read_settings: Callable[[Settings, Path], None]
 
     def is_home(self, root: Path, marks: int = 1) -> bool:
@@ -57,7 +58,8 @@ AGENTS = (
         ".claude",
         ("projects",),
         (".credentials.json", ".claude.json", "history.jsonl", "shell-snapshots", "settings.json"),
-        (rb'"parentUuid"\s*:', rb'"(isSidechain|sessionId)"\s*:'),
+        b'"parentUuid"',
+        lambda record: "parentUuid" in record and "sessionId" in record,
         Settings.read_claude_code,
     ),
     Agent(
@@ -65,7 +67,8 @@ AGENTS = (
         ".codex",
         ("sessions", "archived_sessions"),
         ("auth.json", "config.toml", "history.jsonl"),
-        (rb'"type"\s*:\s*"session_meta"', rb'"payload"\s*:'),
+        b'"session_meta"',
+        lambda record: record.get("type") == "session_meta" and "payload" in record,
         Settings.read_codex,
     ),
 )
@@ -82,8 +85,10 @@ def agent_at(root: Path) -> Agent | None:
 
 def _is_log(path: Path, agent: Agent) -> bool:
     with suppress(FileError), open_json(path) as file:
-        head = file.read(_HEAD_BYTES)
-        return all(re.search(pattern, head) for pattern in agent.telltales)
+        if agent.telltale in file.read(_HEAD_BYTES):
+            file.seek(0)
+            values = (record.value for record in islice(JsonRecords(file), _RECORDS_TO_TRY))
+            return any(isinstance(value, dict) and agent.wrote(value) for value in values)
     return False
 
 

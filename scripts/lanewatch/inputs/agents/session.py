@@ -102,10 +102,13 @@ class Session(Struct):
         self.turn, self.known_records, self.unknown_records = None, 0, 0
         self.may_lack_replies = False
 
+    def checked(self, lane: str) -> str:
+        """Anything can be asked for, so a phrase or a path is a name only if it was offered."""
+        if (" " in lane or "/" in lane) and lane not in self.offers and not lane.endswith(")"):
+            return f"{lane.partition(':')[0]}:{UNNAMED}"
+        return lane
+
     def call(self, turn: Turn, call_id: str, lane: str, at: datetime) -> Call:
-        """A model can ask for anything at all, so words are a name only if they were offered."""
-        if " " in lane and lane not in self.offers and not lane.endswith(")"):
-            lane = f"{lane.partition(':')[0]}:{UNNAMED}"
         return turn.calls.setdefault(id_of(call_id), Call(lane, at))
 
     def reply(self, turn: Turn, reply_id: str, at: datetime, model: str | None) -> Reply:

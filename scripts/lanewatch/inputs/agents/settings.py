@@ -129,7 +129,7 @@ class Settings:
                 return msgspec.json.decode(text.strip() or "{}", type=keys)
         except (LanewatchError, OSError, ValueError, RecursionError):
             self._warn(
-                f"{name_of(path.parent.name.lstrip('.'))}/{path.name} cannot be read as settings,"
+                f"{project_of(str(path.parent))}/{path.name} cannot be read as settings,"
                 " so what it declares is left out. Check its syntax and its permissions."
             )
         return keys()

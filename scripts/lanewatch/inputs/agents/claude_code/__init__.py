@@ -107,7 +107,7 @@ class ClaudeCode(Offering):
             reply.cached_tokens, reply.output_tokens = cached, tokens(usage.output_tokens)
         for block in _blocks(message):
             if block.type == "tool_use":
-                self.call(turn, block.id, _lane(block), at)
+                self.call(turn, block.id, self.checked(_lane(block)), at)
             elif not is_own:
                 reply.reply_chars += len(block.text)
 
@@ -125,7 +125,7 @@ class ClaudeCode(Offering):
                 if call := turn.calls.get(id_of(block.tool_use_id)):
                     _result(turn, call, block, record.tool_denial_kind)
             elif command := _TYPED.match(block.text, 0, 1000):
-                self.typed = lane_of("skill", command[1])
+                self.typed = self.checked(lane_of("skill", command[1]))
 
     def _attached(
         self, turn: Turn, key: str, at: datetime, given: Attachment, settings: Settings
