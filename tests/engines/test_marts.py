@@ -22,6 +22,7 @@ OF_THE_LOADER = {
     # The warehouse has had two builds, and the loader's project one.
     "build_history",
     "finding_history",
+    "incidents",
     "status_changes",
 }
 AS_IF_IN_PLACE = """

@@ -115,7 +115,7 @@ models:
       - {name: started_at, data_type: timestamp, description: "Its first bad row, or else the build that opened it."}
       - {name: ended_at, data_type: timestamp, description: "Its last bad row, or the build that cleared it. NULL while open."}
       - {name: is_outage, data_type: boolean, description: Whether a build reported it as a total loss.}
-      - {name: is_waived, data_type: boolean, description: Whether it is open and a waiver covers it.}
+      - {name: is_waived, data_type: boolean, description: Whether a waiver covers it today.}
       - {name: turns, data_type: bigint, description: Its turns in finding_evidence. NULL if it has no evidence.}
       - {name: saves, data_type: bigint, description: Its saves in finding_evidence. NULL if it has no evidence.}
       - {name: versions, data_type: string, description: The versions of the agent that it hit.}

@@ -149,6 +149,17 @@ hits as (
     group by speaking.rule, speaking.subject, speaking.started_at
 ),
 
+waived as (
+    select distinct
+        speaking.rule,
+        speaking.subject
+    from speaking
+    inner join {{ ref('stg_lanewatch__waivers') }} as waivers on speaking.rule = waivers.rule
+    where
+        waivers.standing = 'active'
+        and {{ lanewatch.waiver_covers('speaking.subject', 'waivers.subject_pattern') }}
+),
+
 -- The journal keeps no lane, but a subject that has one ends in it.
 named as (
     select
@@ -168,7 +179,7 @@ select
         when named.is_open then coalesce(findings.is_in_outage, false)
         else named.has_outage and named.rule in {{ lanewatch.outage_rules() }}
     end as is_outage,
-    coalesce(findings.is_waived, false) as is_waived,
+    coalesce(findings.is_waived, waived.rule is not null) as is_waived,
     hits.turns,
     hits.saves,
     nullif(hits.versions, '') as versions,
@@ -180,6 +191,7 @@ left join outranked
         and named.started_at = outranked.started_at
 left join findings
     on named.rule = findings.rule and named.subject = findings.subject and named.is_open
+left join waived on named.rule = waived.rule and named.subject = waived.subject
 left join hits
     on
         named.rule = hits.rule and named.subject = hits.subject

@@ -85,6 +85,17 @@ standing as (
     where fault_id not in (select explained.fault_id from explained)
 ),
 
+-- The lanes whose text has stood inside another's, which is the system prompt.
+nestings as (
+    select distinct
+        calls.stack,
+        calls.lane,
+        turns.system_lane as outer_lane
+    from {{ ref('stg_lanewatch__trace_calls') }} as calls
+    inner join {{ ref('stg_lanewatch__trace_turns') }} as turns on calls.turn_id = turns.turn_id
+    where calls.system_placed_chars > 0
+),
+
 outranked as (
     select own.fault_id
     from standing as own
@@ -103,6 +114,22 @@ outranked as (
             when other.evidence <> own.evidence then other.evidence > own.evidence
             else other.fault_id < own.fault_id
         end
+
+    union
+
+    -- A lane's size moves with that of a lane inside it. Starts are dated to within a day.
+    select own.fault_id
+    from standing as own
+    inner join nestings on own.stack = nestings.stack and own.lane = nestings.outer_lane
+    inner join standing as other
+        on
+            own.install_id = other.install_id and nestings.stack = other.stack
+            and nestings.lane = other.lane and own.lane <> other.lane
+    where
+        own.rule = 'lane_size_shifted' and other.rule <> 'lane_may_have_stopped'
+        and other.since_at between {{ lanewatch.add_minutes('own.since_at', -1440) }}
+        and {{ lanewatch.add_minutes('own.since_at', 1440) }}
+        and (other.cleared_at is null or own.cleared_at is not null)
 )
 
 select

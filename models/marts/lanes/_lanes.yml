@@ -105,9 +105,6 @@ models:
       - name: amount
         data_type: bigint
         description: chars in that unit, rounded up.
-      - name: peak_amount
-        data_type: bigint
-        description: The amount of its largest turn.
       - name: budget
         data_type: bigint
         description: Its budget for one turn in that unit. NULL if it has no numeric one.
@@ -123,6 +120,9 @@ models:
       - name: turns_over_budget
         data_type: bigint
         description: Turns on which it passed its budget or said so. NULL if no turn could be measured.
+      - name: peak_amount
+        data_type: bigint
+        description: The amount of its largest turn.
 
   - name: unlogged_turns
     description: >

@@ -102,12 +102,12 @@ select
     end as bigint) as additive_chars,
     days.unit,
     cast(ceil(days.chars * 1.0 / days.chars_per_unit) as bigint) as amount,
-    cast(ceil(days.peak_chars * 1.0 / days.chars_per_unit) as bigint) as peak_amount,
     days.budget_limit as budget,
     case when without_states.lane is null then days.failures end as failures,
     case when without_states.lane is null then days.evictions end as evictions,
     days.evicted_tokens,
-    days.turns_over_budget
+    days.turns_over_budget,
+    cast(ceil(days.peak_chars * 1.0 / days.chars_per_unit) as bigint) as peak_amount
 from days
 left join without_states
     on days.lane = without_states.lane and coalesce(days.stack, '') = without_states.stack

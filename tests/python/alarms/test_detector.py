@@ -141,6 +141,9 @@ def marts():
     texts = ", ".join(f"{name}::text as {name}" for name in ("kind", "version", "model"))
     built.given("audit_lanewatch__measures", f"select * replace ({texts}) from counts where trials")
     built.given("int_lanewatch__event_days", "select '' as install_id, '' as source, '' as stack")
+    untraced = "select '' as turn_id, '' as stack, '' as lane, '' as system_lane"
+    built.given("stg_lanewatch__trace_turns", untraced)
+    built.given("stg_lanewatch__trace_calls", f"{untraced}, 0 as system_placed_chars")
     built.con.execute(f"set search_path = 'working.{built.nodes[FAULTS]['schema']}'")
     return built
 

@@ -1,5 +1,7 @@
 """The mart incidents joins the faults that the rows show to the findings that builds saw."""
 
+from itertools import product
+
 from support.projects import write
 from support.tracing import Audit, Turn, ask, result
 
@@ -13,6 +15,7 @@ HISTORY = """
         ('lane_in_no_stack', 'notes', '2026-10-01', null)
     ) as history (rule, subject, opened_at, cleared_at)
 """
+WAIVER = "values ('undeclared_lane', 'not*', 'Known.', null::text, null::text)"
 
 
 def test_each_incident_is_one_row_with_its_dates_and_versions(tmp_path):
@@ -28,6 +31,9 @@ def test_each_incident_is_one_row_with_its_dates_and_versions(tmp_path):
     write(tmp_path / "traces" / "all.jsonl", b"".join(lines).decode())
     marts = Audit(tmp_path)
     marts.given("finding_history", HISTORY)
+    marts.given(
+        "waivers", f"select * from ({WAIVER}) as t (rule, subject, reason, expires_on, is_exact)"
+    )
     assert marts.rows("""
         select rule, started_at::date::text, ended_at::date::text, turns, versions
         from incidents order by started_at
@@ -37,5 +43,32 @@ def test_each_incident_is_one_row_with_its_dates_and_versions(tmp_path):
         ("undeclared_lane", "2026-10-20", None, None, None),
         ("lane_failing", "2026-11-15", None, 12, "4"),
     ]
+    waived = marts.rows("select rule, ended_at is null from incidents where is_waived order by all")
+    assert waived == [("undeclared_lane", False), ("undeclared_lane", True)]
     first_days = marts.rows("select first_seen_at::date::text from stack_versions order by version")
     assert first_days == [("2026-08-10",), ("2026-08-30",), ("2026-09-03",), ("2026-11-15",)]
+
+
+def test_a_system_prompt_that_only_lost_its_memory_is_no_second_incident(tmp_path):
+    memory = "This customer prefers evening slots, and has a locker in Headingley. " * 5
+    rules, lines = "Answer briefly, and never guess. " * 5, []
+    for day in range(20, 0, -1):
+        systems = {
+            "memory_lost": rules + memory * (day > 4),
+            "rules_grew": rules * (1 if day > 4 else 9) + memory,
+            "both_apart": rules * (20 if day > 4 else 90) + memory * (day > 12),
+        }
+        for hour, (stack, system) in product(range(12), systems.items()):
+            turn = Turn(stack, 24 * day - hour)
+            turn.retrieval(memory.strip())
+            turn.model(system=system)
+            lines.append(turn.line())
+    write(tmp_path / "traces" / "all.jsonl", b"".join(lines))
+    marts = Audit(tmp_path)
+    assert set(marts.rows("select rule, subject from incidents")) == {
+        ("lane_not_delivered", "memory_lost/retrieval:notes"),
+        ("lane_size_shifted", "rules_grew/system"),
+        ("lane_not_delivered", "both_apart/retrieval:notes"),
+        ("lane_size_shifted", "both_apart/system"),
+    }
+    assert marts.findings("lane_size_shifted").keys() == {"rules_grew/system", "both_apart/system"}

@@ -27,9 +27,9 @@ def read(marts: Marts) -> Timeline | None:
             ended_at desc nulls first, not (is_outage or severity = 'error'), started_at desc,
             rule, subject
     """)
-    if not incidents:
-        return None
     shown, now = incidents[: limits.INCIDENTS], marts.build["as_of"]
+    if all(row["started_at"] == now for row in incidents):  # The findings have said it all.
+        return None
     days = (now - min(row["started_at"] for row in shown)).days
     days = min(max(days + days // 8 + 2, _LEAST_DAYS), _MOST_DAYS)
     axis = Axis.of_days(now.date() - timedelta(days), now.date())
