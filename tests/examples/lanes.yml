@@ -35,6 +35,7 @@ unit_tests:
           - {stack: hook, lane: memory, is_off: true}
           - {stack: lab, lane: memory, is_required: true}
           - {stack: slack, lane: memory}
+      - {input: "ref('int_lanewatch__hidden_lanes')", rows: []}
       - input: ref('audit_lanewatch__all_faults')
         format: sql
         rows: >
@@ -68,6 +69,7 @@ unit_tests:
       - {input: "ref('int_lanewatch__lane_bits')", rows: [{lane: memory, word: 0, lane_bit: 1}]}
       - input: ref('int_lanewatch__stack_lane_terms')
         rows: [{stack: web, lane: memory, is_required: true}]
+      - {input: "ref('int_lanewatch__hidden_lanes')", rows: []}
       - {input: "ref('int_lanewatch__unplaced_rows')", rows: []}
     expect:
       rows:

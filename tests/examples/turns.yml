@@ -49,3 +49,28 @@ unit_tests:
         - {call_id: half of it, delivery: partly}
         - {call_id: none of it, delivery: dropped}
         - {call_id: redacted, delivery: cant_tell}
+
+  - name: a_failed_call_of_a_model_is_retried_if_a_later_one_of_its_turn_went_through
+    model: int_lanewatch__model_calls
+    given:
+      - {input: "ref('stg_lanewatch__trace_turns')", rows: []}
+      - input: ref('stg_lanewatch__trace_model_calls')
+        format: sql
+        rows: |
+          select
+              calls.*, 'planner' as agent, false as is_nested, false as is_cancelled,
+              true as shows_input, false as is_input_cut, 0 as output_tokens, 40 as system_chars,
+              0 as history_chars, 20 as request_chars, 0 as step_chars, 0 as result_chars,
+              0 as definition_chars
+          from (values
+              ('a', 'first try', timestamp '2026-08-29 09:00:00', true, null),
+              ('a', 'second try', timestamp '2026-08-29 09:00:05', false, 80),
+              ('b', 'no reply', timestamp '2026-08-29 10:00:00', false, null),
+              ('c', 'gave up', timestamp '2026-08-29 11:00:00', true, null)
+          ) as calls (turn_id, model_call_id, called_at, is_failed, reply_chars)
+    expect:
+      rows:
+        - {model_call_id: first try, verdict: failed/retried}
+        - {model_call_id: second try, verdict: answered}
+        - {model_call_id: no reply, verdict: cant_tell/no_reply}
+        - {model_call_id: gave up, verdict: failed}

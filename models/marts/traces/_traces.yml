@@ -31,21 +31,9 @@ models:
       - name: chars
         data_type: bigint
         description: The size of the text that it fetched. NULL if it failed or content is off.
-      - name: lost_chars
-        data_type: bigint
-        description: About how much of that did not reach the model. NULL if that is not known.
-      - name: reads_like_error
-        data_type: boolean
-        description: Whether its text reads like an error, though it declares none.
       - name: call_id
         data_type: string
         description: The id of the call, which is that of its span if it has its own.
-      - name: span_id
-        data_type: string
-        description: The span that records it. For a provider's own tool, that of the model call.
-      - name: code_location
-        data_type: string
-        description: The name of the file and the line, if its span has them.
       - name: version
         data_type: string
         description: The service.version of its turn.
@@ -58,6 +46,18 @@ models:
       - name: store
         data_type: string
         description: The entry of lanewatch_stores that it was read from. NULL in a warehouse.
+      - name: lost_chars
+        data_type: bigint
+        description: About how much of that did not reach the model. NULL if that is not known.
+      - name: reads_like_error
+        data_type: boolean
+        description: Whether its text reads like an error, though it declares none.
+      - name: span_id
+        data_type: string
+        description: The span that records it. For a provider's own tool, that of the model call.
+      - name: code_location
+        data_type: string
+        description: The name of the file and the line, if its span has them.
 
   - name: model_calls
     description: >
@@ -166,12 +166,6 @@ models:
       - name: unknown_calls
         data_type: bigint
         description: The calls of which the trace cannot tell.
-      - name: error_text_calls
-        data_type: bigint
-        description: Of the calls that did not fail, those whose text reads like an error.
-      - name: lost_chars
-        data_type: bigint
-        description: About how much text its dropped and partial calls lost.
       - name: offer_status
         data_type: string
         description: offered, withdrawn, unavailable or uninstrumented. NULL if no offer of it is recorded.
@@ -184,6 +178,12 @@ models:
       - name: last_called_at
         data_type: timestamp
         description: Its last call in the window.
+      - name: error_text_calls
+        data_type: bigint
+        description: Of the calls that did not fail, those whose text reads like an error.
+      - name: lost_chars
+        data_type: bigint
+        description: About how much text its dropped and partial calls lost.
 
   - name: trace_coverage
     description: >

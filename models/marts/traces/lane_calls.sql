@@ -15,14 +15,14 @@ select
     items_fetched,
     items_delivered,
     chars,
-    lost_chars,
-    reads_like_error,
     call_id,
-    span_id,
-    code_location,
     version,
     model,
     {{ lanewatch.label_of('delivery', 'verdict') }} as label,
-    store
+    store,
+    lost_chars,
+    reads_like_error,
+    span_id,
+    code_location
 from deliveries
 where called_at > {{ lanewatch.window_start('liveness') }}

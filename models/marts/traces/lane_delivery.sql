@@ -53,11 +53,11 @@ select
     {% for name in deliveries %}
         counts.{{ name }}_calls,
     {% endfor %}
-    counts.error_text_calls,
-    counts.lost_chars,
     offers.offer_status,
     offers.turns_offers_unknown,
     offers.last_offered_at,
-    counts.last_called_at
+    counts.last_called_at,
+    counts.error_text_calls,
+    counts.lost_chars
 from counts
 left join offers on counts.stack = offers.stack and counts.lane = offers.lane

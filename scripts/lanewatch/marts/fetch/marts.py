@@ -16,7 +16,6 @@ from lanewatch.project.config import Project
 _ARROW_TYPES = {
     "string": pa.string(),
     "bigint": pa.int64(),
-    "decimal(10,9)": pa.decimal128(10, 9),
     "decimal(18,2)": pa.decimal128(18, 2),
     "decimal(10,9)": pa.decimal128(10, 9),
     "boolean": pa.bool_(),
