@@ -35,7 +35,7 @@ def test_payloads_can_have_any_name_and_come_first(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--store history.db --preset mem1", "must be among claude-mem"),
+        ("--store history.db --preset mem1", "must be among claude-code, claude-mem"),
         ("--store history.db --preset hermes", r"needs state\.db"),
         ("--store history.db --store other.db", r"No preset reads .*other\.db"),
         ("--store history.db --store state.db", "hermes and mem0, which both give the saves"),
