@@ -87,7 +87,7 @@
                 'longest_chars, longest_bytes, longest_values, has_cut_mark': 'The size of the longest value in the later inputs, how many values have that size, and whether it ends in a mark such as an ellipsis.',
                 'has_open_end': 'Whether that value ends in the middle of a sentence.',
                 'idle_ms, last_idle_ms': 'The time in which no recorded step ran, before the next model call and at the end of the turn.',
-                'is_answer_traced': "Whether a later reply is in the turn's own output. With no output, false if the last one asks for a tool or the export may end within the trace, and else true if one was offered tools.",
+                'is_answer_traced': "Whether a later reply is in the turn's own output. With no output, false if the last one asks for a tool or the export may end within the trace, and else true if one was offered tools or no reply is recorded.",
                 'tokens_gained, bytes_gained, parts_gained': 'The input tokens and recorded bytes of the next model call. If it goes on from the one that asked, how many more of those and of message parts it has.',
                 'other_system_chars, other_system_checksum, other_message_chars': 'For documents, the text of the system prompts and of the new messages that no query or delivered document explains, without digits and spaces. The checksum has 16 bits.',
                 'documents_checksum': 'The same checksum of the documents, in any order.',

@@ -649,6 +649,11 @@ def slow_work_after_the_traced_answer(turn):
 
 
 @of_notes(LEFT_OUT)
+def slow_work_with_no_sign_of_a_helper(turn):
+    after_a_title(turn, 5, more={"gen_ai.output.messages": None})
+
+
+@of_notes(LEFT_OUT)
 def slow_work_after_a_call_with_tools(turn):
     after_a_title(turn, 5, offers=["track"])
 

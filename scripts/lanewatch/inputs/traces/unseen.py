@@ -98,8 +98,8 @@ def _answer(call: Fetch, later: list[ModelCall], trace: Trace) -> Counts:
         return {"is_answer_traced": is_traced}
     if later[-1].asks or trace.top_of(call.span).is_at_edge:  # More was to come, or may have.
         return {"is_answer_traced": False}
-    # A helper that writes a title or picks a route is offered no tools.
-    return {"is_answer_traced": any(model.offers for model in later) or None}
+    # The sign of a helper that writes a title or picks a route is a reply with no tools on offer.
+    return {"is_answer_traced": not replies or any(model.offers for model in later) or None}
 
 
 def _is_next_step(model: ModelCall, call: Fetch) -> bool:
