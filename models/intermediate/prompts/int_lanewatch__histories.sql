@@ -133,6 +133,38 @@ habits as (
     group by stack, speaker
 ),
 
+-- The signs by which an agent is known elsewhere. Names such as "agent" are everywhere, so a name
+-- alone counts only where there is nothing else.
+signs as (
+    {% for sign, condition in [
+        ("'itself/' || stack || '/' || speaker", 'true'),
+        ("'instructions/' || " ~ lanewatch.to_text('system_checksum'), 'system_checksum is not null'),
+        ("'tools/' || " ~ lanewatch.to_text('offers_checksum') ~ " || '/' || coalesce(agent, '')",
+            'offers_checksum is not null'),
+        ("'name/' || speaker", 'system_checksum is null and offers_checksum is null'),
+    ] %}
+        select
+            *,
+            {{ sign }} as sign,
+            {{ 'true' if loop.first else 'false' }} as is_itself
+        from habits
+        where {{ condition }}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+),
+
+carriers as (
+    select
+        sign,
+        stack,
+        min(first_carried_at) as first_carried_at,
+        max(longest_pause) as longest_pause,
+        max(follow_ups_each) as follow_ups_each
+    from signs
+    where first_carried_at is not null
+    group by sign, stack
+),
+
 -- An agent is expected to carry history once it has, or if it does in another stack.
 expectations as (
     select
@@ -141,26 +173,12 @@ expectations as (
         bool_or(other.stack <> own.stack) as is_carried_elsewhere,
         min(other.first_carried_at) as first_carried_at,
         greatest(max(other.longest_pause), {{ least_pause_seconds }}) as longest_pause
-    from habits as own
-    cross join habits as other
+    from signs as own
+    inner join carriers as other on own.sign = other.sign
     where
-        other.first_carried_at is not null
-        and (
-            (own.stack = other.stack and own.speaker = other.speaker)
-            or (
-                -- Names such as "agent" are everywhere, so a name alone is the weakest sign.
-                case
-                    when own.system_checksum = other.system_checksum then true
-                    when own.agent <> other.agent then false
-                    when coalesce(own.offers_checksum, other.offers_checksum) is not null
-                        then own.offers_checksum = other.offers_checksum
-                    else
-                        coalesce(own.system_checksum, other.system_checksum) is null
-                        and own.speaker = other.speaker
-                end
-                and own.conversations >= {{ least_conversations }}
-                and own.follow_ups_each <= {{ longer_factor }} * other.follow_ups_each
-            )
+        own.is_itself or (
+            own.conversations >= {{ least_conversations }}
+            and own.follow_ups_each <= {{ longer_factor }} * other.follow_ups_each
         )
     group by own.stack, own.speaker
 ),

@@ -72,7 +72,7 @@ models:
         description: The run mode.
       - name: agent
         data_type: string
-        description: The agent, or the node of a graph, that made the call.
+        description: The agent, or the node of a graph, that made the call. A name of several words is not kept.
       - name: conversation_id
         data_type: string
         description: The conversation of its turn.

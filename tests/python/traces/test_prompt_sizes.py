@@ -1,12 +1,15 @@
 """What is measured of one prompt, and of its tokens."""
 
 import random
+import re
 
 import pytest
 
 from lanewatch.inputs.traces.messages import read_messages
-from lanewatch.inputs.traces.prompts import measure_prompt
+from lanewatch.inputs.traces.prompts import measure_model_call, measure_prompt
+from lanewatch.inputs.traces.spans import new_span
 from lanewatch.inputs.traces.tokens import read_tokens
+from lanewatch.inputs.traces.trace import arrange
 from support.tracing import ask, result, text
 
 PARTS = ("system_chars", "history_chars", "request_chars", "step_chars", "result_chars")
@@ -73,3 +76,23 @@ def test_input_tokens_include_the_cached_ones_once(usage, expected):
 def test_tokens_may_stand_in_one_object():
     usage = '{"input_tokens": 70, "output_tokens": 9}'
     assert read_tokens({"mlflow.chat.tokenUsage": usage}) == (70, None, 9)
+
+
+@pytest.mark.parametrize(
+    ("name", "kept"),
+    [("billing_desk", "billing_desk"), ("Divorce of Ada Byron Researcher", "unnamed-")],
+)
+def test_an_agents_name_is_kept_only_if_it_is_one_word(name, kept):
+    attributes = {"gen_ai.operation.name": "chat", "gen_ai.agent.name": name}
+    span = new_span(
+        ("1", "2", None),
+        "chat",
+        (1, 2),
+        attributes,
+        (),
+        {},
+        is_error=False,
+        has_lost_attributes=False,
+    )
+    [model] = arrange({span.span_id: span}).models
+    assert re.fullmatch(f"{kept}([0-9a-f]{{2}})?", measure_model_call(model)["agent"])

@@ -15,6 +15,7 @@ Counts = dict[str, Any]
 Exchange = Sequence[Part]
 
 _CANCELLED = re.compile(r"cancel|abort|GeneratorExit|KeyboardInterrupt", re.IGNORECASE)
+_IDENTIFIER = re.compile(r"[\w.:-]+", re.ASCII)
 _OPENING_LETTERS = 64
 _BASE64, _FILE_CHARS = re.compile(r"[A-Za-z0-9+/]{256}"), 2000
 
@@ -101,7 +102,10 @@ def _agent(model: ModelCall) -> str | None:
     metadata = decoded(model.span.attributes.get("metadata"))
     names = [metadata.get("langgraph_node") if isinstance(metadata, dict) else None]
     names += (first(span.attributes, ANY.agent_name) for span in spans)
-    return next(filter(None, map(as_name, names)), None)
+    if (name := next(filter(None, map(as_name, names)), None)) is None:
+        return None
+    # A role such as "{topic} Researcher" holds the user's words. Eight bits tell a few apart.
+    return name if _IDENTIFIER.fullmatch(name) else f"unnamed-{checksum([name]) & 0xFF:02x}"
 
 
 def _tokens(model: ModelCall) -> Tokens:
