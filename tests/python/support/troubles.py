@@ -23,11 +23,11 @@ def troubled_traces(ending_at):
     chance, lines = random.Random(1), []
     for stack in STACKS:
         for chat in range(CHATS):
-            history = []
+            history, customer = [], f"c{chat % 2}" if stack != "mended" else None
             for number in range(3):
                 is_new = chat >= CHANGE
                 turn = Turn(stack, 24 * (CHATS - chat) - number / 30, "2" if is_new else "1")
-                turn.resource |= {"session.id": f"chat-{chat}", "app.customer": f"c{chat % 2}"}
+                turn.resource |= {"session.id": f"chat-{chat}", "app.customer": customer}
                 said = [
                     text(role, PAGE[: chance.randint(40, 90)]) for role in ("user", "assistant")
                 ]
