@@ -127,8 +127,8 @@
         'change': [
             ('cant_tell', unknown, 'Whether its results reach the model could be told, and no longer can.'),
             ('different', 'different', 'A tool is called more or less often, or a lane has grown, or has shrunk with the loss of another.'),
-            ('worse', 'worse', 'It has more bad trials, or has shrunk, by more than chance explains.'),
-            ('better', 'better', 'It has fewer bad trials, by more than chance explains.'),
+            ('worse', 'worse', 'It has more bad calls or turns, or has shrunk, by more than chance explains.'),
+            ('better', 'better', 'It has fewer bad calls or turns, by more than chance explains.'),
         ],
         'launcher': [
             ('module', 'module', 'It is not an executable, and so is not graded.'),
