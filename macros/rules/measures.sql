@@ -47,7 +47,7 @@
 -#}
 {% macro measure(name, subject, trials, amount, has=[]) -%}
     {%- set given = kwargs -%}
-    {{ "'" ~ name ~ "' as" if name }} measure,
+    {{ "'" ~ name ~ "' as measure" if name else 'measure' }},
     install_id,
     {{ subject }} as subject,
     {%- for column in ['stack', 'lane', 'kind', 'source', 'size_band', 'slices', 'version', 'model'] %}

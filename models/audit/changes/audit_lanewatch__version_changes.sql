@@ -1,12 +1,12 @@
 -- One row per version of a stack and lane that differs from the version before, by the measure that
 -- says most. It must work on a test run of a dozen turns, so it asks less than an alarm does.
 
-{#- The log likelihood ratio that is enough where one version was steady: about 1 chance in 1,000. -#}
+{#- The log likelihood ratio that is enough where one version was steady: 1 chance in 1,000. -#}
 {% set steady_evidence = 5 %}
 {#- A version is steady if at most this share of its trials is bad. -#}
 {% set steady_share = 0.1 %}
-{#- Code decides whether a result arrives. So it has changed if one version loses none, and the other
-    loses all or this many. -#}
+{#- Code decides whether a result arrives. So it has changed if one version loses none, and the
+    other loses all or this many. -#}
 {% set lost_by_code, least_lost = ('dropped_calls', 'garbled_calls'), 3 %}
 {#- From none bad to all bad is a change with this many trials on each side. It takes more where the
     question decides, as it does whether a result is empty or long, or is asked for at all. -#}
@@ -32,22 +32,24 @@ chosen as (
 
 figures as (
     select
-        install_id,
-        stack,
-        version,
-        subject,
-        measure,
-        min(lane) as lane,
-        bool_or(coalesce(chosen.chosen_lane is not null or lane like 'tool:%', false)) as is_chosen,
-        min(first_at) as first_at,
-        sum(trials) as trials,
-        sum(amount) as amount,
-        max(case when amount > 0 then first_at end) as since_at,
-        max(case when amount > 0 then last_at end) as until_at
+        measures.install_id,
+        measures.stack,
+        measures.version,
+        measures.subject,
+        measures.measure,
+        min(measures.lane) as lane,
+        bool_or(coalesce(chosen.chosen_lane is not null or measures.lane like 'tool:%', false))
+            as is_chosen,
+        min(measures.first_at) as first_at,
+        sum(measures.trials) as trials,
+        sum(measures.amount) as amount,
+        max(case when measures.amount > 0 then measures.first_at end) as since_at,
+        max(case when measures.amount > 0 then measures.last_at end) as until_at
     from {{ ref('audit_lanewatch__measures') }} as measures
     left join chosen on measures.lane = chosen.chosen_lane
-    where stack is not null and version is not null
-    group by install_id, stack, version, subject, measure
+    where measures.stack is not null and measures.version is not null
+    group by
+        measures.install_id, measures.stack, measures.version, measures.subject, measures.measure
 ),
 
 versions as (
@@ -83,7 +85,8 @@ baselines as (
         select {{ of_lane }} from figures
         where
             amount = trials
-            and measure = case when is_chosen then 'turns_without_offer' else 'turns_without_lane' end
+            and measure
+            = case when is_chosen then 'turns_without_offer' else 'turns_without_lane' end
     ) as absent
     inner join catalog on catalog.measure in {{ lost_by_code + ('failed_rows',) }}
 ),
@@ -151,7 +154,8 @@ compared as (
             when unit <> 'percent'
                 then
                     fewer_trials >= {{ least_sizes }} and step >= least_step
-                    and evidence >= case when is_chosen then alarm_evidence else {{ steady_evidence }} end
+                    and evidence
+                    >= case when is_chosen then alarm_evidence else {{ steady_evidence }} end
             when step < least_share * (1 - lower_mean) then false
             when lower_mean = 0 and measure in {{ lost_by_code }}
                 then step = 1 or amount_before + amount_after >= {{ least_lost }}
@@ -184,7 +188,8 @@ judged as (
         *,
         case
             when not has_changed then null
-            when measure = 'unclear_calls' then case when mean_after > mean_before then 'cant_tell' end
+            when measure = 'unclear_calls'
+                then case when mean_after > mean_before then 'cant_tell' end
             when is_chosen and measure = 'turns_without_lane' then 'different'
             when unit = 'percent' and mean_after > mean_before then 'worse'
             when unit = 'percent' then 'better'

@@ -117,13 +117,17 @@ speaking as (
         and merged.last_at > {{ lanewatch.evidence_start() }}
 ),
 
+precedence as (
+    {{ lanewatch.precedence() }}
+),
+
 outranked as (
     select distinct
         own.rule,
         own.subject,
         own.started_at
     from speaking as own
-    inner join ({{ lanewatch.precedence() }}) as precedence on own.rule = precedence.rule
+    inner join precedence on own.rule = precedence.rule
     inner join speaking as other
         on precedence.gives_way_to = other.rule and own.subject = other.subject
     left join findings on own.rule = findings.rule and own.subject = findings.subject

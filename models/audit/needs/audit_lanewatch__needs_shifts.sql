@@ -40,7 +40,7 @@ with judged_rules as (
     select
         '{{ need }}' as need,
         '{{ without_it }}' as without_it,
-        exists(
+        exists (
             select 1 from {{ ref('audit_lanewatch__prompt_trials') }} as trials
             inner join {{ ref('audit_lanewatch__measure_catalog') }} as catalog
                 on trials.measure = catalog.measure
@@ -75,11 +75,11 @@ select
     'truncation' as need,
     'No row of the log says whether it was cut, and no trace shows a result in a prompt.'
         as without_it,
-    exists(
+    exists (
         select 1 from {{ ref('int_lanewatch__event_days') }}
         where truncated_rows is not null
     )
-    or exists(
+    or exists (
         select 1 from {{ ref('int_lanewatch__deliveries') }}
         where delivery in ('reached', 'partly')
     ) as is_met
@@ -96,11 +96,11 @@ union all
 select
     'prompt_text' as need,
     'No trace records the text of a result or of a system prompt.' as without_it,
-    exists(
+    exists (
         select 1 from {{ ref('int_lanewatch__delivery_evidence') }}
         where unrendered_chars is not null
     )
-    or exists(
+    or exists (
         select 1 from {{ ref('stg_lanewatch__trace_turns') }}
         where unrendered_chars is not null
     ) as is_met

@@ -41,12 +41,12 @@ bad_calls as (
     select
         faults.fault_id,
         max(calls.turn_id) as example,
-        {% for name in ['lost_chars', 'chars'] %}
-            cast(floor(
-                sum(case when calls.lost_chars is not null then calls.{{ name }} end)
-                / nullif(count(calls.lost_chars), 0)
-            ) as bigint) as {{ name }},
-        {% endfor %}
+        cast(floor(sum(calls.lost_chars) / nullif(count(calls.lost_chars), 0)) as bigint)
+            as lost_chars,
+        cast(floor(
+            sum(case when calls.lost_chars is not null then calls.chars end)
+            / nullif(count(calls.lost_chars), 0)
+        ) as bigint) as chars,
         case
             when 2 * count(nullif(calls.reason = 'garbled', false)) > count(*)
                 then 'reaches the model only as an unrendered object'

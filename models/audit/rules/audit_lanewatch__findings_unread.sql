@@ -53,8 +53,9 @@ unread as (
         coalesce(' ' || causes.remedy, '') as remedy
     from runs
     inner join causes on runs.stack = causes.stack and runs.aspect = causes.aspect
-    where causes.place = 1 and runs.unread_turns * runs.shown_turns
-        >= {{ overdue_turns }} * runs.earlier_turns
+    where
+        causes.place = 1
+        and runs.unread_turns * runs.shown_turns >= {{ overdue_turns }} * runs.earlier_turns
 )
 
 select {{ lanewatch.finding(

@@ -57,7 +57,9 @@ turns as (
         {% for name in ['trace_id', 'stack', 'conversation_id', 'version', 'slices', 'called_at'] %}
             min({{ name }}) as {{ name }},
         {% endfor %}
-        {% for name in ['agent', 'model', 'offers_checksum', 'system_checksum', 'system_chars', 'request_chars'] %}
+        {% for name in [
+            'agent', 'model', 'offers_checksum', 'system_checksum', 'system_chars', 'request_chars',
+        ] %}
             max(case when importance = 1 then {{ name }} end) as {{ name }},
         {% endfor %}
         {% for name in [
@@ -84,7 +86,9 @@ numbered as (
         turns.opening_chars - coalesce(fetched.chars, 0) as own_chars,
         coalesce(turns.conversation_id, turns.turn_id) as conversation,
         coalesce(
-            turns.agent, {{ lanewatch.to_text('coalesce(turns.system_checksum, turns.offers_checksum)') }}, ''
+            turns.agent,
+            {{ lanewatch.to_text('coalesce(turns.system_checksum, turns.offers_checksum)') }},
+            ''
         ) as speaker,
         row_number() over (
             partition by turns.stack, coalesce(turns.conversation_id, turns.turn_id)
@@ -106,7 +110,8 @@ followed as (
             or coalesce(last_answer_chars = lag(reply_chars) over earlier, false)
         ) as is_carried,
         {% for name, least in sizes.items() %}
-            {{ name }} - (first_value({{ name }}) over earlier) >= {{ least }} as has_more_{{ name }},
+            {{ name }} - (first_value({{ name }}) over earlier) >= {{ least }}
+                as has_more_{{ name }},
         {% endfor %}
         (sum(request_chars + coalesce(reply_chars, 0)) over earlier)
         - request_chars - coalesce(reply_chars, 0) as earlier_chars,
@@ -187,8 +192,9 @@ weighed as (
     select
         followed.*,
         followed.pause <= expectations.longest_pause
-        and (expectations.is_carried_elsewhere or followed.called_at > expectations.first_carried_at)
-            as is_expected,
+        and (
+            expectations.is_carried_elsewhere or followed.called_at > expectations.first_carried_at
+        ) as is_expected,
         {% for name in sizes %}
             avg(case when followed.has_more_{{ name }} then 1e0 else 0e0 end) over alike
             >= {{ summary_share }} {{ 'or' if not loop.last }}

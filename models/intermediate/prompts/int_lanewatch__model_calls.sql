@@ -30,12 +30,15 @@ placed as (
         + calls.result_chars + coalesce(calls.definition_chars, 0) as prompt_chars,
         coalesce(calls.shows_input, calls.system_chars is not null)
         and not coalesce(calls.is_input_cut, false) as is_recorded_whole,
-        {% for name, alike in [('call', ''), ('request', ', calls.request_chars, calls.history_chars')] %}
-            min({{ lanewatch.epoch_seconds('calls.accepted_at') }}) over (
-                partition by turns.stack, turns.conversation_id, calls.agent{{ alike }}
-                order by calls.called_at desc, calls.turn_id desc, calls.model_call_id desc
-                rows unbounded preceding
-            )
+        {% for name, alike in [
+            ('call', ''), ('request', ', calls.request_chars, calls.history_chars'),
+        ] %}
+            min({{ lanewatch.epoch_seconds('calls.accepted_at') }})
+                over (
+                    partition by turns.stack, turns.conversation_id, calls.agent{{ alike }}
+                    order by calls.called_at desc, calls.turn_id desc, calls.model_call_id desc
+                    rows unbounded preceding
+                )
             - {{ lanewatch.epoch_seconds('calls.called_at') }} as seconds_to_next_{{ name }},
         {% endfor %}
         max(calls.accepted_at) over (partition by calls.turn_id, calls.agent, calls.is_nested)

@@ -70,7 +70,8 @@ limits as (
         spread <= {{ tight_spread }}
         or (
             spread <= {{ loose_spread }}
-            and top_tokens >= 0.95 * {{ context_step }} * ceil(1e0 * top_tokens / {{ context_step }})
+            and top_tokens
+            >= 0.95 * {{ context_step }} * ceil(1e0 * top_tokens / {{ context_step }})
         )
 )
 

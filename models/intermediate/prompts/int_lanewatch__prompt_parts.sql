@@ -1,5 +1,5 @@
--- One row per stack, day and lane of the traces, and one for what belongs to no lane: how much of it
--- the answered model calls read. A stack that has recorded prompts is judged by those alone.
+-- One row per stack, day and lane of the traces, and one for what belongs to no lane: how much of
+-- it the answered model calls read. A stack that has recorded prompts is judged by those alone.
 
 {% set chars_per_token = lanewatch.chars_per_token() %}
 
@@ -243,10 +243,12 @@ standing_parts as (
     select
         traced.name,
         case when traced.name <> 'none' then {{ lanewatch.traced_lane('traced.name') }} end as lane
-    from ({{ lanewatch.literal_rows({'name': 'text'}, [['system'], ['history'], ['none']]) }}) as traced
+    from ({{ lanewatch.literal_rows(
+        {'name': 'text'}, [['system'], ['history'], ['none']]
+    ) }}) as traced
 ),
 
--- A document that stands among the earlier messages is its lane's, and so is taken from the history.
+-- A document that stands among the earlier messages is its lane's, and not the history's.
 of_prompts as (
     select
         days.stack,

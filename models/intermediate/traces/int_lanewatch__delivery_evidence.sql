@@ -52,8 +52,9 @@ counted as (
         -- The most text that the tokens could hold besides what was recorded.
         case
             when {{ most_token_bytes }} * calls.tokens_gained >= calls.bytes_gained
-                then {{ most_token_bytes }}e0
-                * (calls.tokens_gained - calls.bytes_gained / {{ token_bytes }}e0)
+                then
+                    {{ most_token_bytes }}e0
+                    * (calls.tokens_gained - calls.bytes_gained / {{ token_bytes }}e0)
         end as room_bytes
     from calls
     left join {{ ref('int_lanewatch__found_items') }} as found

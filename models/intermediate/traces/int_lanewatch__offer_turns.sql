@@ -57,6 +57,13 @@ listings as (
     group by offers.lane, turns.stack, turns.cell
 ),
 
+stacks as (
+    select distinct
+        stack,
+        cell
+    from turns
+),
+
 expected as (
     select
         listings.lane,
@@ -64,8 +71,7 @@ expected as (
         stacks.cell,
         bool_or(listings.is_for_all_stacks) as is_for_all_stacks
     from listings
-    inner join (select distinct turns.stack, turns.cell from turns) as stacks
-        on listings.cell = stacks.cell
+    inner join stacks on listings.cell = stacks.cell
     where listings.stack = stacks.stack or listings.is_for_all_stacks
     group by listings.lane, stacks.stack, stacks.cell
 ),
@@ -119,14 +125,20 @@ pauses as (
 paced as (
     select
         *,
-        (sum(case when uses_so_far > 0 then pause_turns else 0 end) over by_use - power(pause_turns, 2))
+        (
+            sum(case when uses_so_far > 0 then pause_turns else 0 end) over by_use
+            - power(pause_turns, 2)
+        )
         / nullif(sum(case when uses_so_far > 0 then 1 else 0 end) over by_use - pause_turns, 0)
             as usual_pause
     from pauses
     window by_use as (partition by stack, lane order by uses_so_far)
 )
 
-{% set idle_seconds = lanewatch.epoch_seconds('paced.started_at') ~ ' - ' ~ lanewatch.epoch_seconds('habits.last_used_at') %}
+{% set idle_seconds = (
+    lanewatch.epoch_seconds('paced.started_at') ~ ' - '
+    ~ lanewatch.epoch_seconds('habits.last_used_at')
+) %}
 select
     {% for name in [
         'turn_id', 'stack', 'lane', 'slices', 'version', 'model', 'started_at', 'is_offered',

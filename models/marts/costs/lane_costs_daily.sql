@@ -1,4 +1,4 @@
--- One row per stack, day and lane, and one for what belongs to no lane: how much of it the model read.
+-- One row per stack, day and lane, and one for what belongs to no lane: how much the model read.
 
 with traced as (
     select * from {{ ref('int_lanewatch__prompt_parts') }}

@@ -1,4 +1,4 @@
--- One row per call of a model in the liveness window: was it answered, and what did its prompt hold?
+-- One row per call of a model in the liveness window: was it answered, and what was in its prompt?
 -- int_lanewatch__model_calls has the verdict.
 
 with calls as (

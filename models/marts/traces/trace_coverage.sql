@@ -11,7 +11,9 @@ with aspects as (
 ),
 
 words as (
-    {{ lanewatch.literal_rows({'gap': 'text', 'label': 'text'}, lanewatch.trace_gaps() | dictsort) }}
+    {{ lanewatch.literal_rows(
+        {'gap': 'text', 'label': 'text'}, lanewatch.trace_gaps() | dictsort
+    ) }}
 ),
 
 remedies as (
@@ -38,7 +40,7 @@ causes as (
 -- The commonest gap speaks for the row, with the commonest of its recorders that are known.
 ranked as (
     select
-        causes.*,
+        *,
         row_number() over (
             partition by stack, version, aspect
             order by

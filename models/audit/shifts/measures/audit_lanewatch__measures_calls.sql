@@ -20,6 +20,18 @@ turns as (
     where started_at <= {{ lanewatch.as_of() }}
 ),
 
+quiet_lanes as (
+    select
+        stack,
+        lane,
+        coalesce(slices, '') as cell,
+        bool_or(runs_each = 'turn') as is_on_each_turn,
+        min(called_at) as first_at
+    from calls
+    where runs_each is not null
+    group by stack, lane, coalesce(slices, '')
+),
+
 -- A lane that may succeed without a row ran on each of these turns, so its failures are a share.
 quiet_runs as (
     select
@@ -30,17 +42,8 @@ quiet_runs as (
         turns.model,
         turns.started_at
     from turns
-    inner join (
-        select
-            stack,
-            lane,
-            coalesce(slices, '') as cell,
-            bool_or(runs_each = 'turn') as is_on_each_turn,
-            min(called_at) as first_at
-        from calls
-        where runs_each is not null
-        group by stack, lane, coalesce(slices, '')
-    ) as lanes on turns.stack = lanes.stack and coalesce(turns.slices, '') = lanes.cell
+    inner join quiet_lanes as lanes
+        on turns.stack = lanes.stack and coalesce(turns.slices, '') = lanes.cell
     where
         turns.started_at > lanes.first_at and (lanes.is_on_each_turn or turns.opens_conversation)
         and not exists (
@@ -78,7 +81,9 @@ offers as (
 ),
 
 {% set bad = lanewatch.bad_calls() %}
-{% set was_followed = "calls where delivery in ('reached', 'partly', 'dropped') or reason = 'unclear_match'" %}
+{% set was_followed = (
+    "calls where delivery in ('reached', 'partly', 'dropped') or reason = 'unclear_match'"
+) %}
 {% set has_text = 'calls where is_tool and chars > 0' %}
 trials as (
     {% for name, is_bad, rows in [

@@ -60,7 +60,8 @@ attempts as (
 ),
 
 {% set no_text = lanewatch.null_as('text') %}
-{#- Each measure: its rows, its lane, what its subject ends in, when a row is bad, and the characters at stake. -#}
+{#- Each measure: its rows, its lane, what its subject ends in, when a row is bad, and the
+    characters at stake. -#}
 {% set measures = [
     ('turns_losing_instructions', "instructions where instructions <> 'absent'",
         'system_lane', 'system_lane', "instructions like 'lost/%'", 'lost_chars'),
