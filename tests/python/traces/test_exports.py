@@ -465,6 +465,20 @@ def test_a_span_of_clickhouse_s_that_is_just_full_may_be_cut(count, is_cut):
     assert spans_of(row)[0].has_lost_attributes is is_cut
 
 
+@pytest.mark.parametrize("lacking", [["trace_id"], ["trace_id", "parent_run_id", "run_type"]])
+def test_a_home_made_dump_of_runs_is_told_what_it_lacks(lacking):
+    message = {"lc": 1, "id": ["langchain", "schema", "messages", "HumanMessage"]}
+    run = langsmith(story("web")[2]) | {"inputs": {"messages": [[message]]}}
+    _, (mark,) = read(lines(without([run], *lacking)))
+    assert "lack run_type, trace_id" in mark.problem
+
+
+def test_phoenix_takes_any_text_as_an_id():
+    ids = {"context": {"trace_id": "trace-1", "span_id": "s02"}, "parent_id": "s01"}
+    (span,) = spans_of(exports.phoenix(story("web")[2]) | ids)
+    assert (span.trace_id, span.span_id, span.parent_id) == ("trace-1", "s02", "s01")
+
+
 def test_an_archived_trace_of_mlflow_is_passed_over():
     assert list(mlflow.spans({"content": "", "tags": None, "metadata": None})) == []
 

@@ -90,7 +90,7 @@ def new_span(
     trace, own, parent = ids
     if not isinstance(name := name or "", str) or not isinstance(resource, dict):
         raise TypeError("it is no span")
-    spell = _vendor_id if export in ("langfuse", "langsmith") else _hex_id
+    spell = _vendor_id if export in ("langfuse", "langsmith", "phoenix") else _hex_id
     span = Span(
         spell(trace, 32),
         spell(own, 16),

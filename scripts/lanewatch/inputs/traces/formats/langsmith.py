@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from lanewatch.files.follow import RecordError
 from lanewatch.inputs.traces.conventions import Kind
 from lanewatch.inputs.traces.formats.columns import Row, mapping, present
 from lanewatch.inputs.traces.spans import Json, Span, new_span
@@ -14,6 +15,7 @@ _TYPES = (*_KINDS, "chain", "embedding", "prompt", "parser")
 _STEP = re.compile(r"\d{8}T\d+Z([^.]+)")
 _DETOURS = ("GraphInterrupt(", "NodeInterrupt(", "ParentCommand(")
 """LangGraph raises these to wait for a person, or to hand over to another agent."""
+_CLASS = re.compile(r"""\[["']langchain(?:_core)?["'],""")
 _CACHED = ("cache_read", "cache_creation", "cached_tokens")
 _USAGES = (
     ("usage_metadata",),
@@ -30,7 +32,14 @@ def recognises(record: Json) -> bool:
         "parentrunid" in row or "inputs" in row or "traceid" in row
     )
     is_patch = row["operation"] == "patch" and "traceid" in row
-    return ("id" in row or "runid" in row) and (is_typed or is_patch or "dottedorder" in row)
+    is_run = is_typed or is_patch or "dottedorder" in row or _is_untyped(row)
+    return ("id" in row or "runid" in row) and is_run
+
+
+def _is_untyped(row: Row) -> bool:
+    """A home-made dump, known only by LangChain's classes in its inputs."""
+    has_fields = "starttime" in row and "outputs" in row and "runtype" not in row
+    return has_fields and row["operation"] != "patch" and bool(_CLASS.search(str(row["inputs"])))
 
 
 def spans(record: Json, trace_id: str | None = None, parent: str | None = None) -> Iterator[Span]:
@@ -38,6 +47,8 @@ def spans(record: Json, trace_id: str | None = None, parent: str | None = None) 
     own, ancestors = row["id"] or row["runid"], _ancestors(row)
     parent = row["parentrunid"] or (ancestors[-1] if ancestors else parent)
     root: Any = row["traceid"] or (ancestors[0] if ancestors else trace_id if parent else own)
+    if root is None or _is_untyped(row):
+        raise RecordError("holds runs of LangSmith that lack run_type, trace_id or parent_run_id")
     run_type, status = str(row["runtype"]).lower(), str(row["status"]).lower()
     extra, outputs = row.mapping("extra"), row.mapping("outputs")
     metadata = mapping(extra.get("metadata")) or row.mapping("metadata")
