@@ -19,6 +19,7 @@
 {% macro trace_remedies() %}
     {% set hide = 'Unset the OPENINFERENCE_HIDE_* variables and the hide_* options of TraceConfig.' %}
     {% set sensitive = 'Leave trace_include_sensitive_data on in RunConfig, and OPENAI_AGENTS_TRACE_INCLUDE_SENSITIVE_DATA unset. ' %}
+    {% set whole = 'Export whole traces: filter by time only, and fetch every page. If the store itself lacks those spans, have every tracer of the agent send to it.' %}
     {% set typed = 'A span there looks like a search and has no type. Mark it with ' %}
     {% set upgrade = 'Upgrade lanewatch. The format of these logs is private, and changes often.' %}
     {{ return([
@@ -40,9 +41,9 @@
         ['content_off', none, 'langsmith', 'Unset LANGSMITH_HIDE_INPUTS and LANGSMITH_HIDE_OUTPUTS.'],
         ['content_off', none, none, 'Switch on the recording of inputs and outputs in your instrumentation.'],
 
-        ['not_exported', 'spans', none, 'Export whole traces: filter by time only, and fetch every page.'],
-        ['not_exported', 'tool_calls', none, 'Export whole traces: filter by time only, and fetch every page.'],
-        ['not_exported', 'model_calls', none, 'Export whole traces: filter by time only, and fetch every page.'],
+        ['not_exported', 'spans', none, whole],
+        ['not_exported', 'tool_calls', none, whole],
+        ['not_exported', 'model_calls', none, whole],
         ['not_exported', none, 'langfuse', 'Export the field groups io and metadata. From the API, ask for fields=core,basic,io,metadata,model,usage,trace_context.'],
         ['not_exported', none, 'langsmith', 'Add inputs, outputs and extra to export_fields or select, and unset LANGSMITH_HIDE_INPUTS and LANGSMITH_HIDE_OUTPUTS.'],
         ['not_exported', none, 'clickhouse', 'Select SpanAttributes, ResourceAttributes and the Events columns too.'],

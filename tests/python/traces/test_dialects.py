@@ -10,6 +10,7 @@ from lanewatch.inputs.traces.dialects import document, documents_in, returned
 from lanewatch.inputs.traces.formats import flat, phoenix
 from lanewatch.inputs.traces.messages import Ask, Voice, offered_tools, read_messages
 from lanewatch.inputs.traces.steps import model_call
+from lanewatch.inputs.traces.trace import arrange
 from lanewatch.inputs.traces.values import leaves
 
 ROLES = {"system": "system", "human": "user", "ai": "assistant", "tool": "tool"}
@@ -104,6 +105,15 @@ def test_stored_input_is_seen_beside_other_parameters():
     assert not generation({"input": "Hello"}, "Hi").has_stored_input
 
 
+@pytest.mark.parametrize("status", ["ERROR", "OK"])
+def test_the_attempts_of_a_gateway_fail_with_the_call_around_them(status):
+    shared = {"trace_id": "a1", "attributes": {"gen_ai.request.model": "m"}}
+    records = [{"span_id": "1", "status": status}]
+    records += [{"span_id": each, "parent_id": "1"} for each in "23"]
+    spans = {span.span_id: span for each in records for span in flat.spans(shared | each)}
+    assert [model.is_refused for model in arrange(spans).models] == [status == "ERROR"] * 2
+
+
 def test_a_generation_is_read_once():
     generations = [[{"text": "It left.", "message": serialised("ai", {"content": "It left."})}]]
     assert generation("Hello", {"generations": generations}).said == ["It left."]
@@ -173,6 +183,8 @@ def test_a_list_that_was_cut_is_no_document(cut):
         ),
         ("n", {"langsmith.span.kind": "prompt", "gen_ai.operation.name": "chat"}, "other"),
         ("n", {"gen_ai.operation.name": "chain", "gen_ai.request.model": "m"}, "other"),
+        ("n", {"gen_ai.request.model": "amazon.titan-embed-text-v2"}, "other"),
+        ("n", {"gen_ai.request.model": "amazon.nova-pro"}, "model"),
         ("n", {"gen_ai.operation.name": "vector_db_retrieve"}, "retrieval"),
         ("VectorIndexRetriever.task", {"traceloop.span.kind": "task"}, "retrieval"),
         ("RetrieverQueryEngine.task", {"traceloop.span.kind": "task"}, "other"),

@@ -359,6 +359,8 @@ def _merged() -> Convention:
     return Convention(kinds, span_names, misnomers, **keys)
 
 
+_NO_CHAT = re.compile("embed|rerank|image-gen|imagen|dall-e|diffusion|whisper|tts", re.IGNORECASE)
+"""Models that read no conversation. Where a span has no type, only their name shows that."""
 ANY = _merged()
 LISTS = [key for key in (*ANY.offers, *ANY.messages, *ANY.reply, *ANY.documents) if key[-1] == "."]
 
@@ -375,4 +377,5 @@ def kind_of(name: str, attributes: Mapping[str, Any]) -> Kind:
             if kind is Kind.AGENT and "langgraph_node" in str(attributes.get("metadata")):
                 return Kind.OTHER
             return kind
-    return Kind.OTHER if attributes.keys().isdisjoint(ANY.model_marks) else Kind.MODEL
+    models = [str(attributes[key]) for key in ANY.model_marks if key in attributes]
+    return Kind.MODEL if models and not _NO_CHAT.search(models[0]) else Kind.OTHER

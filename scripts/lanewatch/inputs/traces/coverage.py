@@ -55,7 +55,9 @@ def _seems(span: Span) -> str | None:
         return "retrievals" if "query" in name or "search" in name else None
     if (url := first(attributes, ("url.full", "http.url"))) and _MODEL_URL.search(str(url)):
         return "model_calls"
-    is_typed = any(str(attributes.get(key)) in kinds for key, kinds in ANY.kinds.items())
+    is_typed = not attributes.keys().isdisjoint(ANY.model_marks) or any(
+        str(attributes.get(key)) in kinds for key, kinds in ANY.kinds.items()
+    )
     return None if is_typed else _seems_by_keys(tuple(attributes))
 
 

@@ -205,6 +205,9 @@ def _one_per_model_call(models: list[ModelCall]) -> list[ModelCall]:
         for layer in layers:
             layer.offers = layer.offers or outer.offers
             layer.layers.append(outer.span)
+        if outer.is_refused and not any(each.has_reply for each in layers):
+            for layer in layers:  # A gateway may leave the status of its attempts unset.
+                layer.span.is_error = True
         if len(layers) == 1:
             layer = layers[0]
             if not layer.is_visible and outer.is_visible:
