@@ -5,9 +5,14 @@
 {% set steady_evidence = 5 %}
 {#- A version is steady if at most this share of its trials is bad. -#}
 {% set steady_share = 0.1 %}
-{#- Code decides whether a result arrives. So it has changed if one version loses none, and the
-    other loses all or this many. -#}
-{% set lost_by_code, least_lost = ('dropped_calls', 'garbled_calls'), 3 %}
+{#- Code decides these, and not the question. So one has changed if a version has no bad trial, and
+    the other has only bad ones, or this many. -#}
+{% set least_lost = 3 %}
+{% set lost_by_code = (
+    'dropped_calls', 'garbled_calls', 'turns_with_garbled_system', 'turns_losing_instructions',
+    'turns_without_history', 'turns_repeating_history', 'turns_with_cut_prompt',
+    'turns_with_failed_model',
+) %}
 {#- From none bad to all bad is a change with this many trials on each side. It takes more where the
     question decides, as it does whether a result is empty or long, or is asked for at all. -#}
 {% set flip_trials = {
@@ -18,6 +23,7 @@
 {#- How far the logarithm of a size strays by chance, and how many sizes make a typical one. -#}
 {% set spread = "case when unit = 'items' then 0.5 else 1 end" %}
 {% set least_sizes = 5 %}
+{% set subject = 'case when measures.lane is null then measures.stack else measures.subject end' %}
 {% set of_lane = 'install_id, stack, version, subject, lane, is_chosen' %}
 
 with catalog as (
@@ -35,7 +41,8 @@ figures as (
         measures.install_id,
         measures.stack,
         measures.version,
-        measures.subject,
+        -- What is of no lane is of the stack, so that one model is compared with another.
+        {{ subject }} as subject,
         measures.measure,
         min(measures.lane) as lane,
         bool_or(coalesce(chosen.chosen_lane is not null or measures.lane like 'tool:%', false))
@@ -48,8 +55,7 @@ figures as (
     from {{ ref('audit_lanewatch__measures') }} as measures
     left join chosen on measures.lane = chosen.chosen_lane
     where measures.stack is not null and measures.version is not null
-    group by
-        measures.install_id, measures.stack, measures.version, measures.subject, measures.measure
+    group by measures.install_id, measures.stack, measures.version, {{ subject }}, measures.measure
 ),
 
 versions as (
@@ -88,7 +94,7 @@ baselines as (
             and measure
             = case when is_chosen then 'turns_without_offer' else 'turns_without_lane' end
     ) as absent
-    inner join catalog on catalog.measure in {{ lost_by_code + ('failed_rows',) }}
+    inner join catalog on catalog.measure in ('dropped_calls', 'garbled_calls', 'failed_rows')
 ),
 
 pairs as (
@@ -159,13 +165,12 @@ compared as (
             when step < least_share * (1 - lower_mean) then false
             when lower_mean = 0 and measure in {{ lost_by_code }}
                 then step = 1 or amount_before + amount_after >= {{ least_lost }}
-            when step = 1
-                then fewer_trials >= case measure
-                    {% for measure, trials in flip_trials.items() %}
-                        when '{{ measure }}' then {{ trials }}
-                    {% endfor %}
-                    else {{ usual_flip_trials }}
-                end
+            when step = 1 and fewer_trials >= case measure
+                {% for measure, trials in flip_trials.items() %}
+                    when '{{ measure }}' then {{ trials }}
+                {% endfor %}
+                else {{ usual_flip_trials }}
+            end then true
             when lower_mean <= {{ steady_share }} then evidence >= {{ steady_evidence }}
             else evidence >= alarm_evidence
         end as has_changed

@@ -97,7 +97,7 @@ results as (
         'turns_asking_in_vain': 'trials.is_asked_in_vain',
     }),
     ('traced_turns', in_stack, {'turns_with_garbled_system': 'trials.unrendered_chars > 0'}),
-    ('prompts', 'faults.measure = trials.measure and faults.subject = trials.subject', dict.fromkeys([
+    ('prompts', 'faults.measure = trials.measure and faults.subject in (trials.subject, trials.stack)', dict.fromkeys([
         'turns_losing_instructions', 'turns_without_instructions', 'turns_without_history',
         'turns_repeating_history', 'turns_with_cut_prompt', 'turns_with_failed_model',
     ], 'trials.is_bad')),

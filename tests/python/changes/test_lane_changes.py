@@ -26,6 +26,10 @@ def run(stack, version, *, seed=0, notes=3, shown=3, fetches=TURNS, asks=2, give
         sent *= more.get("drops", 0) <= number < fetches
         prompt = {"offers": ["track", "refund"], "system": "Be brief. " * 20}
         prompt |= {name: more[name] for name in prompt.keys() & more}
+        prompt["more"] = {"gen_ai.request.model": f"model-{version}"}
+        if TURNS - number <= more.get("refusals", 0):
+            prompt["more"]["gen_ai.output.messages"] = None
+            prompt["status"] = {"code": 2}
         if number < asks:
             turn.model(*sent, asks=[ask("track")], **prompt)
             gave = gives or f"It left the depot at gate {chance.randrange(10**6)} this morning."
@@ -49,6 +53,12 @@ STORIES = {
     "error-text": ({}, {"gives": "Error: timed out"}, {TOOL: ("worse", "error_text_calls")}),
     "new-and-dropped": ({"fetches": 0}, {"shown": 0}, {NOTES: ("worse", "dropped_calls")}),
     "new": ({"fetches": 0}, {}, {NOTES: ("better", "turns_without_lane")}),
+    "empty-on-many": ({"asks": 2}, {"asks": 10, "gives": "[]"}, {TOOL: ("worse", "empty_rows")}),
+    "new-model": (
+        {"fetches": 0},
+        {"fetches": 0, "refusals": 4},
+        {None: ("worse", "turns_with_failed_model")},
+    ),
     "mended": ({"shown": 0}, {}, {NOTES: ("better", "dropped_calls")}),
     "content-off": ({}, {"is_hidden": True}, {NOTES: ("cant_tell", "unclear_calls")}),
     "other-tools": ({"asks": 12}, {"asks": 0}, {TOOL: ("different", "turns_without_lane")}),
@@ -62,6 +72,7 @@ STORIES = {
     "first-called": ({"asks": 0}, {"asks": 3, "fails": 3}, {}),
     "one-failure": ({}, {"asks": 1, "fails": 1}, {}),
     "fetched-on-demand": ({"fetches": 7}, {"fetches": 1}, {}),
+    "one-refusal": ({}, {"refusals": 1}, {}),
     "one-drop": ({}, {"drops": 1}, {}),
     "one-miss": ({}, {"fetches": 11}, {}),
     "too-short": ({"turns": 2}, {"turns": 2, "notes": 0}, {}),
