@@ -65,6 +65,7 @@ bad_calls as (
             'faults.slice_name', 'calls.stack', 'calls.slices'
         ) }}, true)
         and case faults.measure
+            when 'failed_rows' then calls.delivery = 'failed'
             {% for measure, is_bad in lanewatch.bad_calls().items() %}
                 when '{{ measure }}' then {{ is_bad }}
             {% endfor %}
@@ -110,6 +111,8 @@ worded as (
         case
             when losses.lost_chars > 0
                 then {{ lanewatch.words(' They lost {losses.lost_chars|character|characters}.') }}
+            when counted.measure = 'failed_rows' and bad_calls.example is not null
+                then {{ lanewatch.words(' One is a call in the turn {bad_calls.example}.') }}
             when counted.rule = 'lane_failing' then ''
             when bad_calls.lost_chars = bad_calls.chars
                 then {{ lanewatch.words(' Each lost about {bad_calls.lost_chars} characters.') }}

@@ -74,7 +74,11 @@ select
     {% endfor %}
     coalesce(span_id, call_id) as span_id,
     cast(arrived_chars as bigint) as delivered_chars,
-    cast(chars - arrived_chars as bigint) as lost_chars,
+    -- Nothing shows the size of the text that an object stood for when it was fetched.
+    case
+        when verdict <> 'dropped/garbled' or coalesce(2 * unrendered_chars <= chars, true)
+            then cast(chars - arrived_chars as bigint)
+    end as lost_chars,
     coalesce(items_fetched, nullif(items_whole, 0)) as items_fetched,
     case
         when verdict = 'empty' or verdict like 'dropped%' then 0

@@ -734,6 +734,13 @@ def a_like_sentence_in_the_question(turn):
     turn.model(text("user", "Remember, neighbour number twelve signs for us."))
 
 
+@of_notes(LEFT_OUT)
+def a_like_sentence_in_a_result_of_an_earlier_turn(turn):
+    turn.retrieval(NOTE)
+    earlier = result("Neighbour number twelve signed for it.")
+    turn.model(ask("track"), earlier, text("assistant", "It came."), text("user", "And now?"))
+
+
 def notes(stack, systems):
     """A turn for each system prompt or message, with documents of as many sizes."""
     for number, system in enumerate(systems):

@@ -5,6 +5,7 @@ from typing import Any
 from lanewatch.inputs.traces.conventions import ANY
 from lanewatch.inputs.traces.damage import count_objects, measure_cut
 from lanewatch.inputs.traces.matching import Texts, holds_copy, read
+from lanewatch.inputs.traces.messages import Messages, Voice
 from lanewatch.inputs.traces.steps import Fetch, Inputs, Item, ModelCall, texts_of
 from lanewatch.inputs.traces.trace import Trace
 from lanewatch.inputs.traces.values import checksum, first, leaves
@@ -38,6 +39,7 @@ def match_documents(
     tools = (each for each in others if each.is_tool and not each.encloses(call))
     settled = {*system.texts, *texts_of(tools)}
     settled.update(*(model.said for model in models), *(m.prompt.history() for m in models[:1]))
+    settled.update(*(_earlier_results(model.prompt) for model in models[:1]))
     unsettled = [text for text in prompt.texts if text not in settled]
     quotable = [*query, *texts_of([call]), *texts_of(each for each in others if not each.is_tool)]
     objects = count_objects([*system.texts, *unsettled]) - count_objects(quotable)
@@ -77,6 +79,15 @@ def match_documents(
         "labelled_words": len(read(labelled).words) if colon else 0,
         "longest_word": max((p.longest_word for p in (*system.parts, *fresh.parts)), default=0),
     }, list(map(match, items))
+
+
+def _earlier_results(prompt: Messages) -> list[str]:
+    """What tools gave before the user last spoke."""
+    voices = [part.voice for part in prompt.parts]
+    while voices and voices.pop() is not Voice.USER:
+        pass
+    earlier = prompt.results[: voices.count(Voice.RESULT)]
+    return [text for result in earlier for text in leaves(result.payload)]
 
 
 def _counted(call: Fetch, models: list[ModelCall]) -> list[Item]:
