@@ -741,6 +741,16 @@ def a_like_sentence_in_a_result_of_an_earlier_turn(turn):
     turn.model(ask("track"), earlier, text("assistant", "It came."), text("user", "And now?"))
 
 
+@of_notes(LEFT_OUT, UNCLEAR)
+def a_like_first_message_that_was_answered_or_only_acknowledged(turn):
+    turn.root["attributes"] = []
+    for reply in (f"{GAVE} {OTHER}", "Understood."):
+        turn.retrieval(NOTE)
+        said = [text("user", "Neighbour number twelve signs."), text("assistant", reply)]
+        more = {"gen_ai.input.messages": [*said, turn.QUESTION]}
+        turn.model(more=more, parent=turn.span("invoke_agent", {}))
+
+
 def notes(stack, systems):
     """A turn for each system prompt or message, with documents of as many sizes."""
     for number, system in enumerate(systems):

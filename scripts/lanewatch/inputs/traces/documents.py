@@ -12,6 +12,8 @@ from lanewatch.inputs.traces.values import checksum, first, leaves
 
 _NEAR_FETCHES = 16
 """So many fetches on either side may explain a passage that is not this call's."""
+_ASSENT_CHARS = 80
+"""A reply such as "Understood, I will use these notes" is no longer."""
 _UNSTEADY = dict.fromkeys(b"0123456789 \t\r\n")
 """A clock, a counter and spacing change a prompt without adding to it."""
 
@@ -39,7 +41,7 @@ def match_documents(
     tools = (each for each in others if each.is_tool and not each.encloses(call))
     settled = {*system.texts, *texts_of(tools)}
     settled.update(*(model.said for model in models), *(m.prompt.history() for m in models[:1]))
-    settled.update(*(_earlier_results(model.prompt) for model in models[:1]))
+    settled.update(*(_earlier_texts(model.prompt) for model in models[:1]))
     unsettled = [text for text in prompt.texts if text not in settled]
     quotable = [*query, *texts_of([call]), *texts_of(each for each in others if not each.is_tool)]
     objects = count_objects([*system.texts, *unsettled]) - count_objects(quotable)
@@ -81,13 +83,21 @@ def match_documents(
     }, list(map(match, items))
 
 
-def _earlier_results(prompt: Messages) -> list[str]:
-    """What tools gave before the user last spoke."""
+def _earlier_texts(prompt: Messages) -> list[str]:
+    """What tools gave before the user last spoke, and a first message that was really answered.
+
+    An application may put its context first, but then the model at most acknowledges it.
+    """
     voices = [part.voice for part in prompt.parts]
     while voices and voices.pop() is not Voice.USER:
         pass
     earlier = prompt.results[: voices.count(Voice.RESULT)]
-    return [text for result in earlier for text in leaves(result.payload)]
+    texts = [text for result in earlier for text in leaves(result.payload)]
+    if voices[:2] == [Voice.USER, Voice.ASK] or (
+        voices[:2] == [Voice.USER, Voice.MODEL] and len(prompt.parts[1].text) > _ASSENT_CHARS
+    ):
+        texts.append(prompt.parts[0].text)
+    return texts
 
 
 def _counted(call: Fetch, models: list[ModelCall]) -> list[Item]:
