@@ -156,7 +156,7 @@
             'lane_truncated': {
                 'severity': 'warn', 'subject': 'stack/lane', 'needs': ['log', 'truncation'],
                 'when': 'Rows say that they were cut, or results keep reaching the model cut short. An envelope, scores or metadata that are left out do not count.',
-                'fix': 'Shorten what the lane carries or raise its cap. If it is cut by design, waive this.',
+                'fix': 'Shorten what the lane carries or raise its cap, which for AGENTS.md in Codex is project_doc_max_bytes (32,768). If it is cut by design, waive this.',
             },
         },
         'Prompts': {

@@ -95,6 +95,7 @@
             ('not_used', 'not used', 'The lane is optional, and the turn did not use it.'),
         ],
         'delivery': [
+            ('empty/blocked', 'blocked', 'It did not run, and the model was given an error, as by a guard.'),
             ('empty/declined', 'declined', 'The user or a guard stopped the call.'),
             ('failed', 'failed', 'The call failed, or its result says so.'),
             ('empty/write', 'stored', 'It wrote to a memory, and had nothing to give.'),

@@ -169,8 +169,8 @@ worded as (
     'turns_without_lane': absent,
     'empty_rows': (rows ~ ' held nothing ({rounded_after}%).', were_bad),
     'failed_rows': (rows ~ ' failed ({rounded_after}%).', were_bad),
-    'failed_runs': ('{lane}{in_stack} failed {bad_after} times, such as in the turn {example}. A run that'
-        ~ ' succeeds may leave no record, so it may have had about {count_after} runs.', ''),
+    'failed_runs': ('{lane}{in_stack} failed {bad_after} times, such as in the turn {example}. Its'
+        ~ ' error and exit status are in the log of that turn.', ''),
     'truncated_rows': ('{lane}{in_stack} was cut in {bad_after} of {count_after|row|rows}.',
         ' Until then it was in {bad_before} of {count_before}.'),
     'dropped_calls': ('{lane} is fetched in the stack {stack} and {fate}, on {bad_after} of'
@@ -185,7 +185,7 @@ worded as (
     'repeated_error_calls': (results ~ ' declared no failure, but repeated the last error message whatever'
         ~ ' was asked' ~ share_such_as, were_bad),
     'turns_with_lane_gone': ('{lane} was not on offer, or was unavailable, on {bad_after} of {count_after}'
-        ~ ' turns{in_stack}, though it had been in regular use.', ''),
+        ~ ' turns{in_stack}, though it is in regular use there or in another stack.', ''),
     'turns_asking_in_vain': ('the model asked for {lane}, which is not on offer, on {bad_after} of'
         ~ ' {count_after} turns{in_stack}.', ''),
     'turns_losing_instructions': no_instructions,

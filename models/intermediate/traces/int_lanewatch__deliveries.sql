@@ -16,6 +16,7 @@ judged as (
     select
         *,
         case
+            when is_declined and is_caller_error then 'empty/blocked'
             when is_declined then 'empty/declined'
             when is_failed then 'failed'
             when is_write then 'empty/write'

@@ -22,6 +22,9 @@ def claude_session(day, number):
     log.attach("async_hook_response", hookEvent="UserPromptSubmit", exitCode=127)
     if (day + number) % 12 == 0:
         log.hook("hook_non_blocking_error", "Stop", "mostly-quiet")
+    if day > 18 and number:
+        log.hook("hook_non_blocking_error", "PostToolUse", "mended")
+    log.tool("Edit", "PreToolUse:Edit hook error", error=True)
     log.tool("mcp__db__find").tool("Skill", skill="ship")
     log.tool("Bash", f"Exit code 1 {SECRET}", error=True).tool("Read", words(90 if is_old else 900))
     if day > 20:  # The task that needed it has ended.
@@ -54,6 +57,16 @@ def test_the_faults_are_found_and_nothing_else_warns(marts):
         ("lane_vanished", "claude-code:headless/mcp:db"),
         ("lane_truncated", "codex:interactive/rules:AGENTS.md"),
     }
+
+
+def test_a_quiet_hook_that_fails_no_more_has_been_mended(marts):
+    query = "select ended_at is not null from incidents where subject like '%:mended'"
+    assert marts.rows(query) == [(True,)]
+
+
+def test_a_call_that_a_guard_blocked_did_not_run(marts):
+    query = "select distinct delivery, reason from lane_calls where lane = 'tool:Edit'"
+    assert marts.rows(query) == [("empty", "blocked")]
 
 
 def test_the_memory_store_is_audited_beside_the_logs(marts):

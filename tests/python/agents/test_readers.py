@@ -60,7 +60,7 @@ def test_only_a_servers_own_error_is_a_failure(tmp_path):
         ("Bash", "Exit code 1", "tool:Bash", "caller"),
         ("mcp__db__query", "Unable to connect.", "mcp:db", "failed"),
         ("mcp__db__query", "MCP error -32602: bad arguments", "mcp:db", "caller"),
-        ("mcp__db__query", "PreToolUse:mcp__db__query hook error", "mcp:db", "caller"),
+        ("mcp__db__query", "PreToolUse:mcp__db__query hook error", "mcp:db", "declined"),
         ("mcp__db__query", "The user doesn't want to proceed.", "mcp:db", "declined"),
         ("Skill", "<tool_use_error>Unknown skill: ship", "skill:ship", "caller"),
         ("Task", "Agent type 'critic' not found.", "agent:critic", "caller"),
@@ -85,6 +85,14 @@ def test_broken_settings_are_named_without_their_owner(tmp_path):
     write(tmp_path / "home" / USER / ".claude.json", "{")
     state = kept(tmp_path / "home" / USER / ".claude", ClaudeLog().prompt())
     assert state.said[0].startswith("(home)/.claude.json cannot be read")
+
+
+def test_a_skill_that_is_found_under_its_full_name_was_not_asked_for_in_vain(tmp_path):
+    log = ClaudeLog().prompt()
+    for name in ("ship", "test"):
+        log.tool("Skill", f"Unknown skill: {name}", error=True, skill=name)
+    log.tool("Skill", skill="tools:ship")
+    assert kept(tmp_path, log).offers("is_asked_in_vain") == {"skill:test"}
 
 
 def test_a_result_is_delivered_by_the_next_reply(tmp_path):
@@ -232,7 +240,7 @@ def test_the_calls_of_codex(tmp_path):
         "error": {"message": "user rejected"},
     }
     log.event("item_completed", item=item).say("user", f"<skill>\n<name>ship</name>{SECRET}")
-    state = kept(tmp_path, log.reply())
+    state = kept(tmp_path, log.item("web_search_call").reply())
     assert state.calls(OUTCOME) == [
         ("tool:sh", "fine"),
         ("tool:sh", "caller"),
@@ -244,6 +252,7 @@ def test_the_calls_of_codex(tmp_path):
         ("mcp:db", "failed"),
         ("mcp:db", "declined"),
         ("skill:ship", "fine"),
+        ("tool:web_search", "fine"),
     ]
     assert state.rows("select stack, version from trace_turns") == [("codex:headless", "0.140.0")]
     assert state.rows("select count(*), sum(input_tokens) from trace_model_calls") == [(7, 9010)]

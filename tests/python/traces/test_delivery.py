@@ -326,6 +326,7 @@ stated(SHORT, "delivered_chars = 20")
 stated(SHORT, "is_cut_short = true, is_caller_error = true")
 stated("reached/caller_error", "is_cut_short = false, is_caller_error = true")
 stated("empty/declined", "is_declined = true, is_failed = true")
+stated("empty/blocked", "is_declined = true, is_caller_error = true")
 stated("empty/write", "is_write = true, items_fetched = 0")
 stated("empty", "is_cut_short = true, items_fetched = 0")
 

@@ -2,6 +2,8 @@
 
 {% set so_far = 'partition by series, start order by place rows unbounded preceding' %}
 {% set alert_days = lanewatch.setting('alert_days') %}
+{# So many failures that were due at the fault's own rate do not stay away by chance. #}
+{% set missed_failures = 10 %}
 
 with periods as (
     select * from {{ ref('audit_lanewatch__periods') }}
@@ -53,6 +55,9 @@ followed as (
         opened.place as start,
         opened.end_place,
         opened.trials_to_end,
+        opened.measure,
+        periods.amount > 0 as has_bad_trials,
+        periods.running_amount - opened.running_amount + opened.amount as amount,
         periods.place,
         periods.last_place,
         periods.last_at,
@@ -68,7 +73,9 @@ followed as (
 peaks as (
     select
         *,
-        excess >= max(excess) over ({{ so_far }}) as is_peak
+        excess >= max(excess) over ({{ so_far }}) as is_peak,
+        coalesce(max(case when has_bad_trials then trials end) over ({{ so_far }}), trials)
+            as trials_to_last_bad
     from followed
 ),
 
@@ -76,9 +83,15 @@ recovering as (
     select
         *,
         max(case when is_peak then place end) over ({{ so_far }}) as peak,
-        place >= end_place
-        and trials - max(case when is_peak then trials end) over ({{ so_far }}) >= trials_to_end
-            as is_mended
+        (
+            place >= end_place
+            and trials - max(case when is_peak then trials end) over ({{ so_far }}) >= trials_to_end
+        )
+        -- A lane that succeeds without a row shows its mending only by failing no more.
+        or (
+            measure = 'failed_runs' and trials - trials_to_last_bad >= 10
+            and (trials - trials_to_last_bad) * amount >= {{ missed_failures }} * trials_to_last_bad
+        ) as is_mended
     from peaks
 ),
 

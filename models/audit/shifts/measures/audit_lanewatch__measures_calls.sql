@@ -7,7 +7,7 @@
 
 with calls as (
     select * from {{ ref('int_lanewatch__deliveries') }}
-    where verdict <> 'empty/declined'
+    where verdict not in ('empty/declined', 'empty/blocked')
 ),
 
 turns as (

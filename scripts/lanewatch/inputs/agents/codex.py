@@ -26,15 +26,13 @@ _PASSED_OVER = frozenset(
 )
 _CALLS = ("function_call", "custom_tool_call")
 _OUTPUTS = ("function_call_output", "custom_tool_call_output")
-_OTHER_REPLIES = frozenset(
-    {
-        "reasoning",
-        "web_search_call",
-        "tool_search_call",
-        "image_generation_call",
-        "local_shell_call",
-    }
+_BUILT_IN_CALLS = (
+    "web_search_call",
+    "tool_search_call",
+    "image_generation_call",
+    "local_shell_call",
 )
+_REPLIES = frozenset({"reasoning", *_CALLS, *_BUILT_IN_CALLS})
 _SKILL = re.compile(r"^- (.{1,100}?): (?:.* )?\(file: (.*)\)$", re.MULTILINE)
 _SKILL_FILE = re.compile(r"([\w.-]{1,100})[/\\]+SKILL\.md")
 _TYPED = re.compile(r"<skill>\s*<name>([^<]+)<")
@@ -185,12 +183,15 @@ class Codex(Session):
         call.is_failed = bool(error or result.is_error) and not call.is_declined
 
     def _item(self, turn: Turn, at: datetime, given: Payload, settings: Settings) -> bool:
-        if given.type in _CALLS or given.type in _OTHER_REPLIES or given.role == "assistant":
+        if given.type in _REPLIES or given.role == "assistant":
             if not self.is_replying:  # A reply has no id, and runs until the next input.
                 self.reply(turn, f"{turn.turn_id}:{len(turn.replies) + 1}", at, None)
                 self.is_replying = True
             if given.type in _CALLS:
                 self._ask(turn, at, given)
+            elif given.type in _BUILT_IN_CALLS:
+                call_id = given.call_id or f"{turn.turn_id}:{len(turn.calls)}"
+                self.call(turn, call_id, tool_lane(given.type.removesuffix("_call")), at)
             elif given.role:
                 next(reversed(turn.replies.values())).reply_chars += len(_text(given.content))
             return True

@@ -27,10 +27,8 @@ _NO_SUCH = re.compile(
     r"(<tool_use_error>)?(Error: )?"
     r"(Unknown skill:|No such tool available:|Agent type '.*' not found)"
 )
-_NOT_THE_SERVER = re.compile(
-    r"Exit code|MCP error -32602|PreToolUse:"
-    r"|<tool_use_error>(InputValidationError|Sibling tool call|Cancelled)"
-)
+_BLOCKED = re.compile(r"PreToolUse:|<tool_use_error>(Sibling tool call|Cancelled)")
+_NOT_THE_SERVER = re.compile(r"Exit code|MCP error -32602|<tool_use_error>InputValidationError")
 _CUT_NOTICE = re.compile(r"^> WARNING: .* Only part of it was loaded", re.MULTILINE)
 _OPENINGS = ("SessionStart:startup", "SessionStart:resume", "SessionStart:clear")
 
@@ -182,9 +180,14 @@ def _result(turn: Turn, call: Call, block: Block, denial: str | None) -> None:
         text = parts if isinstance(parts, str) else ""
         give(turn, call, len(text))
     if not block.is_error:
+        if turn.asked_in_vain:  # The model may have found it under its plugin's name.
+            kind, _, name = call.lane.partition(":")
+            turn.asked_in_vain.discard(f"{kind}:{name.rpartition(':')[2]}")
         if text.startswith(hooks.PREVIEW):  # The model is told where to read on.
             call.is_cut_short = call.is_cut_by_design = True
             call.delivered_chars, call.chars = call.chars, None
+    elif _BLOCKED.match(text):
+        call.is_declined = call.is_caller_error = True
     elif denial or _DECLINED.match(text):
         call.is_declined = True
     elif _NO_SUCH.match(text, 0, 300):
