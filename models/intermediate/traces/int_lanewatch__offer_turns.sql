@@ -129,7 +129,7 @@ paced as (
             sum(case when uses_so_far > 0 then pause_turns else 0 end) over by_use
             - power(pause_turns, 2)
         )
-        / nullif(sum(case when uses_so_far > 0 then 1 else 0 end) over by_use - pause_turns, 0)
+        / nullif((sum(case when uses_so_far > 0 then 1 else 0 end) over by_use) - pause_turns, 0)
             as usual_pause
     from pauses
     window by_use as (partition by stack, lane order by uses_so_far)
