@@ -162,7 +162,7 @@ worded as (
 {% set such_as = ' One is the turn {example}.' %}
 {% set no_instructions = (
     in_turns ~ " called the model without the agent's instructions{prompt_remark}, and so lost about"
-    ~ ' {prompt_chars} characters.' ~ such_as, were_bad
+    ~ ' {prompt_chars} characters each.' ~ such_as, were_bad
 ) %}
 {#- For each measure, what is so since the fault began, and what it is compared with. -#}
 {% set wordings = {
@@ -195,7 +195,7 @@ worded as (
     'turns_repeating_history': (in_turns ~ ' sent earlier exchanges more than once, which added about'
         ~ ' {prompt_chars} characters to a prompt.' ~ such_as, were_bad),
     'turns_with_cut_prompt': (in_turns ~ ' sent a prompt of which the model read only a part{prompt_remark},'
-        ~ ' and so lost about {prompt_chars} characters.' ~ such_as, were_bad),
+        ~ ' and so lost about {prompt_chars} characters each.' ~ such_as, were_bad),
     'turns_with_failed_model': (in_turns ~ ' had a call of the model {prompt_detail} that failed, with no'
         ~ ' retry that succeeded ({rounded_after}%).' ~ such_as, were_bad),
     'chars_per_turn': ('{lane}{in_stack} had about {rounded_after} characters a turn, over {count_after} turns.',

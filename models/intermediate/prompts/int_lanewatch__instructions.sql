@@ -65,6 +65,8 @@ counted as (
     select
         *,
         agent is not null or offers_checksum is not null as is_known_caller,
+        version is not null
+        and not bool_or(has_system) over (partition by {{ caller }}, version) as is_release_without,
         count(nullif(is_break, false)) over (partition by {{ caller }}, is_follow_up) as breaks,
         count(nullif(is_continued, false)) over (partition by {{ caller }}) as continued_calls,
         -- Instructions may go in the user's message, or in a field that is not recorded.
@@ -89,6 +91,9 @@ select
             is_follow_up and opening_share >= {{ opening_share }}
             and (is_known_caller or continued_calls >= {{ continued_calls }})
             then 'lost/on_follow_up'
+        -- Two jobs with neither a name nor tools may run one after the other.
+        when not (is_known_caller or is_release_without or continued_calls >= {{ continued_calls }})
+            then 'helper'
         when breaks <= {{ most_breaks }} and calls_that_had >= {{ usual_calls }}
             then
                 case

@@ -126,7 +126,7 @@ paced as (
     select
         *,
         (
-            sum(case when uses_so_far > 0 then pause_turns else 0 end) over by_use
+            (sum(case when uses_so_far > 0 then pause_turns else 0 end) over by_use)
             - power(pause_turns, 2)
         )
         / nullif((sum(case when uses_so_far > 0 then 1 else 0 end) over by_use) - pause_turns, 0)

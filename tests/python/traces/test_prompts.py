@@ -148,6 +148,12 @@ def title_in_own_trace(s):
 
 
 @story()
+def one_job_after_another(s):
+    s.conversation = None
+    s.anonymous().helper() if s.chat >= CHATS - 4 else s.anonymous().alone()
+
+
+@story()
 def summariser_in_own_trace(s):
     s.anonymous().call()
     if s.number == 2:
@@ -290,6 +296,14 @@ def history_sent_twice_with_no_id(s):
     s.call(*s.history, *s.history, s.request)
 
 
+@story("history_repeated")
+def transcript_sent_back_into_a_kept_thread(s):
+    steps = ask(s.stack), result("Found it.")
+    pairs = zip(s.history[::2], s.history[1::2], strict=True)
+    kept = [message for request, answer in pairs for message in (request, *steps, answer)]
+    s.call(*kept, *s.history, s.request)
+
+
 @story()
 def people_say_yes(s):
     s.conversation = None
@@ -395,6 +409,17 @@ def a_few_fail(s):
     s.call(**FAILED) if s.chance.random() < 0.03 else s.call()
 
 
+@story("model_calls_failing")
+def failures_name_no_model(s):
+    s.call(model=None, **FAILED) if s.is_new and s.number % 2 else s.call()
+
+
+@story()
+def a_few_failures_of_an_unknown_model(s):
+    is_failure = s.chat % 6 == 0 and s.number == 3
+    s.call(model=None, **FAILED) if is_failure else s.call(model=["big", "small"][s.number % 2])
+
+
 @story()
 def fallback_answers(s):
     s.call(**FAILED)
@@ -469,6 +494,7 @@ def test_each_story_raises_its_rule_and_no_other(marts, stack):
         ("trimmed_with_old_messages", "instructions on a follow-up"),
         ("history_gone_since_release", "Since 2026-11-14, 24 of 24 follow-ups"),
         ("history_gone_since_release", "This coincides with version 2."),
+        ("failures_name_no_model", "had a call of the model mid that failed"),
         ("server_keeps_2048", "(2048 tokens at most)"),
         ("retries_fail_too", "32 of 32 turns in retries_fail_too had a call of the model mid"),
     ],

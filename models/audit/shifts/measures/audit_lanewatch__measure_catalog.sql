@@ -57,7 +57,7 @@
     ['turns_with_cut_prompt', 'prompt_cut', 'Turns with a prompt that was cut', 'percent',
         'more', 4, 2, 11, 2, false, none],
     ['turns_with_failed_model', 'model_calls_failing', 'Turns on which the model failed', 'percent',
-        'more', 4, 10, 14, 10, false, none],
+        'more', 4, 5, 14, 5, false, none],
     ['chars_per_turn', 'lane_size_shifted', 'Typical characters per turn', 'chars',
         'moves', 15, 70, 16, none, false, none],
     ['chars_per_row', 'lane_size_shifted', 'Typical characters per row', 'chars',

@@ -16,17 +16,30 @@ cuts as (
     select * from {{ ref('int_lanewatch__prompt_cuts') }}
 ),
 
+-- A failed call may name no model. It is that of its agent, if the agent has only one.
+named_calls as (
+    select
+        *,
+        coalesce(
+            model,
+            case when min(model) over by_agent = max(model) over by_agent then min(model) over by_agent end,
+            'unknown'
+        ) as asked_model
+    from {{ ref('int_lanewatch__model_calls') }}
+    where verdict <> 'cant_tell/cancelled'
+    window by_agent as (partition by stack, agent)
+),
+
 calls as (
     select
         {{ of_turn }},
-        coalesce(model, 'unknown') as asked_model,
+        asked_model,
         verdict = 'failed' as has_failed,
         {{ lanewatch.epoch_seconds('called_at') }} as called_second,
         lag({{ lanewatch.epoch_seconds('called_at') }}) over (
-            partition by stack, model order by called_at, turn_id, model_call_id
+            partition by stack, asked_model order by called_at, turn_id, model_call_id
         ) as previous_second
-    from {{ ref('int_lanewatch__model_calls') }}
-    where verdict <> 'cant_tell/cancelled'
+    from named_calls
 ),
 
 failed_models as (
@@ -40,7 +53,7 @@ failed_models as (
 ),
 
 -- A model that has rested for longer than ever, and for a day, has been replaced. The calls of the
--- others then end its fault.
+-- others then end its fault. Failures of an unknown model are a share of all the stack's turns.
 attempts as (
     select
         {{ of_turn }},
@@ -56,7 +69,9 @@ attempts as (
         false as has_failed
     from calls
     inner join failed_models on calls.stack = failed_models.failed_stack
-    where calls.called_second > failed_models.due_second and not calls.has_failed
+    where
+        (calls.called_second > failed_models.due_second or failed_models.failed_model = 'unknown')
+        and not calls.has_failed
 ),
 
 {% set no_text = lanewatch.null_as('text') %}

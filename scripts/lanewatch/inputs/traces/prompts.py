@@ -1,7 +1,7 @@
 """Measure a model call and the parts of its prompt. `int_lanewatch__model_calls` judges it."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -43,8 +43,12 @@ def measure_model_call(model: ModelCall) -> Counts:
 
 def measure_prompt(prompt: Messages) -> Counts:
     *earlier, current = _exchanges(prompt.parts)
-    copies = Counter(map(tuple, earlier))
-    repeated = {exchange: count for exchange, count in copies.items() if count > 1}
+    # A copy that a client sent back lacks the tool calls, so only what was said is compared.
+    copies: dict[tuple[Part, ...], list[Exchange]] = defaultdict(list)
+    for exchange in earlier:
+        said = *(part for part in exchange if part.voice is Voice.USER), *_answer(exchange)
+        copies[said].append(exchange)
+    repeated = [said for said, same in copies.items() if same[1:]]
     return {
         "system_chars": sum(map(len, prompt.system)),
         "system_checksum": _opening_checksum(prompt.system),
@@ -58,7 +62,7 @@ def measure_prompt(prompt: Messages) -> Counts:
         "repeated_exchanges": len(repeated),
         "repeated_request_chars": sum(_chars(exchange, Voice.USER) for exchange in repeated),
         "extra_copies": len(earlier) - len(copies),
-        "extra_chars": sum(_chars(exchange) * (count - 1) for exchange, count in repeated.items()),
+        "extra_chars": sum(_chars(copy) for same in copies.values() for copy in same[1:]),
     }
 
 
