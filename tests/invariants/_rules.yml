@@ -97,7 +97,8 @@ data_tests:
 - name: lane_truncated
   description: 'Rows say that they were cut, or results keep reaching the model cut short. An envelope,
     scores or metadata that are left out do not count. Fix: Shorten what the lane carries or raise its
-    cap. If it is cut by design, waive this.'
+    cap, which for AGENTS.md in Codex is project_doc_max_bytes (32,768). If it is cut by design, waive
+    this.'
 - name: system_prompt_lost
   description: 'An agent has its instructions on some model calls and lacks them on others: after a tool
     result, on follow-ups, or since a date. Fix: Open that turn in your traces, and mend the code that
