@@ -81,33 +81,47 @@ offers as (
 ),
 
 {% set bad = lanewatch.bad_calls() %}
-{% set was_followed = (
-    "calls where delivery in ('reached', 'partly', 'dropped') or reason = 'unclear_match'"
-) %}
-{% set has_text = 'calls where is_tool and chars > 0' %}
+{% set was_followed = "delivery in ('reached', 'partly', 'dropped') or reason = 'unclear_match'" %}
+{% set has_text = 'is_tool and chars > 0' %}
+{#- For each kind of row, its measures: when a row is a trial, and when a bad one. A select for each
+    measure would be simpler, but Spark plans its rows anew for every one. -#}
+{% set kinds = {
+    'calls': [
+        ('failed_rows', 'runs_each is null', "delivery = 'failed'"),
+        ('failed_runs', 'runs_each is not null', bad.failed_runs),
+        ('error_text_calls', has_text, bad.error_text_calls),
+        ('repeated_error_calls', has_text, bad.repeated_error_calls),
+        ('dropped_calls', was_followed, bad.dropped_calls),
+        ('partial_calls', was_followed, bad.partial_calls),
+        ('cut_calls', was_followed, bad.cut_calls),
+        ('garbled_calls', was_followed, bad.garbled_calls),
+        ('unclear_calls', "delivery not in ('failed', 'empty')", "delivery = 'cant_tell'"),
+    ],
+    'quiet_runs': [('failed_runs', 'true', 'false')],
+    'system_prompts': [('turns_with_garbled_system', 'true', 'is_garbled')],
+    'offers': [
+        ('turns_without_offer', 'true', 'not is_offered'),
+        ('turns_with_lane_gone', 'is_gone is not null', 'is_gone'),
+        ('turns_asking_in_vain', 'true', 'is_asked_in_vain'),
+    ],
+} %}
 trials as (
-    {% for name, is_bad, rows in [
-        ('failed_rows', "delivery = 'failed'", 'calls where runs_each is null'),
-        ('failed_runs', bad.failed_runs, 'calls where runs_each is not null'),
-        ('failed_runs', 'false', 'quiet_runs'),
-        ('error_text_calls', bad.error_text_calls, has_text),
-        ('repeated_error_calls', bad.repeated_error_calls, has_text),
-        ('dropped_calls', bad.dropped_calls, was_followed),
-        ('partial_calls', bad.partial_calls, was_followed),
-        ('cut_calls', bad.cut_calls, was_followed),
-        ('garbled_calls', bad.garbled_calls, was_followed),
-        ('unclear_calls', "delivery = 'cant_tell'", "calls where delivery not in ('failed', 'empty')"),
-        ('turns_with_garbled_system', 'is_garbled', 'system_prompts'),
-        ('turns_without_offer', 'not is_offered', 'offers'),
-        ('turns_with_lane_gone', 'is_gone', 'offers where is_gone is not null'),
-        ('turns_asking_in_vain', 'is_asked_in_vain', 'offers'),
-    ] %}
+    {% for rows, measures in kinds.items() %}
+        {% set names = lanewatch.literal_rows(
+            {'name': 'text'}, measures | map('first') | batch(1) | list
+        ) %}
         select
-            '{{ name }}' as name,
+            name,
             {{ cell }},
-            {{ 'called_at' if rows.startswith('calls') else 'started_at' }} as tried_at,
-            case when {{ is_bad }} then 1 else 0 end as bad
+            {{ 'called_at' if rows == 'calls' else 'started_at' }} as tried_at,
+            case
+                {% for name, is_trial, is_bad in measures %}
+                    when name = '{{ name }}' and ({{ is_trial }})
+                        then case when {{ is_bad }} then 1 else 0 end
+                {% endfor %}
+            end as bad
         from {{ rows }}
+        cross join ({{ names }}) as measures
         {{ 'union all' if not loop.last }}
     {% endfor %}
 )
@@ -129,4 +143,5 @@ select
     count(*) as trials,
     cast(sum(bad) as bigint) as amount
 from trials
+where bad is not null
 group by name, {{ cell }}, bad, cast(tried_at as date), {{ lanewatch.recent_hour('tried_at') }}
