@@ -27,8 +27,8 @@
                 'fix': 'Correct its name or path in dbt_project.yml, or mark it optional if it may be absent.',
             },
             'input_missing': {
-                'severity': 'warn', 'subject': 'input', 'needs': ['anything_to_read'],
-                'when': 'An optional input is absent, or a source file cannot be read. The verdicts that need it are `cant_tell`.',
+                'severity': 'warn', 'subject': 'input or store', 'needs': ['anything_to_read'],
+                'when': 'An optional input is absent, one of several stores of traces is empty, or a source file cannot be read. The verdicts that need it are `cant_tell`.',
                 'fix': 'Map it in lanewatch_inputs, or waive this if the install has no such input.',
             },
             'unreadable_rows': {

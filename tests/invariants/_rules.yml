@@ -10,8 +10,9 @@ data_tests:
     there is nothing to audit. An audit of nothing would pass. Fix: Correct its name or path in dbt_project.yml,
     or mark it optional if it may be absent.'
 - name: input_missing
-  description: 'An optional input is absent, or a source file cannot be read. The verdicts that need it
-    are `cant_tell`. Fix: Map it in lanewatch_inputs, or waive this if the install has no such input.'
+  description: 'An optional input is absent, one of several stores of traces is empty, or a source file
+    cannot be read. The verdicts that need it are `cant_tell`. Fix: Map it in lanewatch_inputs, or waive
+    this if the install has no such input.'
 - name: unreadable_rows
   description: 'Recent or undated rows hold a value that cannot be read, or a state or kind that is not
     mapped. The verdicts that rest on them are withheld. Fix: Mend the writer, or map the right column

@@ -14,6 +14,27 @@ where span_count > 0 and not exists (select 1 from {{ ref('stg_lanewatch__trace_
 
 union all
 
+-- Where no store has a row, that is `no_evidence`.
+select {{ lanewatch.finding(
+    'input_missing', '{store}',
+    'The store {store} has never held a trace or a log, so nothing in {location} was audited.'
+) }}
+from {{ ref('stg_lanewatch__inputs') }} as inputs
+where
+    inputs.input = 'traces' and inputs.status = 'loaded'
+    and inputs.store not in (
+        select files.store from files
+        where files.span_count > 0 or files.problem is not null
+        union all
+        select coalesce(turns.store, '') from {{ ref('stg_lanewatch__trace_turns') }} as turns
+    )
+    and exists (
+        select 1 from {{ ref('lanewatch', 'source_health') }} as health
+        where health.status = 'ok'
+    )
+
+union all
+
 select {{ lanewatch.finding(
     'unreadable_rows', 'traces',
     '{path} {problem}. Export it again as docs/exports.md says, or move it out of the store.',

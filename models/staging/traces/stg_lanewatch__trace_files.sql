@@ -1,7 +1,7 @@
 -- One row per file or database of spans: how many it gave, and what could not be read.
 
 {% set types = {
-    'path': 'text', 'span_count': 'bigint', 'bad_records': 'bigint', 'problem': 'text'
+    'store': 'text', 'path': 'text', 'span_count': 'bigint', 'bad_records': 'bigint', 'problem': 'text'
 } %}
 
 {% if lanewatch.is_standalone() %}

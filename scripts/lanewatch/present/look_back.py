@@ -12,6 +12,7 @@ from lanewatch.project.config import Project
 _HEADING = """
 LOOK BACK. The store has no recent row, so it is an old export or it has stopped.
 This is what it held as of its newest row. It is not the state of today."""
+_NOT_FOR_IT = ("Published ", "This is a look back")
 
 
 def look_back_if_old(project: Project, marts: Marts) -> None:
@@ -37,6 +38,6 @@ def _look_back(project: Project, clock: str) -> None:
         if not marts:
             show_errors(project, dbt)
             return
-        print("\n".join(line for line in dbt.summary if not line.startswith("Published ")))
+        print("\n".join(line for line in dbt.summary if not line.lstrip().startswith(_NOT_FOR_IT)))
         print(f"The look back's report is {write_report(marts, project, 'look-back.html')}")
     print(f"To use findings and explain on it, run the audit with --as-of {clock}")

@@ -116,6 +116,15 @@ def test_a_log_without_states_or_sizes_gains_none_from_traces(beside_a_bare_log)
     ]
 
 
+def test_a_store_that_never_held_a_trace_is_not_green_beside_one_with_rows(
+    beside_a_bare_log, tmp_path
+):
+    query = "select subject from findings where rule = 'input_missing'"
+    assert beside_a_bare_log.rows(query) == []
+    (tmp_path / "traces/agent.jsonl").unlink()
+    assert ProjectReplay(beside_a_bare_log.project, CLOCK).rows(query) == [("traces",)]
+
+
 def test_pruned_traces_follow_their_store_to_a_new_name(beside_a_bare_log, tmp_path):
     replay = beside_a_bare_log
     (tmp_path / "traces/agent.jsonl").unlink()
