@@ -105,23 +105,26 @@ offers as (
         ('turns_asking_in_vain', 'true', 'is_asked_in_vain'),
     ],
 } %}
+{% for rows, measures in kinds.items() %}
+    measures_of_{{ rows }} as (
+        {{ lanewatch.literal_rows({'name': 'text'}, measures | map('first') | batch(1) | list) }}
+    ),
+{% endfor %}
+
 trials as (
     {% for rows, measures in kinds.items() %}
-        {% set names = lanewatch.literal_rows(
-            {'name': 'text'}, measures | map('first') | batch(1) | list
-        ) %}
         select
-            name,
+            measures.name,
             {{ cell }},
             {{ 'called_at' if rows == 'calls' else 'started_at' }} as tried_at,
             case
                 {% for name, is_trial, is_bad in measures %}
-                    when name = '{{ name }}' and ({{ is_trial }})
+                    when measures.name = '{{ name }}' and ({{ is_trial }})
                         then case when {{ is_bad }} then 1 else 0 end
                 {% endfor %}
             end as bad
         from {{ rows }}
-        cross join ({{ names }}) as measures
+        cross join measures_of_{{ rows }} as measures
         {{ 'union all' if not loop.last }}
     {% endfor %}
 )

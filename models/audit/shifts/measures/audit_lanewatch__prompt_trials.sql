@@ -22,7 +22,10 @@ named_calls as (
         *,
         coalesce(
             model,
-            case when min(model) over by_agent = max(model) over by_agent then min(model) over by_agent end,
+            case
+                when min(model) over by_agent = max(model) over by_agent
+                    then min(model) over by_agent
+            end,
             'unknown'
         ) as asked_model
     from {{ ref('int_lanewatch__model_calls') }}
