@@ -48,6 +48,8 @@ def plant_evidence():
     case("one failed call", "failed_rows", days(1, 1, 1))
     case("three of three fail", "failed_rows", days(1, 3, 3))
     case("four of four fail", "failed_rows", days(1, 4, 4), OPEN)
+    case("six drops after a short past", "dropped_calls", days(4, 7) + days(2, 7, 3), OPEN)
+    case("two drops after a short past", "dropped_calls", days(4, 7) + days(2, 7, 1))
     case("always a third", "failed_rows", days(60, 30, 10), OPEN)
     case("always a tenth", "failed_rows", days(60, 30, 3))
     case("from none to an eighth", "failed_rows", days(20, 80) + days(2, 80, 10), OPEN)

@@ -4,6 +4,11 @@
 {# Spark would plan it anew for each use. #}
 {{ config(materialized='table' if target.type == 'spark' else 'ephemeral') }}
 
+{# The evidence that a share is over its limit. #}
+{% set limit_evidence = 9 %}
+{# A clean past of fewer trials shows less than the limit assumes, so the limit is tried too. #}
+{% set short_past = 100 %}
+
 with lengths as (
     {{ lanewatch.literal_rows(
         {'length': 'integer'}, [1, 2, 3, 4, 5, 6, 7, 10, 14, 21, 28, 56, 1000000] | batch(1) | list
@@ -122,7 +127,13 @@ judged as (
         *,
         case
             when fault = 'any' then true
-            when compared_with = 'limit' then evidence >= 9 + many_slices
+            when compared_with = 'limit' then evidence >= {{ limit_evidence }} + many_slices
+            when
+                compared_with = 'past' and fault = 'more' and past_amount = 0
+                and before_trials < {{ short_past }} and after_mean >= tolerated
+                and {{ lanewatch.likelihood_ratio(
+                    '1e6', '(tolerated / 2)', 'after_trials', 'after_mean'
+                ) }} >= {{ limit_evidence }} + many_slices then true
             -- A new slice may start empty, and has a week to fill.
             when compared_with = 'siblings'
                 then after_days >= 7 and evidence >= least_evidence + many_slices
