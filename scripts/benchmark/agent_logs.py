@@ -108,7 +108,7 @@ def write(agent: str, folder: Path, size: float, random: Random) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     while size > 0:
         session, at = _id(random), START + timedelta(random.uniform(0, DAYS))
-        records = AGENTS[agent](random, session, f"/work/project-{random.randrange(5)}")
+        records = AGENTS[agent](random, session, f"/srv/project-{random.randrange(5)}")
         with (folder / f"{session}.jsonl").open("wb") as file:
             for second, record in enumerate(records):
                 time = {"timestamp": (at + timedelta(seconds=second)).isoformat()}
