@@ -54,6 +54,8 @@ def _map_role(
     if choice and choice.table == "":
         return None
     candidates = _candidates(role, tables, choice.table if choice else None)
+    if role == "events" and not candidates and _is_lone_log(tables, choice):
+        candidates = tables
     complete: list[Table] = []
     lacks: list[str] = []
     for table in candidates:
@@ -69,6 +71,14 @@ def _map_role(
         raise LanewatchError("\n".join(lacks or [f"No table is named as {role}. {_offer(tables)}"]))
     hints += [f"Left out: {lack}" for lack in lacks]
     return _input(role, complete[0], choice or Choice()) if complete else None
+
+
+def _is_lone_log(tables: list[Table], choice: Choice | None) -> bool:
+    """A store's only table, such as run-7.jsonl, is a log if it has lanes and no role's name."""
+    names = [name for spec in macro_value("input_roles").values() for name in spec["tables"]]
+    if len(tables) != 1 or matching([tables[0].name], names):
+        return False
+    return bool(choice or matching(tables[0].columns(), ["lane"]))
 
 
 def _candidates(role: str, tables: list[Table], chosen: str | None) -> list[Table]:

@@ -25,6 +25,13 @@ def test_names_are_recognised_in_any_case(inputs):
     }
 
 
+@pytest.mark.parametrize(
+    ("table", "maps"), [("run_7(lane, at)", []), ("run_7(part, at)", ["events.lane=part"])]
+)
+def test_a_lone_table_of_lanes_is_the_log_under_any_name(inputs, table, maps):
+    assert inputs([table], *maps)["events"]["table"] == "run_7"
+
+
 def test_map_names_tables_columns_and_values(inputs):
     maps = ("events=LOG", "events.at=no", "events.id=", "events.kind.inject=ctx, 007")
     events = inputs(['log(id, lane, "no", kind)'], *maps)["events"]
@@ -49,6 +56,7 @@ def test_awkward_names_stay_text(inputs):
         (["events(lane, at, created_at)"], [], "--map events.at=at or --map events.at=created_at"),
         (["events(lane, ts)"], [], r"(?s)No table can be mapped.*--map events\.at=NAME"),
         (["log(x)"], [], "The tables are log"),
+        (["a(lane, at)", "b(lane, at)"], [], "The tables are a, b"),
         (["memory_history(previous_value)"], [], "history of mem0 for Node"),
         (["memory_history(x)"], [], "The tables are memory_history"),
         ([EVENTS, "notes(id)"], ["saves=notes"], "--map saves.saved_at=NAME"),
