@@ -71,8 +71,9 @@ def test_the_summary_and_the_report_show_an_outage_and_its_fault_as_one(built):
     assert "Owner: memory-team. Written at turn.py:2." in built.output
     assert "1 live, 1 with a fault" in built.output
     page = report(built.project).read_text("utf-8")
-    assert page.count('<b class="name">down/recall</b>') == 1
-    assert "It hit 60 turns in 1 conversation" in page
+    subjects = [re.sub("<.*?>", "", name) for name in re.findall('<b class="name.*?</b>', page)]
+    assert subjects.count("down/recall") == 1
+    assert "<dd>60 turns in 1 conversation" in page
     assert 'id="lanes-faulty"' in page
 
 

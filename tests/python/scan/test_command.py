@@ -91,7 +91,7 @@ def test_it_finds_seeds_under_the_names_and_folders_that_the_project_gave_them(t
     [
         ({}, "names no source to scan"),
         ({"lanewatch_scan": {"trees": ["gone"]}}, "gone' does not exist"),
-        ({"lanewatch_preset": "voodoo"}, "Use one of .*vodou"),
+        ({"lanewatch_preset": "voodoo"}, "must be among .*vodou"),
     ],
 )
 def test_a_bad_project_leaves_the_seeds_alone(tmp_path, variables, message):
