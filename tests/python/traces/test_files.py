@@ -17,7 +17,7 @@ from support.tracing import Audit, as_lines, sample, spans_of
 
 LINES = b"".join(sample("strands.jsonl").splitlines(keepends=True)[-8:])
 REQUESTS = [json.loads(line) for line in LINES.splitlines()]
-CALL_ID = 11
+CALL_ID = 9
 
 
 @pytest.fixture(scope="module")
