@@ -1,7 +1,6 @@
 """Read what is new in a coding agent's logs, and keep each turn and call once."""
 
 import json
-import time
 from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
@@ -21,7 +20,6 @@ _METHOD = 1
 """Raise this when logs are read in a new way, so that those still in the store are read again."""
 _DECLARED = 0
 """The reading of what the settings declare."""
-_PROGRESS_SECONDS = 3.0
 
 _BEST_FIRST = (
     "copies.started_at, copies.steps desc, copies.is_copy, copies.conversation_id, reading desc"
@@ -49,7 +47,7 @@ class _Load:
         self._state = State(workspace, store)
         self._reading = self._state.next_reading()
         self._replaced: list[int] = []
-        self._bytes, self._last_progress = 0, time.monotonic()
+        self._bytes = 0
 
     def run(self, root: Path) -> None:
         state, method = self._state, json.dumps([self._agent.session.AGENT, _METHOD])
@@ -90,9 +88,7 @@ class _Load:
                     session.unknown_records += 1
                     session.may_lack_replies |= record is None or session.may_be_reply(record)
             self._bytes += size
-            if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
-                self._workspace.progress(f"{session.AGENT}: {self._bytes / 1e6:,.0f} MB read")
-                self._last_progress = time.monotonic()
+            self._workspace.progress_if_due(f"{session.AGENT}: {self._bytes / 1e6:,.0f} MB read")
 
     def _keep(self, session: Session) -> int:
         reading = self._reading

@@ -43,6 +43,12 @@ class Workspace:
     def run(self, sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
         return self._con.execute(sql, parameters).fetchall()
 
+    def progress_if_due(self, message: str) -> None:
+        """Say it only every few seconds, so that a short load says nothing."""
+        if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
+            self.progress(message)
+            self._last_progress = time.monotonic()
+
     def run_long(self, sql: str, message: str) -> None:
         """Run a statement, and repeat `message` as progress for as long as it takes."""
         with ThreadPoolExecutor(max_workers=1) as worker:
@@ -137,9 +143,7 @@ class Workspace:
 
     def _wait(self, coming: Future[_T], message: str) -> _T:
         while True:
-            if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
-                self.progress(message)
-                self._last_progress = time.monotonic()
+            self.progress_if_due(message)
             with suppress(TimeoutError):
                 return coming.result(timeout=1)
 

@@ -64,7 +64,7 @@ def _read(workspace: Workspace, store: str, path: Path, labels: Labels) -> None:
         with suppress(StoreChangedError), _text_in_memory(), workspace.transaction():
             state = State(workspace, store)
             with _open(path, state, method, is_busy=attempt > 0) as source:
-                Reader(state, labels, workspace.progress).read(source)
+                Reader(state, labels, workspace.progress_if_due).read(source)
             _refuse_if_unreadable(source.bookmarks)
             state.finish(source.bookmarks, method)
             return

@@ -1,6 +1,5 @@
 """Gather the spans of a source into traces, in bounded memory, and keep a reading of each."""
 
-import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -16,7 +15,6 @@ from lanewatch.inputs.traces.state import MEASURED, READINGS, Reading, State
 
 WINDOW_BYTES = 32 << 20
 """A trace is closed once this much has gone by without a span of it. It may be opened again."""
-_PROGRESS_SECONDS = 3.0
 
 
 @dataclass(slots=True)
@@ -32,7 +30,6 @@ class Reader:
         self._state = state
         self._labels = labels
         self._progress = progress
-        self._last_progress = time.monotonic()
         self._next_reading = state.next_reading()
         self._bytes_read = 0
         self._last_start = 0
@@ -86,9 +83,7 @@ class Reader:
             if key not in trace.spans or _rank(span) >= _rank(trace.spans[key]):
                 trace.spans[key] = span
             trace.size += record.size // len(record.spans)
-        if time.monotonic() - self._last_progress >= _PROGRESS_SECONDS:
-            self._progress(f"traces: {self._bytes_read / 1e6:,.0f} MB read")
-            self._last_progress = time.monotonic()
+        self._progress(f"traces: {self._bytes_read / 1e6:,.0f} MB read")
 
     def _keep(self, trace_id: str, trace: _Gathered) -> None:
         reading = self._next_reading
