@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmark.agent_logs import AGENTS, DAYS, START, write
 from benchmark.build import TOOLS, build, run
-from benchmark.traces import LOAD, MAX_PEAK_GB, against_target
+from benchmark.load_table import load_table
 
 MAX_RATIO = 2
 
@@ -34,21 +34,7 @@ def measure(agent: str, megabytes: int, scratch: Path) -> str:
     first = build(project, "first", *clock)
     write(agent, logs, megabytes * 1e6 / 30, random)
     nightly = build(project, "nightly", *clock)
-
-    ratio = first.node_seconds[LOAD] / bare
-    peak = max(first.peak_bytes, nightly.peak_bytes) / 1e9
-    rows = [
-        ("", f"{megabytes:,} MB of {agent}'s logs", "Target"),
-        ("---", "---", "---"),
-        ("Bare `json.loads` pass", f"{bare:.1f} s", ""),
-        ("First load", f"{first.node_seconds[LOAD]:.1f} s", ""),
-        ("First load, in bare passes", f"{ratio:.2f}", against_target(ratio, MAX_RATIO)),
-        ("First build", f"{first.seconds:.1f} s", ""),
-        ("Load after a thirtieth more", f"{nightly.node_seconds[LOAD]:.1f} s", ""),
-        ("Nightly", f"{nightly.seconds:.1f} s", ""),
-        ("Peak memory", f"{peak:.2f} GB", against_target(peak, MAX_PEAK_GB)),
-    ]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return load_table(f"{megabytes:,} MB of {agent}'s logs", bare, first, nightly, MAX_RATIO)
 
 
 def main() -> None:

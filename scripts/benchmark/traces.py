@@ -11,12 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmark.build import TOOLS, build, run
+from benchmark.load_table import load_table
 
 SAMPLES = Path(__file__).parents[2] / "tests" / "python" / "traces" / "data"
 FRAMEWORKS = ("pydantic-ai", "langgraph", "openai-agents", "strands", "vercel-ai")
 AS_OF = "2026-11-18"
-MAX_RATIO, MAX_PEAK_GB = 3, 1.5
-LOAD = "model.lanewatch.lanewatch_load"
+MAX_RATIO = 3
 
 
 def _lines() -> Iterator[str]:
@@ -58,25 +58,8 @@ def measure(megabytes: int, scratch: Path) -> str:
     first = build(project, "first", *clock)
     write(log, lines, megabytes * 1e6 / 30)
     nightly = build(project, "nightly", *clock)
-
-    ratio = first.node_seconds[LOAD] / bare
-    peak = max(first.peak_bytes, nightly.peak_bytes) / 1e9
-    rows = [
-        ("", f"{megabytes:,} MB of traces, {spans:,} spans", "Target"),
-        ("---", "---", "---"),
-        ("Bare `json.loads` pass", f"{bare:.1f} s", ""),
-        ("First load", f"{first.node_seconds[LOAD]:.1f} s", ""),
-        ("First load, in bare passes", f"{ratio:.2f}", against_target(ratio, MAX_RATIO)),
-        ("First build", f"{first.seconds:.1f} s", ""),
-        ("Load after a thirtieth more", f"{nightly.node_seconds[LOAD]:.1f} s", ""),
-        ("Nightly", f"{nightly.seconds:.1f} s", ""),
-        ("Peak memory", f"{peak:.2f} GB", against_target(peak, MAX_PEAK_GB)),
-    ]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-
-
-def against_target(measured: float, limit: float) -> str:
-    return f"at most {limit}: {'met' if measured <= limit else '**missed**'}"
+    title = f"{megabytes:,} MB of traces, {spans:,} spans"
+    return load_table(title, bare, first, nightly, MAX_RATIO)
 
 
 def main() -> None:
