@@ -54,10 +54,12 @@ def measure(megabytes: int, scratch: Path) -> str:
     write(log, lines, megabytes * 1e6)
     bare, spans = bare_pass(log)
     run([TOOLS / "lanewatch", "init", project, "--store", log], scratch / "init.log")
-    clock = ("--vars", json.dumps({"lanewatch_as_of": AS_OF}))
-    first = build(project, "first", *clock)
+    # The samples have planted drops, which would fail the build.
+    settings = {"lanewatch_as_of": AS_OF, "lanewatch_severity": {"outage": "warn"}}
+    options = ("--vars", json.dumps(settings))
+    first = build(project, "first", *options)
     write(log, lines, megabytes * 1e6 / 30)
-    nightly = build(project, "nightly", *clock)
+    nightly = build(project, "nightly", *options)
     title = f"{megabytes:,} MB of traces, {spans:,} spans"
     return load_table(title, bare, first, nightly, MAX_RATIO)
 
