@@ -148,9 +148,10 @@ def _seeds() -> Iterator[str]:
 
 def _marts() -> Iterator[str]:
     # A test on the manifest holds that the marts are the models that have a guarantee.
+    guarantees = "".join(file.read_text("utf-8") for file in ROOT.glob("tests/guarantees/*.sql"))
     rows = []
     for name, (file, model) in _described("models").items():
-        if (ROOT / f"tests/guarantees/{name}_is_sound.sql").exists():
+        if f" {name}=dict(" in guarantees:
             link = f"[`{name}`](../../{file.relative_to(ROOT).as_posix()})"
             columns = ", ".join(column["name"] for column in model["columns"])
             rows.append([link, model["description"], columns])

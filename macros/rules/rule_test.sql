@@ -23,8 +23,9 @@
 
 
 {#-
-    The dbt test of one rule: its unwaived errors and warnings. A rule of severity `info` has no test.
-    One that was lowered to `info` keeps a test that passes, or dbt would warn of its description.
+    The dbt test of one rule: its unwaived errors and warnings. A rule of severity `info` has no test,
+    nor has one of a subject with no input. One that was lowered to `info` keeps a test that passes,
+    or dbt would warn of its description.
 
     Of a failing test, dbt prints only the count and the threshold. So the threshold has the rule's
     words as a comment.
@@ -42,6 +43,9 @@
         tags=['lanewatch_rule'],
     ) }}
     {{ lanewatch.run_after_every_model() }}
+    {% for subject, gives in lanewatch.subjects().items() if not execute and gives.needs | select('in', spec.needs) | list %}
+        {{ lanewatch.skip_test_without(subject) }}
+    {% endfor %}
 
     with findings as (
         select * from {{ ref('lanewatch', 'findings') }}

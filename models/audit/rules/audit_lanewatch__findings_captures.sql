@@ -1,5 +1,7 @@
 -- The findings about provenance keys and the extractor.
 
+{{ config(enabled=lanewatch.has_input('memory or receipts')) }}
+
 with cuts as (
     select
         *,

@@ -1,5 +1,7 @@
 -- The findings about the ids that join saves, the queue and memories.
 
+{{ config(enabled=lanewatch.has_input('memory')) }}
+
 {% set alert_start = lanewatch.window_start('alert') %}
 
 with saves as (

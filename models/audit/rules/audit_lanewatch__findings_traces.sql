@@ -1,5 +1,7 @@
 -- The findings about files of traces that give nothing to audit.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 with files as (
     select * from {{ ref('stg_lanewatch__trace_files') }}
 )

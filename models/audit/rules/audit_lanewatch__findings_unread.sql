@@ -1,5 +1,7 @@
 -- One row per stack and kind of call that its traces hold, or should, and that could not be read.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {# A kind that used to be read is lost once, at its old rate, this many more were due. #}
 {% set overdue_turns = 10 %}
 

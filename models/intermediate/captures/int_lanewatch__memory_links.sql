@@ -1,5 +1,7 @@
 -- One row per memory, and whether its key leads to a save. A deleted save is still a save.
 
+{{ config(enabled=lanewatch.has_input('memory')) }}
+
 with memories as (
     select * from {{ ref('stg_lanewatch__memories') }}
 ),

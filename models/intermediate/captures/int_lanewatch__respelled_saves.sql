@@ -1,5 +1,7 @@
 -- One row per save whose id some memory seems to spell in another way, as 7 for 007.
 
+{{ config(enabled=lanewatch.has_input('memory')) }}
+
 with saves as (
     select distinct
         install_id,

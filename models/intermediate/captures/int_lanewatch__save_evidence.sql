@@ -1,5 +1,7 @@
 -- One row per save, with all that its messages, extractions and memories say of it.
 
+{{ config(enabled=lanewatch.has_input('memory')) }}
+
 with saves as (
     select
         install_id,

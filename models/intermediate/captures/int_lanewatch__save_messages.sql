@@ -1,5 +1,7 @@
 -- One row per conversation with messages. A reply that directly follows a prompt is one exchange.
 
+{{ config(enabled=lanewatch.has_input('memory')) }}
+
 with messages as (
     select * from {{ ref('stg_lanewatch__messages') }}
 ),

@@ -2,6 +2,8 @@
 -- of its time does not say where it came from. The key is judged around each save, because a bad
 -- week is lost in a good year's share, and a bad year says nothing against a good week.
 
+{{ config(enabled=lanewatch.has_input('memory')) }}
+
 with saves as (
     select * from {{ ref('int_lanewatch__save_evidence') }}
     where live_count = 0 and saved_at is not null

@@ -1,7 +1,7 @@
 -- One row per turn with a recorded prompt: does it carry the earlier turns of its conversation, and
 -- only once? A turn is a follow-up if the same agent has answered in that conversation before.
 
-{{ config(materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('traces'), materialized='ephemeral') }}
 
 {# A summary adds at least this much to the conversation's first prompt... #}
 {% set summary_chars, summary_tokens = 30, 8 %}

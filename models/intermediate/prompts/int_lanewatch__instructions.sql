@@ -1,7 +1,7 @@
 -- One row per model call whose prompt was recorded whole: does it have its agent's instructions?
 -- A caller is an agent with one set of tools. One that never had instructions has lost none.
 
-{{ config(materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('traces'), materialized='ephemeral') }}
 
 {# This many calls show that a caller has instructions as a rule. #}
 {% set usual_calls = 5 %}

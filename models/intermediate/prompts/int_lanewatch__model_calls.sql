@@ -1,6 +1,8 @@
 -- One row per kept call of a model, with its turn and what came of it. The other models of this
 -- folder judge its prompt.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {# A retry in a trace of its own comes within this long, with the same request. #}
 {% set retry_seconds = 300 %}
 {# Where the failed request was not recorded, it must come sooner than a user's next message. #}

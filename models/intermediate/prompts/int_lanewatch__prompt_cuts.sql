@@ -1,7 +1,7 @@
 -- One row per model call with a recorded prompt and a count of tokens: did the model read it all?
 -- A server that cuts prompts gives long ones of any size about the same count, and none a higher.
 
-{{ config(materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('traces'), materialized='ephemeral') }}
 
 {# A token has about four characters, and seldom more than five. #}
 {% set usual_token_chars, most_token_chars = 4, 5 %}

@@ -1,6 +1,8 @@
 -- One row per stack, day and lane of the traces, and one for what belongs to no lane: how much of
 -- it the answered model calls read. A stack that has recorded prompts is judged by those alone.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {% set chars_per_token = lanewatch.chars_per_token() %}
 
 with turns as (

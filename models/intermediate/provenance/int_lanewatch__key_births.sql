@@ -2,6 +2,8 @@
 -- it, unless a few were filled in later and a long keyless stretch follows them.
 -- Pruning leaves the same shape, so `surviving_memory` asks the same of saves and their memories.
 
+{{ config(enabled=lanewatch.has_input('memory or receipts')) }}
+
 with linked_saves as (
     select distinct
         install_id,

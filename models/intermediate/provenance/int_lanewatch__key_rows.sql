@@ -1,5 +1,7 @@
 -- One row per dated row that should carry a key, and whether it does.
 
+{{ config(enabled=lanewatch.has_input('memory or receipts')) }}
+
 with receipts as (
     select * from {{ ref('int_lanewatch__turn_receipts') }}
     where first_at is not null

@@ -1,6 +1,8 @@
 -- One row per lane that is in a turn's log or on its receipts, but not both. Whether that is a gap
 -- is for turn_reconciliation to say.
 
+{{ config(enabled=lanewatch.has_input('receipts')) }}
+
 with bits as (
     select * from {{ ref('int_lanewatch__lane_bits') }}
 ),

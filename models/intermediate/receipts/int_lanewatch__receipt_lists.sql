@@ -1,6 +1,8 @@
 -- One row per distinct list of lanes on a receipt and per lane in it. One malformed element makes
 -- the whole list unreadable, since it may be the very lane that seems to be absent.
 
+{{ config(enabled=lanewatch.has_input('receipts')) }}
+
 with lists as (
     select distinct lanes_json
     from {{ ref('stg_lanewatch__receipts') }}

@@ -1,5 +1,7 @@
 -- One row per turn that has receipts, and one per receipt that names no turn.
 
+{{ config(enabled=lanewatch.has_input('receipts')) }}
+
 with lists as (
     select distinct
         lanes_json,

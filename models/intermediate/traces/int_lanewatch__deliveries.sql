@@ -1,5 +1,7 @@
 -- One row per kept call of a tool, a retriever or a memory: did what it fetched reach the model?
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {# A tidied text loses a few words. One that was cut lacks a tenth, and a sentence or more. #}
 {% set cut_percent, cut_chars = 10, 40 %}
 

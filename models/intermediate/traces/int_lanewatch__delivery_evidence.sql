@@ -1,5 +1,7 @@
 -- One row per call: what was found of its result, and each reason to doubt that the rest is absent.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {# Rewording. No language has so long a word, so it is encoded text such as base64. #}
 {% set encoded_chars = 60 %}
 {# Documents of one size change too, if they have this many different wordings. #}

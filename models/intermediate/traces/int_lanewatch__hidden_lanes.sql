@@ -1,5 +1,7 @@
 -- One row per stack and declared lane whose calls the stack's recent traces often could not show.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {# Any export cuts a few traces at its edges. A tenth of the turns is more than that explains. #}
 {% set hidden_share = 0.1 %}
 

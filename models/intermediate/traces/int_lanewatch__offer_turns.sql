@@ -1,5 +1,7 @@
 -- One row per tool that was used or asked for, and turn that would show it on offer: is it gone?
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {# A tool is in regular use once it was called on so many turns, on so many days. #}
 {% set regular_turns, regular_days = 8, 3 %}
 {# A tool may be offered only when it is needed. Chance makes no gap this many usual pauses long. #}

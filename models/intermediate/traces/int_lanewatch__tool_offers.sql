@@ -1,5 +1,7 @@
 -- One row per stack and traced tool: is the tool offered there, and would a call of it be seen?
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {% set in_window = 'turns.started_at > ' ~ lanewatch.window_start('liveness') %}
 {% set long_ago = "timestamp '1970-01-01 00:00:00'" %}
 

@@ -1,5 +1,7 @@
 -- One row per file that starts something or that a stack lists, and per stack that it exports.
 
+{{ config(enabled=lanewatch.has_input('source')) }}
+
 with scanned as (
     {{ lanewatch.scan_rows('scan_launchers') }}
 )

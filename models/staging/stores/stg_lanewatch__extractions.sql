@@ -1,6 +1,8 @@
 -- One row per entry of the extractor's queue that still speaks for its save. A save can have
 -- several.
 
+{{ config(enabled=lanewatch.has_input('memory')) }}
+
 {% set input = lanewatch.input('extractions') %}
 
 with typed as (

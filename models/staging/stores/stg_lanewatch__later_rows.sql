@@ -1,6 +1,8 @@
 -- One row per receipt or save that is dated after the clock. The other staging models leave them
 -- out, but they explain why an earlier turn has no receipt, or an earlier memory no save.
 
+{{ config(enabled=lanewatch.has_input('memory or receipts')) }}
+
 {% for role, id, time in [('receipts', 'turn_id', 'at'), ('saves', 'id', 'saved_at')] %}
     {% set input = lanewatch.input(role) %}
     select * from (

@@ -1,5 +1,7 @@
 -- One row per memory: when it was made, the save that it points to, and whether it still counts.
 
+{{ config(enabled=lanewatch.has_input('memory')) }}
+
 {% set input = lanewatch.input('memories') %}
 
 with found as (

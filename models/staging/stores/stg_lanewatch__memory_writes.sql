@@ -1,6 +1,6 @@
 -- One row per memory that the store says it wrote, with no key.
 
-{{ config(materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('memory'), materialized='ephemeral') }}
 
 {% set input = lanewatch.input('memory_writes') %}
 

@@ -1,5 +1,7 @@
 -- One row per message: its place and its part in the conversation, never its text or its time.
 
+{{ config(enabled=lanewatch.has_input('memory')) }}
+
 {% set input = lanewatch.input('messages') %}
 
 with typed as (

@@ -1,6 +1,8 @@
 -- One row per receipt, up to the clock. Its lanes are still JSON: few lists are distinct, so
 -- int_lanewatch__receipt_lists parses each of them once.
 
+{{ config(enabled=lanewatch.has_input('receipts')) }}
+
 -- Read in place, each use of a view would cut the JSON down to its names again.
 {{ config(materialized='lanewatch_view' if lanewatch.is_standalone() else 'table') }}
 

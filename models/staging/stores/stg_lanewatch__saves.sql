@@ -1,5 +1,7 @@
 -- One row per row of the saves table, up to the clock. Deleted saves are flagged.
 
+{{ config(enabled=lanewatch.has_input('memory')) }}
+
 {% set input = lanewatch.input('saves') %}
 
 with found as (

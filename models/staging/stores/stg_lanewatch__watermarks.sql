@@ -1,5 +1,7 @@
 -- The highest message id that the extractor has scanned. Scanned means queued, not extracted.
 
+{{ config(enabled=lanewatch.has_input('memory')) }}
+
 {% set input = lanewatch.input('watermark') %}
 
 select

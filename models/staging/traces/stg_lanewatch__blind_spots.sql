@@ -1,6 +1,8 @@
 -- One row per turn and kind of lane of which the turn's record would show no call, or no offer.
 -- `*` is any kind.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 select
     turn_id,
     lane_kind,

@@ -1,6 +1,6 @@
 -- One row per turn, aspect and gap in the liveness window: what its record shows, and what not.
 
-{{ config(materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('traces'), materialized='ephemeral') }}
 
 select
     turn_id,

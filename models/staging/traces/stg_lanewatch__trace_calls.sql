@@ -1,6 +1,8 @@
 -- One row per call of a tool, a retriever or a memory, with what was counted of its result in the
 -- model inputs after it. A call that was measured twice keeps the row that saw such an input.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {% set counts = lanewatch.trace_roles().trace_calls.forms
     | reject('in', ['lane', 'has_missing_spans']) %}
 

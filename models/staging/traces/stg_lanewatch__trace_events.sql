@@ -1,5 +1,7 @@
 -- The traces as rows of stg_lanewatch__events: a turn's start, system prompt, calls and end.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {% set of_turn = 'turn_id, conversation_id, store, stack, version, model, slices' %}
 
 with turns as (

@@ -1,5 +1,7 @@
 -- One row per file or database of spans: how many it gave, and what could not be read.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {% set types = {
     'store': 'text', 'path': 'text', 'span_count': 'bigint', 'bad_records': 'bigint', 'problem': 'text'
 } %}

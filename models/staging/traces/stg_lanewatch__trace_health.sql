@@ -1,7 +1,7 @@
 -- For source_health: one row per turn that was measured from spans, and per row of a mapped role of
 -- traces, with whether it can be read.
 
-{{ config(materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('traces'), materialized='ephemeral') }}
 
 {% do lanewatch.depend_on_inputs() %}
 

@@ -1,5 +1,7 @@
 -- One row per turn and tool that was offered, unavailable or declared, or was asked for.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {% set flags = [
     'lacks_span', 'is_unavailable', 'is_asked_in_vain', 'is_for_all_stacks', 'is_declared'
 ] %}

@@ -2,6 +2,8 @@
 -- is never exported, the turn is whole when no other parent is missing and it has had time to end.
 -- Rows of one turn that differ in their times were measured from different parts of its trace.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 with parts as (
     {{ lanewatch.trace_rows('trace_turns') }}
 ),

@@ -13,6 +13,13 @@ from support.in_process import invoke
 from support.planted.disk import write_project
 from support.planted.world import World
 
+EVERY_SUBJECT = {
+    "lanewatch_stores": {"main": {"path": "none"}},
+    "lanewatch_inputs": {role: {"table": role} for role in ("events", "receipts", "saves")},
+    "lanewatch_traces": {"store": "main"},
+    "lanewatch_scan": {"trees": ["none"]},
+}
+
 
 def nodes_of(project):
     """By name, the models and seeds of the project's last run."""
@@ -45,7 +52,7 @@ def _blank_project():
     config = yaml.safe_load((project / PROJECT_FILE).read_bytes())
     config["vars"] = {"lanewatch_mode": "standalone"}
     (project / PROJECT_FILE).write_text(yaml.safe_dump(config), encoding="utf-8")
-    _dbt(project, "seed")
+    _dbt(project, "seed", "--vars", json.dumps(EVERY_SUBJECT))  # So no model is disabled.
     return folder, project
 
 

@@ -37,7 +37,7 @@ class Marts:
 
     def rows(self, sql, *parameters):
         for name in re.findall(r"(?:from|join) (\w+)", sql):
-            self._need(name)
+            self.need(name)
         return self.con.execute(sql, parameters).fetchall()
 
     def raised(self, severity):
@@ -64,7 +64,7 @@ class Marts:
     @contextmanager
     def changed(self, name, sql, mart):
         """For a while, `mart` is what it would be if the model `name` were `sql`."""
-        self._need(mart)
+        self.need(mart)
         stale = [n for n in self.built if n in self.lineage(mart) and name in self.lineage(n)]
         self.con.begin()
         try:
@@ -78,10 +78,10 @@ class Marts:
         needed = self.nodes[name]["depends_on"].get("nodes", [])
         return [node.split(".")[-1] for node in needed if not node.startswith("source.")]
 
-    def _need(self, name):
+    def need(self, name):
         if name not in self.built:
             for parent in self._parents(name):
-                self._need(parent)
+                self.need(parent)
             self._create(name, self.sql_of(name))
             self.built.append(name)
 
@@ -96,7 +96,7 @@ class Marts:
         self.built.append(name)
 
     def _facts(self):
-        self._need("lanewatch_load_settings")
+        self.need("lanewatch_load_settings")
         return self.con.table(self.nodes["lanewatch_load_settings"]["relation_name"]).fetchall()
 
     def _ingest(self, project, facts):
@@ -108,10 +108,10 @@ class Marts:
 
 
 class Replay(Marts):
-    """The marts of `world`, in about a second."""
+    """The marts of `world`, in about a second, by the SQL of a build or of compiled nodes."""
 
     def __init__(self, build, world):
-        super().__init__(nodes_of(build.project))
+        super().__init__(build if isinstance(build, dict) else nodes_of(build.project))
         self.world = world
         with tempfile.TemporaryDirectory() as folder:
             self._load(Path(folder))
@@ -137,6 +137,7 @@ class Replay(Marts):
             role: settings["inputs"][role] | {"store": mapping["store"]}
             for role, mapping in own["inputs"].items()
         }
+        settings["traces"]["stores"] = []
         return json.dumps(settings | {"registries": own["registries"], "scan": own["scan"]})
 
 
@@ -157,7 +158,7 @@ class ProjectReplay(Marts):
         """Write output/lanewatch.duckdb, for the commands that read it."""
         marts = [name for name, node in self.nodes.items() if node.get("access") == "public"]
         for mart in marts:
-            self._need(mart)
+            self.need(mart)
         with publishing(self.con, Project(self.project).published) as draft:
             for mart in marts:
                 self.con.execute(f"create table {draft}.{mart} as from {mart}")

@@ -1,7 +1,7 @@
 -- One row per measure of traced calls and offers, and day or recent hour: what was on offer, what
 -- failed, and what reached the model.
 
-{{ config(materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('traces'), materialized='ephemeral') }}
 
 {% set cell = 'stack, lane, slices, version, model' %}
 

@@ -1,6 +1,6 @@
 -- The measures of prompts: their instructions and history, and whether the model reads and answers.
 
-{{ config(materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('traces'), materialized='ephemeral') }}
 
 select {{ lanewatch.measure(
     none, 'subject', 1, 'case when is_bad then 1 else 0 end',

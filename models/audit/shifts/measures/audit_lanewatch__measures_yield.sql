@@ -1,6 +1,6 @@
 -- The measures of what saves give.
 
-{{ config(materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('memory'), materialized='ephemeral') }}
 
 {% set shares = ['empty_saves', 'saves_without_memory', 'saves_short_of_facts'] %}
 {% set described = ['size_band', 'slices', 'version', 'model'] %}

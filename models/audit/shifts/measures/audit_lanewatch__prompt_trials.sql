@@ -1,6 +1,8 @@
 -- One row per measure of prompts, subject and turn that could show its fault: whether it does, in
 -- which way, and by how many characters.
 
+{{ config(enabled=lanewatch.has_input('traces')) }}
+
 {% set of_turn = 'stack, turn_id, called_at, version, model, slices' %}
 
 with instructions as (

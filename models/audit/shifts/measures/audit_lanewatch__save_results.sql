@@ -1,6 +1,8 @@
 -- One row per dated save that has had its chance to give a memory, with a column for each measure
 -- of saves. A measure is NULL where the save counts on neither side.
 
+{{ config(enabled=lanewatch.has_input('memory')) }}
+
 with described as (
     select
         install_id,

@@ -1,4 +1,0 @@
-{{ lanewatch.guarantees(
-    'build_history',
-    key=['build_number'],
-) }}

@@ -1,4 +1,0 @@
-{{ lanewatch.guarantees(
-    'finding_history',
-    key=['rule', 'subject', 'opened_in_build'],
-) }}

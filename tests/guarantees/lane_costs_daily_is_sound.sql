@@ -1,4 +1,0 @@
-{{ lanewatch.guarantees(
-    'lane_costs_daily',
-    key=['stack', 'lane', 'day'],
-) }}

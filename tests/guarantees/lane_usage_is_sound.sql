@@ -1,4 +1,0 @@
-{{ lanewatch.guarantees(
-    'lane_usage',
-    key=['lane', 'stack', 'day'],
-) }}

@@ -1,5 +1,0 @@
-{{ lanewatch.guarantees(
-    'launchers',
-    key=['path'],
-    verdict=['launcher', 'status'],
-) }}

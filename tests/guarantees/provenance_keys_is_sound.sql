@@ -1,5 +1,0 @@
-{{ lanewatch.guarantees(
-    'provenance_keys',
-    key=['install_id', 'key'],
-    verdict=['key', 'shape'],
-) }}

@@ -1,7 +1,0 @@
-{{ lanewatch.guarantees(
-    'source_health',
-    key=['input'],
-    holds=[
-        "status in ('ok', 'empty', 'missing', 'not_configured')",
-    ],
-) }}

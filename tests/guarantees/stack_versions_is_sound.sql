@@ -1,4 +1,0 @@
-{{ lanewatch.guarantees(
-    'stack_versions',
-    key=['stack', 'version'],
-) }}

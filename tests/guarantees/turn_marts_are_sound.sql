@@ -1,0 +1,28 @@
+{{ lanewatch.guarantees(
+    turn_reconciliation=dict(
+        key=['install_id', 'turn_id', 'case when turn_id is null then receipt_id end'],
+        verdict=['turn', 'status', 'reason'],
+    ),
+    receipt_log_gaps=dict(
+        key=['install_id', 'turn_id', 'lane'],
+        holds=[
+            "direction in ('receipt_only', 'log_only')",
+        ],
+    ),
+    unlogged_turns=dict(
+        key=['turn_id', 'install_id'],
+        holds=['turn_id is not null'],
+    ),
+    turn_lanes=dict(
+        key=['install_id', 'turn_id', 'lane'],
+        verdict=['turn_lane', 'status', 'reason'],
+    ),
+    provenance_keys=dict(
+        key=['install_id', 'key'],
+        verdict=['key', 'shape'],
+    ),
+    provenance_daily=dict(
+        key=['key', 'day', 'install_id'],
+        holds=['day is not null', 'with_key + without_key > 0'],
+    ),
+) }}
