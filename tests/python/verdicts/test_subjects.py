@@ -1,6 +1,7 @@
 """A subject with no input is not built, and that changes no row."""
 
 import re
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
@@ -62,16 +63,18 @@ def test_a_model_gives_the_same_with_stand_ins(built, nodes):
         parents = {node.split(".")[-1] for node in nodes[name]["depends_on"].get("nodes", [])}
         read |= parents & built.disabled
         whole = sql = built.marts.sql_of(name)
-        for parent in built.disabled & STAND_INS.keys():
+        for parent in parents & built.disabled:
             relation = nodes[parent]["relation_name"] or f"__dbt__cte__{parent}"
-            sql = re.sub(rf"(?<=from |join ){re.escape(relation)}(?!\w)", stand_in(parent), sql)
+            sql = re.sub(rf"{re.escape(relation)}(?!\w| as \()", stand_in(parent), sql)
         if sql != whole:
             rows = [con.sql(query).order("all").fetchall() for query in (whole, sql)]
             assert rows[0] == rows[1], name
-    assert set() < read <= STAND_INS.keys()
+    assert read
 
 
+@cache
 def stand_in(name):
+    assert name in STAND_INS, "A model of another subject reads it."
     return Macros(STANDALONE)["empty_stand_in"](name)
 
 
