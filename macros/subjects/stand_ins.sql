@@ -93,20 +93,21 @@
 {#- The query that stands in for a model, or none if that is built. -#}
 {% macro empty_stand_in(name) %}
     {% for subjects, models in lanewatch.stand_ins().items() if name in models and not lanewatch.has_input(subjects) %}
-        {% set engine = 'duckdb' if lanewatch.is_standalone() else target.type %}
-        {% set typed = [] %}
-        {% for column, data_type in modules.re.findall('(\\w+) ?(\\w*)', models[name]) %}
-            {% do typed.append([column, data_type or ('string' if engine == 'spark' else 'text')]) %}
-        {% endfor %}
-        {#- The reader may add an alias or none, and PostgreSQL 15 wants one for a subquery. -#}
-        {% if engine == 'postgres' %}
-            {{ return("rows from (json_to_recordset('[]') as (" ~ typed | map('join', ' ') | join(', ') ~ '))') }}
-        {% endif %}
-        {% set nulls = [] %}
-        {% for column, data_type in typed %}
-            {% do nulls.append('cast(null as ' ~ data_type ~ ') as ' ~ column) %}
-        {% endfor %}
-        {{ return('(select ' ~ nulls | join(', ') ~ ' limit 0)') }}
+        {{ return(lanewatch.no_rows(modules.re.findall('(\\w+) ?(\\w*)', models[name]))) }}
     {% endfor %}
     {{ return(none) }}
 {% endmacro %}
+
+
+{#- The reader may add an alias or none, and PostgreSQL 15 wants one for a subquery. -#}
+{% macro no_rows(columns) -%}
+    {%- if not lanewatch.is_standalone() and target.type == 'postgres' -%}
+        rows from (json_to_recordset('[]') as (
+            {%- for name, data_type in columns %}{{ name }} {{ data_type or 'text' }}{{ ', ' if not loop.last }}{% endfor -%}
+        ))
+    {%- else -%}
+        (select {% for name, data_type in columns -%}
+            cast(null as {{ data_type or 'string' }}) as {{ name }}{{ ', ' if not loop.last }}
+        {%- endfor %} limit 0)
+    {%- endif %}
+{%- endmacro %}

@@ -35,9 +35,12 @@
 
 {#-
     Whether the project asks for a subject, or for one of two, as in `memory or receipts`.
-    Only vars decide, since dbt asks as it parses.
+    Only vars decide, since dbt asks as it parses. The demo builds all, for the linter and the examples.
 -#}
 {% macro has_input(subjects) %}
+    {% if lanewatch.is_demo() %}
+        {{ return(true) }}
+    {% endif %}
     {% set written, of_presets = lanewatch.setting('inputs'), lanewatch.preset_part('inputs') %}
     {% for subject in subjects.split(' or ') %}
         {% for role in lanewatch.subjects()[subject].roles if written.get(role, of_presets.get(role)) is not none %}
