@@ -37,10 +37,8 @@ test-engines: $(VENV)/.engines  ## Check that PostgreSQL and Spark give DuckDB's
 test-versions: $(VENV)/.test  ## Build on the oldest and the newest versions that are claimed.
 	$(BIN)/pytest -n 2 -rs tests/versions
 
-bench: $(VENV)/.test  ## Time a log beside hand-written SQL, traces, and agents' logs. Options go in BENCH, BENCH_TRACES and BENCH_AGENTS.
+bench: $(VENV)/.test  ## Measure the targets of speed. Options go in BENCH, as in BENCH=--help.
 	$(BIN)/python -m benchmark $(BENCH)
-	$(BIN)/python -m benchmark.traces $(BENCH_TRACES)
-	$(BIN)/python -m benchmark.agents $(BENCH_AGENTS)
 
 docs: $(VENV)/.build  ## Write the reference anew from the catalogs and the YAML.
 	$(BIN)/python scripts/reference.py

@@ -1,1 +1,1 @@
-"""Times lanewatch beside hand-written SQLite queries, on synthetic installs of a given size."""
+"""Times lanewatch against its targets, on synthetic data."""

@@ -44,10 +44,10 @@ _EVENTS = """
 """
 
 
-def generate(root: Path, scale: int, turns: int = TURNS) -> list[str | Path]:
-    """Write a log that ends at the demo's clock, and give the options of `init` for it."""
+def generate(root: Path, scale: int, turns: int = TURNS) -> None:
+    """Write a log that ends at the demo's clock, and its registries."""
     lanes, stacks = LANES * scale, STACKS * scale
-    store, lanes_file, stacks_file = root / "store", root / "lanes.txt", root / "stacks.json"
+    store, lanes_file, stacks_file = _files(root)
     store.mkdir(parents=True)
     lanes_file.write_text("".join(f"lane_{n}\n" for n in range(lanes)))
     stacks_file.write_text(json.dumps({"stacks": [{"name": f"stack_{n}"} for n in range(stacks)]}))
@@ -61,7 +61,16 @@ def generate(root: Path, scale: int, turns: int = TURNS) -> list[str | Path]:
     }
     with duckdb.connect() as con:
         con.sql(_EVENTS, params=sizes).write_parquet(str(store / "events.parquet"))
-    return ["--store", store, "--lanes", lanes_file, "--stacks", stacks_file, "--by", "customer_id"]
+
+
+def options(root: Path) -> list[str | Path]:
+    """Those that `init` needs."""
+    store, lanes, stacks = _files(root)
+    return ["--store", store, "--lanes", lanes, "--stacks", stacks, "--by", "customer_id"]
+
+
+def _files(root: Path) -> tuple[Path, Path, Path]:
+    return root / "store", root / "lanes.txt", root / "stacks.json"
 
 
 def main() -> None:
@@ -70,8 +79,8 @@ def main() -> None:
     parser.add_argument("--scale", type=int, default=1, help="default: %(default)s")
     parser.add_argument("--turns", type=int, default=TURNS, help="at scale 1; default: %(default)s")
     args = parser.parse_args()
-    options = generate(args.dir, args.scale, args.turns)
-    print("lanewatch audit --as-of", AS_OF.isoformat(), *options)
+    generate(args.dir, args.scale, args.turns)
+    print("lanewatch audit --as-of", AS_OF.isoformat(), *options(args.dir))
 
 
 if __name__ == "__main__":

@@ -3,24 +3,68 @@
 import os
 import platform
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
+from typing import NamedTuple
 
-from benchmark.stages import FIRST_BUILD, FULL_SIZE, NIGHTLY, SMALL_SIZE, Figure, Trial
+from benchmark.checkout import Build
 
-SLOWEST_NODES = 8
-
-
-def markdown(trials: Sequence[Trial]) -> str:
-    """`trials` go from the smallest to the largest."""
-    sections = [_machine(), _figures(trials)]
-    if len(trials) > 1:
-        sections.append(_growth(trials[0], trials[-1]))
-    sections += _slowest_nodes(trials[-1])
-    return "\n\n".join(sections)
+_SLOWEST_NODES = 6
 
 
-def _machine() -> str:
+class Target(NamedTuple):
+    label: str
+    value: float
+    limit: float
+    unit: str
+    basis: str
+    """The figures that `value` comes from."""
+
+    @classmethod
+    def ratio(cls, label: str, a: float, b: float, limit: float, unit: str = "s") -> "Target":
+        return cls(label, a / b, limit, "x", f"{a:.1f} {unit} / {b:.1f} {unit}")
+
+
+def targets(found: Sequence[Target], *, are_judged: bool) -> str:
+    def verdict(target: Target) -> str:
+        return "met" if target.value <= target.limit else "**missed**"
+
+    rows = [
+        [
+            target.label,
+            f"{target.value:.2f} {target.unit} ({target.basis})",
+            f"{target.limit} {target.unit}",
+            verdict(target) if are_judged else "for other sizes",
+        ]
+        for target in found
+    ]
+    return table(["", "Figure", "Target, at most", ""], rows)
+
+
+def builds(title: str, found: Mapping[str, Build]) -> str:
+    header = [title, "Time", "Processor time", "Peak memory", "Nodes", "Broken rules", "Slowest, s"]
+    rows = [
+        [
+            name,
+            f"{build.seconds:.1f} s",
+            f"{build.cpu_seconds:.1f} s",
+            f"{build.peak_bytes / 1e9:.2f} GB",
+            len(build.node_seconds),
+            build.broken_rules,
+            _slowest(build),
+        ]
+        for name, build in found.items()
+    ]
+    return table(header, rows)
+
+
+def warehouse_build(title: str, build: Build) -> str:
+    """The server's memory and processor time are not measured."""
+    row = [title, f"{build.seconds:.1f} s", build.broken_rules, _slowest(build)]
+    return table(["", "Time", "Broken rules", "Slowest, s"], [row])
+
+
+def machine() -> str:
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 1e9
     return (
         f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores, {memory:.0f} GB. "
@@ -29,48 +73,11 @@ def _machine() -> str:
     )
 
 
-def _figures(trials: Sequence[Trial]) -> str:
-    header = ["", *(f"{trial.events:,} events" for trial in trials), "Target"]
-    by_size = {trial.events: trial.figures for trial in trials}
-    rows = [
-        [
-            label,
-            *(_amount(trial.figures[label].value, figure.unit) for trial in trials),
-            _target(figure, by_size.get(figure.limit_at, {}).get(label)),
-        ]
-        for label, figure in trials[0].figures.items()
-    ]
-    return _table(header, rows)
+def table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 
-def _growth(small: Trial, large: Trial) -> str:
-    is_judged = (small.events, large.events) == (SMALL_SIZE, FULL_SIZE)
-    rows = []
-    for name, limit in ((FIRST_BUILD, None), (NIGHTLY, 1.35)):
-        growth = Figure(name, large.builds[name].seconds / small.builds[name].seconds, "x", limit)
-        target = _target(growth, growth if is_judged else None)
-        rows.append([name, _amount(growth.value, growth.unit), target])
-    return _table([f"From {small.events:,} to {large.events:,} events", "Time", "Target"], rows)
-
-
-def _slowest_nodes(trial: Trial) -> Iterator[str]:
-    for name, build in trial.builds.items():
-        rows = [[f"`{node}`", _amount(took, "s")] for node, took in build.slowest(SLOWEST_NODES)]
-        yield _table([f"{name} at {trial.events:,} events: slowest nodes", "Time"], rows)
-
-
-def _target(figure: Figure, measured: Figure | None) -> str:
-    if figure.limit is None:
-        return ""
-    target = f"at most {_amount(figure.limit, figure.unit)} at {figure.limit_at:,}"
-    if measured is None:
-        return target
-    return f"{target}: {'met' if measured.value <= figure.limit else '**missed**'}"
-
-
-def _amount(value: float, unit: str) -> str:
-    return f"{value:.2f} {unit}" if unit else f"{value:,.0f}"
-
-
-def _table(header: list[str], rows: list[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+def _slowest(build: Build) -> str:
+    nodes = sorted(build.node_seconds.items(), key=lambda node: -node[1])[:_SLOWEST_NODES]
+    return ", ".join(f"{name.rpartition('__')[2]} {seconds:.1f}" for name, seconds in nodes)

@@ -14,7 +14,7 @@ from benchmark.alarms import trials
 from benchmark.alarms.incidents import COMMON_FAULTS, INCIDENTS
 from benchmark.alarms.replay import Replay
 from benchmark.alarms.trials import HISTORIES
-from benchmark.build import TOOLS, run
+from benchmark.checkout import Checkout
 from lanewatch.errors import LanewatchError
 
 DAYS = [1, 2, 3, 5, 14, 28]
@@ -27,7 +27,7 @@ def compiled_project(scratch: Path) -> Path:
         columns = "'memory' as lane, '2025-01-01' as at, 'orchard' as project"
         connection.execute(f"create table events as select {columns}")
     audit: list[str | Path] = ["audit", project, "--store", store, "--as-of", "2025-01-02"]
-    run([TOOLS / "lanewatch", *audit, "--by", "project"], scratch / "audit.log")
+    Checkout.ours().lanewatch(scratch / "audit.log", *audit, "--by", "project")
     return project
 
 

@@ -1,20 +1,31 @@
+import ast
 import json
 import re
 
 import nbformat
 
-from benchmark import notebook
 from support.builds import CHECKOUT
 from support.published import run_notebook
 
+NOTEBOOK = CHECKOUT / "notebooks" / "lanewatch.ipynb"
+
+
+def queries():
+    """The SQL of each `query("...")`, which is how the notebook asks everything."""
+    code = "\n".join(c.source for c in nbformat.read(NOTEBOOK, 4).cells if c.cell_type == "code")
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Call(ast.Name("query"), [sql]):
+                yield ast.literal_eval(sql)
+
 
 def test_it_is_stored_with_small_pictures_of_its_charts():
-    stored = nbformat.read(notebook.NOTEBOOK, 4)
+    stored = nbformat.read(NOTEBOOK, 4)
     nbformat.validate(stored)
     shown = {cell.id: out.data for cell in stored.cells for out in cell.get("outputs", [])}
     pictures = {name for name, data in shown.items() if "image/png" in data}
     assert pictures == {"shifts", "activity", "stacks", "turns", "saves", "calls", "parts"}
-    assert notebook.NOTEBOOK.stat().st_size < 200_000
+    assert NOTEBOOK.stat().st_size < 200_000
 
 
 def test_it_answers_the_demos_questions_with_charts(publish):
@@ -30,11 +41,6 @@ def test_it_answers_the_demos_questions_with_charts(publish):
     assert "before_key" in shown["outcomes"]["text/html"]
 
 
-def test_the_benchmark_times_every_query(demo):
-    calls = notebook.NOTEBOOK.read_text("utf-8").count('query(\\"')
-    assert len(notebook.time_queries(demo.project)) == calls > 0
-
-
 def test_each_exposure_names_the_marts_that_it_reads(demo):
     code = CHECKOUT / "scripts" / "lanewatch"
     modules = [
@@ -47,7 +53,7 @@ def test_each_exposure_names_the_marts_that_it_reads(demo):
     ]
     sources = {
         "lanewatch_report": "".join(module.read_text("utf-8") for module in modules),
-        "lanewatch_notebook": " ".join(notebook.queries().values()),
+        "lanewatch_notebook": " ".join(queries()),
     }
     marts = {name for (name,) in demo.rows("show tables")}
     manifest = json.loads((demo.project / "target" / "manifest.json").read_bytes())

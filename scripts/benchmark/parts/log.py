@@ -1,0 +1,82 @@
+"""First builds and nightlies on a small and a large install, beside the SQL by hand."""
+
+from collections import defaultdict
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from benchmark import baseline, report
+from benchmark.checkout import Build
+from benchmark.data import Data
+from benchmark.generate import append_day, generate
+from benchmark.parts import Bench, Figures, Peak
+from benchmark.report import Target
+from lanewatch.demo.clock import DAY
+
+FIRST, NIGHTLY = "First build", "Nightly"
+MOST_OF_THE_OTHER = ({NIGHTLY: 0.85}, {FIRST: 0.7, NIGHTLY: 0.7})  # at the small and the large size
+MOST_NIGHTLY_GROWTH = 1.5
+
+_NOW = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+
+
+def inputs(bench: Bench) -> list[Data]:
+    """The large one comes first, since it takes longest."""
+    return [_install(bench, events) for events in reversed(bench.events)]
+
+
+def measure(bench: Bench) -> Figures:
+    nightlies = []
+    for events, limits in zip(bench.events, MOST_OF_THE_OTHER, strict=True):
+        size = f"{events:,} events"
+        install = _install(bench, events).copy(bench.data, bench.folder / f"log-{events}/install")
+        gigabytes = sum(store.stat().st_size for store in install.rglob("*.db")) / 1e9
+        found = _builds(bench, install)
+        ours = {name: found[name, bench.ours.name] for name in (FIRST, NIGHTLY)}
+        for name, build in ours.items():
+            yield Peak(build.peak_bytes, f"{name.lower()}, {size}")
+            if bench.other and name in limits:
+                label = f"{name}, {size}: time beside {bench.other.name}"
+                other = found[name, bench.other.name]
+                yield Target.ratio(label, build.seconds, other.seconds, limits[name])
+        nightlies.append(ours[NIGHTLY].seconds)
+        if len(nightlies) > 1:
+            label = f"{NIGHTLY}, {size}: time beside {bench.events[0]:,}"
+            yield Target.ratio(label, nightlies[1], nightlies[0], MOST_NIGHTLY_GROWTH)
+        named = {", ".join(key): build for key, build in found.items()}
+        yield report.builds(f"{size} ({gigabytes:.2f} GB)", named)
+        yield _by_hand(install, size)
+
+
+def _install(bench: Bench, events: int) -> Data:
+    """It ends some days ago, so that the last night's day ends now and no build needs a clock."""
+    end = _NOW - bench.rounds * DAY
+    return Data(f"install-{events}-{end:%F}", partial(generate, events=events, end=end))
+
+
+def _builds(bench: Bench, install: Path) -> dict[tuple[str, str], Build]:
+    """The commits take turns on the same stores. A nightly is the median night."""
+    found: dict[tuple[str, str], list[Build]] = defaultdict(list)
+    for night in range(1 + bench.rounds):
+        if night:
+            append_day(install)
+        for checkout in bench.in_turn(night):
+            project = install.with_name(checkout.folder_name)
+            if not night:
+                checkout.init(project, "--vodou", install)
+            build = checkout.build(project, f"night-{night}" if night else "first")
+            found[NIGHTLY if night else FIRST, checkout.name].append(build)
+    return {key: _median(builds) for key, builds in found.items()}
+
+
+def _median(builds: list[Build]) -> Build:
+    middle = sorted(builds, key=lambda build: build.seconds)[len(builds) // 2]
+    return replace(middle, peak_bytes=max(build.peak_bytes for build in builds))
+
+
+def _by_hand(install: Path, size: str) -> str:
+    seconds = {answer.question: answer.seconds for answer in baseline.ask(install)}
+    seconds["all seven"] = sum(seconds.values())
+    rows = [[question, f"{took:.1f} s"] for question, took in seconds.items()]
+    return report.table([f"SQL by hand, {size}", "Time"], rows)
