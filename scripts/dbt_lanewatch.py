@@ -9,6 +9,7 @@ from dbt.flags import get_flags
 from dbt.plugins.manager import dbtPlugin
 
 from lanewatch.build.context import running_project
+from lanewatch.build.garbage import collect_less_often
 from lanewatch.files.private import close, close_project, write_privately
 
 
@@ -19,6 +20,7 @@ class LanewatchPreflight(dbtPlugin):  # type: ignore[misc]
         project = running_project()
         if uses_lanewatch(project):
             if project.setting("mode") == "standalone":
+                collect_less_often()
                 write_privately()
                 close_project(project.root)
                 close(Path(getattr(get_flags(), "LOG_PATH", "logs"), "dbt.log"))

@@ -30,7 +30,7 @@
 {#- A mart also meets its contract, and takes the hooks and comments that a parent project gives it. -#}
 {% materialization lanewatch_mart, adapter='duckdb' %}
     {% do lanewatch.run_all_hooks(pre_hooks) %}
-    {% do get_assert_columns_equivalent(compiled_code) %}
+    {% do get_assert_columns_equivalent(compiled_code) if not lanewatch.plainly_meets_contract(compiled_code) %}
     {% set made = lanewatch.replace_relation('table', get_select_subquery(compiled_code)) %}
     {% if config.get('persist_docs') %}
         {% do persist_docs(made.relations[0], model) %}
@@ -39,6 +39,17 @@
     {% do lanewatch.run_all_hooks(post_hooks) %}
     {{ return(made) }}
 {% endmaterialization %}
+
+
+{#- Whether a query has just the running model's columns and types. dbt's own check, which is slow, decides the rest. -#}
+{% macro plainly_meets_contract(query) %}
+    {% set wanted = [] %}
+    {% for name, column in model.columns.items() %}
+        {% do wanted.append((name, column.data_type | upper | replace('TEXT', 'VARCHAR'))) %}
+    {% endfor %}
+    {% set found = adapter.get_column_schema_from_query(query ~ '\n') %}
+    {{ return(zip(found | map(attribute='name'), found | map(attribute='dtype')) | sort == wanted | sort) }}
+{% endmacro %}
 
 
 {#- dbt's `run_hooks` would open a transaction. -#}

@@ -51,10 +51,10 @@
     the store really had is in stg_lanewatch__inputs.
 -#}
 {% macro loaded_input(role) %}
-    {% set columns = {} %}
+    {% set columns, times = {}, lanewatch.column_forms().time %}
     {% for name in lanewatch.input_roles()[role].columns if name != 'meta' %}
         {% do columns.update({name: {'sql': adapter.quote(name), 'type': 'text'}}) %}
-        {% if name in lanewatch.column_forms().time %}
+        {% if name in times %}
             {% do columns[name].update({'parsed_time': name ~ '_utc'}) %}
         {% endif %}
     {% endfor %}

@@ -102,6 +102,9 @@
 
 {#- A query for rows that are known when the model is compiled. `types` maps columns to types. -#}
 {% macro literal_rows(types, rows) -%}
+    {%- if not execute %}
+        {{- return('') }}
+    {%- endif -%}
     select
         {%- for column, data_type in types.items() %}
         cast({{ column }} as {{ dbt.type_string() if data_type == 'text' else data_type }}) as {{ column }}

@@ -3,6 +3,9 @@
     {n|turn|turns} gives "1 turn" or "3 turns".
 -#}
 {% macro words(template) %}
+    {% if not execute %}
+        {{ return('') }}
+    {% endif %}
     {% set pieces = [] %}
     {% for piece in modules.re.split('[{}]', template) %}
         {% if piece and loop.index is odd %}
@@ -29,17 +32,18 @@
     rule, subject, message, evidence='1', lane='null', seen_at='null', path='null', line='null',
     since_at='null', coincides_with='null', ended_rule='null'
 ) -%}
+    {%- set text = dbt.type_string() -%}
     {{ lanewatch.words(rule) }} as rule,
     {{ lanewatch.words(subject) }} as subject,
     {{ lanewatch.words(message) }} as message,
     cast({{ evidence }} as bigint) as evidence_count,
-    cast({{ lane }} as {{ dbt.type_string() }}) as lane,
+    cast({{ lane }} as {{ text }}) as lane,
     cast({{ seen_at }} as timestamp) as seen_at,
-    cast({{ path }} as {{ dbt.type_string() }}) as path,
+    cast({{ path }} as {{ text }}) as path,
     cast({{ line }} as bigint) as line,
     cast({{ since_at }} as timestamp) as since_at,
-    cast({{ coincides_with }} as {{ dbt.type_string() }}) as coincides_with,
-    cast({{ ended_rule }} as {{ dbt.type_string() }}) as ended_rule
+    cast({{ coincides_with }} as {{ text }}) as coincides_with,
+    cast({{ ended_rule }} as {{ text }}) as ended_rule
 {%- endmacro %}
 
 

@@ -16,10 +16,16 @@
 {% endmacro %}
 
 
-{#- The checked value of the var `lanewatch_<name>`. -#}
+{#-
+    The checked value of the var `lanewatch_<name>`.
+
+    `lanewatch audit` hands its clock to the dbt that it starts in the environment. That is not read
+    while dbt parses, so a new clock needs no new parse, as it would in --vars.
+-#}
 {% macro setting(name) %}
     {% set spec = lanewatch.setting_specs()[name] %}
-    {% set value = var('lanewatch_' ~ name, none) %}
+    {% set audits_own = name == 'as_of' and execute and env_var('LANEWATCH_INTERNAL_CLOCK', '') %}
+    {% set value = audits_own or var('lanewatch_' ~ name, none) %}
     {% if value is none %}
         {% set demo = lanewatch.demo_settings() if lanewatch.is_demo() else {} %}
         {{ return(demo.get(name, spec['default'])) }}
@@ -46,9 +52,12 @@
         {% endif %}
     {% elif spec.takes == 'choice' and value not in spec.choices %}
         {{ return(spec.choices | join(' or ')) }}
-    {% elif spec.takes == 'preset'
-        and (value if value is sequence and value is not string else [value]) | reject('in', lanewatch.preset_names()) | list %}
-        {{ return('among ' ~ lanewatch.preset_names() | join(', ')) }}
+    {% elif spec.takes == 'preset' %}
+        {% for name in (value if value is sequence and value is not string else [value]) | map('string') %}
+            {% if '_' in name or name | replace('-', '_') ~ '_preset' not in lanewatch %}
+                {{ return('among ' ~ lanewatch.preset_names() | join(', ')) }}
+            {% endif %}
+        {% endfor %}
     {% elif spec.takes == 'name' and not (value is string and modules.re.fullmatch('[A-Za-z_][\\w.]*', value)) %}
         {{ return('a name of letters, digits and underscores') }}
     {% elif spec.takes == 'mapping' and value is not mapping %}

@@ -5,11 +5,12 @@ It takes no option from the environment, and ends when the command that started 
 
 import os
 import threading
+from typing import Any
 
-from dbt.cli.main import cli
+from lanewatch.build.garbage import collect_less_often
 
 
-def _forget_options_of_other_projects() -> None:
+def _forget_options_of_other_projects(cli: Any) -> None:
     """DBT_TARGET, DBT_WARN_ERROR and their like would change what is built, or the exit status."""
     for option in (*cli.params, *cli.commands["build"].params):
         names = [option.envvar] if isinstance(option.envvar, str) else option.envvar or []
@@ -25,5 +26,8 @@ def _end_with_the_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
-    _forget_options_of_other_projects()
+    collect_less_often()  # Before the import, which makes half of dbt's objects.
+    from dbt.cli.main import cli
+
+    _forget_options_of_other_projects(cli)
     cli(prog_name="dbt")

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,6 +16,7 @@ from lanewatch.project.package import macro_value
 _DBT = (sys.executable, "-P", "-m", "lanewatch.build.dbt_process")
 # These win over the project's `flags`. logs/dbt.log stays as a plain `dbt build` writes it.
 _LOGGING = ("--log-format=json", "--log-format-file=debug", "--log-level=info", "--no-quiet")
+_CLOCK = "LANEWATCH_INTERNAL_CLOCK"  # The macro `setting` reads it.
 
 
 @dataclass
@@ -33,14 +34,14 @@ def run_dbt(
 ) -> DbtRun:
     """`progress` is told the number of each node as it starts, and how many there are."""
     command = [*_DBT, "build", *_LOGGING, "--no-use-colors", f"--project-dir={project.root}"]
-    command += options
+    command += ["--no-write-json", *options]
     if (project.root / "profiles.yml").is_file():
         command.append(f"--profiles-dir={project.root}")
-    if as_of:
-        command += ["--vars", json.dumps({"lanewatch_as_of": as_of})]
+    with suppress(OSError):  # This run writes none, and `dbt retry` would take up an older one.
+        (project.root / "target" / "run_results.json").unlink()
     run = DbtRun()
     stray = []
-    with _started(command) as dbt:
+    with _started(command, as_of) as dbt:
         for line in dbt.stdout or ():
             try:
                 event = json.loads(line)
@@ -61,7 +62,7 @@ def run_dbt(
 
 
 @contextmanager
-def _started(command: list[str]) -> Iterator["subprocess.Popen[str]"]:
+def _started(command: list[str], as_of: str | None) -> Iterator["subprocess.Popen[str]"]:
     """Ctrl-C kills dbt, which itself would first let the load end. A build is safe to kill."""
     with (
         TemporaryDirectory(prefix="lanewatch-") as scratch,  # A killed dbt cannot tidy up.
@@ -70,7 +71,7 @@ def _started(command: list[str]) -> Iterator["subprocess.Popen[str]"]:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env={**os.environ, "TMPDIR": scratch},
+            env={**os.environ, "TMPDIR": scratch, _CLOCK: as_of or ""},
             text=True,
             errors="replace",
         ) as dbt,

@@ -76,7 +76,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _project(args: argparse.Namespace) -> Project:
-    from lanewatch.init.make import make_project
     from lanewatch.init.options import given_options, require_same_options
 
     folder = args.folder and args.folder.expanduser()
@@ -92,6 +91,8 @@ def _project(args: argparse.Namespace) -> Project:
     if (request.folder / PROJECT_FILE).is_file():
         require_same_options(request)
     else:
+        from lanewatch.init.make import make_project  # It imports every reader.
+
         made = make_project(request)
         if not args.only_new:
             print(made, flush=True)

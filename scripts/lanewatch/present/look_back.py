@@ -1,6 +1,7 @@
 """What a store held as of its newest row, where it has none in the alert window."""
 
 import shutil
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from lanewatch.build.runner import run_dbt
@@ -31,7 +32,11 @@ def look_back_if_old(project: Project, marts: Marts) -> None:
 
 def _look_back(project: Project, clock: str) -> None:
     print(_HEADING, flush=True)
-    options = "--target-path=target/look_back", "--exclude-resource-type=test"
+    target = project.root / "target" / "look_back"
+    with suppress(OSError):  # Without the present's parse, dbt makes its own.
+        target.mkdir(exist_ok=True)
+        shutil.copy(target.with_name("partial_parse.msgpack"), target)
+    options = f"--target-path={target}", "--exclude-resource-type=test"
     with progress_bar(is_shown=True) as progress:
         dbt = run_dbt(project, clock, progress, *options)
     with marts_of(project, dbt) as marts:

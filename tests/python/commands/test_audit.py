@@ -88,6 +88,17 @@ def test_only_an_old_store_gets_a_look_back(dbt, publish, capsys, age, options, 
 
 
 @pytest.mark.parametrize(
+    ("options", "clock"), [([], ""), (["--as-of=2026-09-30"], "2026-09-30T00:00:00")]
+)
+def test_only_the_option_sets_the_clock(dbt, publish, monkeypatch, tmp_path, options, clock):
+    publish()
+    monkeypatch.setenv(runner._CLOCK, "2001-01-01")
+    dbt(SUMMARY, ending=f"import os; open('clock', 'w').write(os.environ[{runner._CLOCK!r}])")
+    main(["audit", "--only-new", *options])
+    assert (tmp_path / "clock").read_text() == clock
+
+
+@pytest.mark.parametrize(
     ("events", "ending", "status", "words"),
     [
         ([("MainEncounteredError", {"exc": "a bad var"})], "exit(2)", 2, "a bad var"),
