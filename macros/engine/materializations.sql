@@ -27,6 +27,15 @@
 {% endmaterialization %}
 
 
+{#-
+    For a step that needs no table. dbt parses the SQL of each model that reads an ephemeral one,
+    which for a long model takes more time than DuckDB needs to make a view.
+-#}
+{% macro view_or_ephemeral() %}
+    {{ return('lanewatch_view' if target.type == 'duckdb' else 'ephemeral') }}
+{% endmacro %}
+
+
 {#- A mart also meets its contract, and takes the hooks and comments that a parent project gives it. -#}
 {% materialization lanewatch_mart, adapter='duckdb' %}
     {% do lanewatch.run_all_hooks(pre_hooks) %}

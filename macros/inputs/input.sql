@@ -1,6 +1,7 @@
 {#-
     One role, ready for staging: its status, the relation to select from, what its values mean, and
     for each column that can be read, the SQL and the type (text, integer, local or instant).
+    A role that is not mapped has no rows, but for those that the mirror of the log has kept.
 -#}
 {% macro input(role) %}
     {% set mapping = lanewatch.role_mapping(role) %}
@@ -8,7 +9,7 @@
         lanewatch.loaded_input(role) if lanewatch.is_standalone() else lanewatch.warehouse_input(role, mapping)
     ) %}
     {% do found.update({'meanings': (mapping or lanewatch.input_roles()[role])['values']}) %}
-    {% do found.update({'role': role, 'is_in_use': role in lanewatch.roles_in_use()}) %}
+    {% do found.update({'role': role, 'may_have_rows': mapping is not none or role == 'events'}) %}
     {{ return(found) }}
 {% endmacro %}
 

@@ -90,7 +90,7 @@
 {#- The columns whose other values are asked what a point means. `sql` in a warehouse is not run for that. -#}
 {% macro columns_with_points(input) %}
     {% set names = [] %}
-    {% for name in lanewatch.column_forms().number if name in input.columns and input.get('is_in_use') %}
+    {% for name in (lanewatch.column_forms().number if input.get('may_have_rows') else []) if name in input.columns %}
         {% set is_stored = input.columns[name].type == 'text' or 'data_type' in input.columns[name] %}
         {% do names.append(name) if is_stored and lanewatch.may_group_digits(input, name) %}
     {% endfor %}

@@ -1,7 +1,7 @@
 -- One row per fault, open or ended: those that the detector found, and the breaches of
 -- declarations. `cleared_at` is NULL until good trials have shown the end.
 
-{{ config(materialized='ephemeral') }}
+{{ config(materialized=lanewatch.view_or_ephemeral()) }}
 
 select
     rule,

@@ -1,7 +1,7 @@
 -- One row per lane or stack whose name differs from another only by letter case, and the words that
 -- say so. They stay two names, since a program may mean two things by them.
 
-{{ config(materialized='ephemeral') }}
+{{ config(materialized=lanewatch.view_or_ephemeral()) }}
 
 with names as (
     select

@@ -1,7 +1,7 @@
 -- One row per call whose result was looked for in the later prompts: what became of its items?
 -- The loader only counts words. The thresholds that class an item by them are here.
 
-{{ config(enabled=lanewatch.has_input('traces'), materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('traces'), materialized=lanewatch.view_or_ephemeral()) }}
 
 {# A shorter text can stand in a prompt by chance, unless it is under the call's id. #}
 {% set distinctive_bytes = 12 %}

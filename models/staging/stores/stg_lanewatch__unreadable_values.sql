@@ -8,7 +8,7 @@
 {% set days = lanewatch.setting('alert_days') %}
 
 with flagged as (
-    {% for role, spec in lanewatch.roles_in_use().items() %}
+    {% for role, spec in lanewatch.roles_in_use().items() if role == 'events' or lanewatch.role_mapping(role) %}
         {% set input = lanewatch.input(role) %}
         {% set columns = lanewatch.checked_columns(role, input) %}
         {% set time = columns | select('in', forms.time) | first | default(none) %}
@@ -50,9 +50,7 @@ select
     replace(column_name, 'meta_', 'meta.') as column_name,
     case
         {% for form, names in forms.items() %}
-            {% for name in names %}
-                when column_name = '{{ name }}' then '{{ form }}'
-            {% endfor %}
+            when column_name in ('{{ names | join("', '") }}') then '{{ form }}'
         {% endfor %}
         else 'object'
     end as form,

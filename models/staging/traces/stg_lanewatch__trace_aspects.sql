@@ -1,6 +1,6 @@
 -- One row per turn, aspect and gap in the liveness window: what its record shows, and what not.
 
-{{ config(enabled=lanewatch.has_input('traces'), materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('traces'), materialized=lanewatch.view_or_ephemeral()) }}
 
 select
     turn_id,

@@ -1,7 +1,7 @@
 -- One row per episode whose bad trials a version or a model separates from its good ones,
 -- about as well as the start of the episode does, or better.
 
-{{ config(materialized='ephemeral') }}
+{{ config(materialized=lanewatch.view_or_ephemeral()) }}
 
 with tags as (
     select

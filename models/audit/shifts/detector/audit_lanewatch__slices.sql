@@ -1,7 +1,7 @@
 -- The measures once for each way to slice them. The slice with no name is the whole topic.
 -- A way in which all of a topic is alike would only repeat it.
 
-{{ config(materialized='ephemeral') }}
+{{ config(materialized=lanewatch.view_or_ephemeral()) }}
 
 select
     *,

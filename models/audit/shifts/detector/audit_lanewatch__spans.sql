@@ -2,7 +2,7 @@
 -- and what came before, so that time cannot undo it. docs/alarms.md explains the evidence.
 
 {# Spark would plan it anew for each use. #}
-{{ config(materialized='table' if target.type == 'spark' else 'ephemeral') }}
+{{ config(materialized='table' if target.type == 'spark' else lanewatch.view_or_ephemeral()) }}
 
 {# The evidence that a share is over its limit. #}
 {% set limit_evidence = 9 %}

@@ -2,7 +2,7 @@
 -- on it would be a fault.
 
 {# Spark would plan it anew for each use. #}
-{{ config(materialized='table' if target.type == 'spark' else 'ephemeral') }}
+{{ config(materialized='table' if target.type == 'spark' else lanewatch.view_or_ephemeral()) }}
 
 {% set is_clumpy = (
     'case when lane is not null and past_mean <= 0.3 and seen_clump > 3 then 1 else 0 end'

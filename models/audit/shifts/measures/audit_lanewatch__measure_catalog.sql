@@ -8,7 +8,7 @@
 --   like_siblings   Whether a slice with no good trials, beside others that have them, is a fault.
 --   outage_count    The bad trials in a row that can make an outage.
 
-{{ config(materialized='ephemeral') }}
+{{ config(materialized=lanewatch.view_or_ephemeral()) }}
 
 {% set failing = lanewatch.setting('failing_percent') %}
 {% set measures = [
