@@ -45,10 +45,13 @@
     {% if flags.WHICH in ('build', 'run') and 'model.lanewatch.' in selected_resources | join(' ') %}
         {% do lanewatch.mark_marts_as_mixed() %}
     {% endif %}
-    {% if lanewatch.is_standalone() %}
-        {% do run_query("set global memory_limit = '" ~ lanewatch.setting('memory_limit_mb') ~ "MB'") %}
-    {% endif %}
+    {% do lanewatch.limit_memory() if lanewatch.is_standalone() %}
     {{ return(lanewatch.prepare_engine()) }}
+{% endmacro %}
+
+
+{% macro limit_memory() %}
+    {% do run_query("set global memory_limit = '" ~ lanewatch.setting('memory_limit_mb') ~ "MB'") %}
 {% endmacro %}
 
 

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 from lanewatch.build.measure import measure
-from lanewatch.build.runner import run_dbt
+from lanewatch.build.scratch import build_part
 from lanewatch.errors import LanewatchError
 from lanewatch.init.make import make_project
 from lanewatch.init.request import Request
@@ -61,10 +61,7 @@ def compare(request: Request) -> Comparison:
         project = Project(scratch / "audit")
         make_project(Request(project.root, stores=[scratch / "both"]))
         windows = json.dumps({f"lanewatch_{window}_days": days for window in _WINDOWS})
-        options = "--select=+lane_changes", "--indirect-selection=empty", f"--vars={windows}"
-        dbt = run_dbt(project, None, lambda *_: None, *options)
-        if dbt.status:
-            raise LanewatchError("\n".join(dbt.errors or dbt.summary))
+        build_part(project, ["models"], "--select=+lane_changes", f"--vars={windows}")
         with duckdb.connect(project.root / "state" / "working.duckdb", read_only=True) as con:
             changes, stacks = (_masked(Marts(con).rows(sql)) for sql in (_CHANGES, _STACKS))
     require_shared_stack(request.stores, stacks)

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
-from lanewatch.build.runner import run_dbt
+from lanewatch.build.scratch import build_part
 from lanewatch.errors import LanewatchError
 from lanewatch.files.atomic import write_files
 from lanewatch.init.make import make_project
@@ -20,6 +20,7 @@ from lanewatch.project.config import Project
 from lanewatch.project.package import macro_value
 
 _LOGS = ("events", "receipts")
+_UP_TO_STAGING = ("models/kept", "models/ingest", "models/staging")
 
 
 def measure(request: Request) -> tuple[dict[str, int], dict[str, bool]]:
@@ -54,9 +55,7 @@ def _load(project: Project) -> list[str]:
     for name, call in models.items():
         sql = f"{{{{ config(materialized='table') }}}} {{{{ lanewatch.{call} }}}}"
         write_files({project.root / "models" / f"{name}.sql": sql.encode()})
-    dbt = run_dbt(project, None, lambda *_: None, "--select", *(f"+{name}" for name in models))
-    if dbt.status:
-        raise LanewatchError("\n".join(dbt.errors or dbt.summary))
+    build_part(project, _UP_TO_STAGING, "--select", *(f"+{name}" for name in models))
     return roles
 
 
