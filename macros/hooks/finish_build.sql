@@ -20,7 +20,7 @@
         {% endif %}
     {% endfor %}
 
-    {% set missed, stale, marts = [], [], [] %}
+    {% set missed, stale, models = [], [], {} %}
     {% for node in graph.nodes.values() if node.package_name == 'lanewatch' and node.resource_type == 'model' %}
         {% if node.name not in built and node.config.materialized != 'ephemeral' %}
             {% do missed.append(node.name) %}
@@ -28,16 +28,14 @@
                 {% do stale.append(node.name) %}
             {% endfor %}
         {% endif %}
-        {% if node.access == 'public' %}
-            {% do marts.append(node) %}
-        {% endif %}
+        {% do models.update({node.name: node}) %}
     {% endfor %}
     {% set is_whole = not missed or ('lanewatch_load' in built and not stale and not failed) %}
 
     {% if is_whole and not lanewatch.is_partial_run() %}
         {% set summary = lanewatch.summary(is_new_build=true) %}
         {% if lanewatch.is_standalone() %}
-            {% do lanewatch.publish(marts) %}
+            {% do lanewatch.publish(models) %}
         {% endif %}
         {% do lanewatch.say(summary) %}
         {#- dbt runs and commits what a hook returns. -#}
@@ -63,13 +61,9 @@
 {% endmacro %}
 
 
-{#- Hands the marts to the plugin named in profiles.yml, which can swap a file atomically. -#}
-{% macro publish(marts) %}
-    {% set tables = {} %}
-    {% for mart in marts %}
-        {% do tables.update({lanewatch.relation_of(mart) | string: mart}) %}
-    {% endfor %}
-    {% do adapter.store_relation('lanewatch', none, [], '', 'duckdb', tables) %}
+{#- Hands the models to the plugin named in profiles.yml, which can swap a file atomically. -#}
+{% macro publish(models) %}
+    {% do adapter.store_relation('lanewatch', none, [], '', 'duckdb', models) %}
 {% endmacro %}
 
 

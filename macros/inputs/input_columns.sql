@@ -18,15 +18,16 @@
 {% endmacro %}
 
 
-{#- Trimmed, and NULL if it is blank or garbled. Most values take the first, cheap branch. -#}
+{#- Trimmed, and NULL if it is blank or garbled. Few values need the trim, which would copy them. -#}
 {% macro text_of(input, name) -%}
     {%- set text = lanewatch.raw_text(input, name) %}
     {%- if name not in input.columns %}
         {{- text }}
     {%- else -%}
     case
-        when {{ text }} not like '% %' and {{ text }} not in ('', {{ lanewatch.garbled() }}) then {{ text }}
         when {{ text }} like '% %' then nullif(trim({{ text }}), '')
+        when {{ text }} = '' or {{ text }} = {{ lanewatch.garbled() }} then null
+        else {{ text }}
     end
     {%- endif %}
 {%- endmacro %}

@@ -52,6 +52,15 @@
         {{- ',' if not loop.last }}
         {%- endfor %}
     from {{ input.relation }}
+    {%- if lanewatch.is_standalone() %}
+    {#- Few inputs hold a point at all, and DuckDB sees that at a glance if asked column by column. #}
+    where exists (
+        {%- for name in lanewatch.columns_with_points(input) %}
+        select 1 from {{ input.relation }} where {{ lanewatch.raw_text(input, name) }} like '%.%'
+        {{- ' union all' if not loop.last }}
+        {%- endfor %}
+    )
+    {%- endif %}
 {%- endmacro %}
 
 

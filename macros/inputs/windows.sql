@@ -7,5 +7,9 @@
 
 {#- A count of the rows that meet a condition, or the sum of `amount` over them. Never NULL. -#}
 {% macro total(condition, amount=1) -%}
-    cast(coalesce(sum(case when {{ condition }} then {{ amount }} end), 0) as bigint)
+    {%- if amount == 1 -%}
+        count(case when {{ condition }} then 1 end)
+    {%- else -%}
+        cast(coalesce(sum(case when {{ condition }} then {{ amount }} end), 0) as bigint)
+    {%- endif %}
 {%- endmacro %}

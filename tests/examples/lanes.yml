@@ -57,20 +57,13 @@ unit_tests:
   - name: a_turn_lacks_a_lane_only_if_its_log_is_whole
     model: turn_lanes
     given:
-      - input: ref('int_lanewatch__turns')
+      - input: ref('int_lanewatch__turn_masks')
         rows:
-          - {install_id: a, turn_id: with, stack: web, first_at: 2026-08-29, log_state: whole}
-          - {install_id: a, turn_id: without, stack: web, first_at: 2026-08-29, log_state: whole}
-          - {install_id: a, turn_id: running, stack: web, first_at: 2026-08-29, log_state: unfinished}
-      - input: ref('int_lanewatch__turn_parts')
-        rows:
-          - {install_id: a, turn_id: with, word: 0, lane_mask: 1, filled_mask: 1, is_later: false}
-      - {input: "ref('stg_lanewatch__lanes')", rows: [{lane: memory}]}
-      - {input: "ref('int_lanewatch__lane_bits')", rows: [{lane: memory, word: 0, lane_bit: 1}]}
-      - input: ref('int_lanewatch__stack_lane_terms')
-        rows: [{stack: web, lane: memory, is_required: true}]
-      - {input: "ref('int_lanewatch__hidden_lanes')", rows: []}
-      - {input: "ref('int_lanewatch__unplaced_rows')", rows: []}
+          - {install_id: a, turn_id: with, stack: web, is_partial: false, word: 0, lane_mask: 1, filled_mask: 1}
+          - {install_id: a, turn_id: without, stack: web, is_partial: false, word: 0}
+          - {install_id: a, turn_id: running, stack: web, is_partial: true, word: 0}
+      - input: ref('int_lanewatch__lane_terms')
+        rows: [{stack: web, lane: memory, word: 0, lane_bit: 1, is_required: true}]
     expect:
       rows:
         - {turn_id: with, status: present}

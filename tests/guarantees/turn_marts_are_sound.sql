@@ -1,3 +1,5 @@
+-- The view turn_lanes is too long to read in every build. Its key follows from those of its parts.
+
 {{ lanewatch.guarantees(
     turn_reconciliation=dict(
         key=['install_id', 'turn_id', 'case when turn_id is null then receipt_id end'],
@@ -13,10 +15,8 @@
         key=['turn_id', 'install_id'],
         holds=['turn_id is not null'],
     ),
-    turn_lanes=dict(
-        key=['install_id', 'turn_id', 'lane'],
-        verdict=['turn_lane', 'status', 'reason'],
-    ),
+    int_lanewatch__turn_masks=dict(key=['install_id', 'turn_id', 'word']),
+    int_lanewatch__lane_terms=dict(key=['stack', 'lane']),
     provenance_keys=dict(
         key=['install_id', 'key'],
         verdict=['key', 'shape'],

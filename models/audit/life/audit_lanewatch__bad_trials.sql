@@ -34,15 +34,6 @@ faults as (
     left join {{ ref('int_lanewatch__lane_bits') }} as bits on sought.lane = bits.lane
 ),
 
-turns as (
-    select * from {{ ref('int_lanewatch__turns') }}
-),
-
-parts as (
-    select * from {{ ref('int_lanewatch__turn_parts') }}
-    where not is_later and turn_id is not null
-),
-
 calls as (
     select
         *,
@@ -76,15 +67,18 @@ results as (
     from {{ ref('audit_lanewatch__save_results') }}
 )
 
+{#- An engine would copy these large tables if they had a name in the list above. -#}
+{% set turns, parts = ref('int_lanewatch__turns') | string, ref('int_lanewatch__turn_parts') | string %}
+{% set is_of_turn = 'not trials.is_later and trials.turn_id is not null' %}
 {% set in_stack = "faults.stack = coalesce(trials.stack, 'unknown')" %}
 {% set of_source = 'faults.subject = trials.source' %}
 {#- Each kind of trial, how it belongs to a fault, and when it is a bad one under each measure. -#}
 {% set kinds = [
-    ('turns', in_stack, {
+    (turns, in_stack, {
         'turns_without_lane': "trials.log_state = 'whole' and trials.loss_reason is null",
     }),
-    ('turns', of_source, dict.fromkeys(['damaged_turns', 'turns_with_lost_rows'], "trials.log_state <> 'whole'")),
-    ('parts', in_stack ~ ' and faults.word = trials.word', dict(
+    (turns, of_source, dict.fromkeys(['damaged_turns', 'turns_with_lost_rows'], "trials.log_state <> 'whole'")),
+    (parts, in_stack ~ ' and faults.word = trials.word and ' ~ is_of_turn, dict(
         dict.fromkeys(['chars_per_turn', 'chars_per_row', 'items_per_row'], '(trials.lane_mask & faults.lane_bit) <> 0'),
         failed_rows='(trials.failed_mask & faults.lane_bit) <> 0',
         truncated_rows='(trials.cut_mask & faults.lane_bit) <> 0',
@@ -132,7 +126,7 @@ results as (
                 when '{{ measure }}' then {{ condition }}
             {% endfor %}
         end
-        and {{ 'trials.last_at' if rows in ('turns', 'parts') else 'trials.first_at' }}
+        and {{ 'trials.last_at' if rows in (turns, parts) else 'trials.first_at' }}
         >= faults.since_at and trials.first_at <= faults.until_at
         and coalesce(faults.slice_value = {{ lanewatch.value_of_slice(
             'faults.slice_name', 'trials.source', 'trials.slices', 'trials.size_band' if is_save else 'null'
@@ -142,9 +136,10 @@ results as (
         {% endif %}
         {% if 'turns_without_lane' in is_bad %}
             and not exists (
-                select 1 from parts
+                select 1 from {{ parts }} as parts
                 where
                     parts.install_id = trials.install_id and parts.turn_id = trials.turn_id
+                    and not parts.is_later
                     and parts.word = faults.word and (parts.lane_mask & faults.lane_bit) <> 0
             )
         {% endif %}

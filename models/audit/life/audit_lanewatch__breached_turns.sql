@@ -1,12 +1,24 @@
 -- One row per rule, subject and turn that broke a declaration, however long ago. Its kind, stack
 -- and place say which other turns could have broken it in the same way.
 
-with turns as (
-    select * from {{ ref('int_lanewatch__turns') }}
+with terms as (
+    select * from {{ ref('int_lanewatch__stack_lane_terms') }}
 ),
 
-terms as (
-    select * from {{ ref('int_lanewatch__stack_lane_terms') }}
+-- The lanes that should never be logged, or that some stack must log.
+bound_lanes as (
+    select
+        lanes.lane,
+        lanes.emits,
+        bits.word,
+        bits.lane_bit
+    from {{ ref('stg_lanewatch__lanes') }} as lanes
+    inner join {{ ref('int_lanewatch__lane_bits') }} as bits on lanes.lane = bits.lane
+    where
+        lanes.emits <> 'log' or lanes.lane in (
+            select terms.lane from terms
+            where terms.is_required
+        )
 ),
 
 sightings as (
@@ -17,27 +29,28 @@ sightings as (
         parts.stack,
         parts.source,
         lanes.lane,
-        lanes.emits,
-        terms.is_off
+        lanes.emits
     from {{ ref('int_lanewatch__turn_parts') }} as parts
-    inner join {{ ref('int_lanewatch__lane_bits') }} as bits on parts.word = bits.word
-    inner join {{ ref('stg_lanewatch__lanes') }} as lanes on bits.lane = lanes.lane
-    left join terms on parts.stack = terms.stack and lanes.lane = terms.lane
-    where
-        (parts.lane_mask & bits.lane_bit) <> 0 and not parts.is_later
-        and (
-            terms.is_off or lanes.emits <> 'log' or lanes.lane in (
-                select required.lane from terms as required
-                where required.is_required
-            )
-        )
+    inner join bound_lanes as lanes on parts.word = lanes.word
+    where (parts.lane_mask & lanes.lane_bit) <> 0 and not parts.is_later
+),
+
+seen_though_off as (
+    select
+        parts.*,
+        terms.lane
+    from terms
+    inner join {{ ref('int_lanewatch__lane_bits') }} as bits on terms.lane = bits.lane
+    inner join {{ ref('int_lanewatch__turn_parts') }} as parts
+        on terms.stack = parts.stack and bits.word = parts.word
+    where terms.is_off and (parts.lane_mask & bits.lane_bit) <> 0 and not parts.is_later
 ),
 
 absences as (
     select
         turns.*,
         terms.lane
-    from turns
+    from {{ ref('int_lanewatch__turns') }} as turns
     inner join terms on turns.stack = terms.stack
     where
         terms.is_required and not terms.is_off
@@ -64,7 +77,7 @@ gaps as (
         gaps.lane,
         gaps.direction
     from {{ ref('lanewatch', 'receipt_log_gaps') }} as gaps
-    inner join turns
+    inner join {{ ref('int_lanewatch__turns') }} as turns
         on coalesce(gaps.install_id, '') = turns.install_id and gaps.turn_id = turns.turn_id
     where not gaps.is_declared
 ),
@@ -88,7 +101,7 @@ uses as (
 breached as (
     {% for rule, subject, kind, rows, condition in [
         ('required_lane_missing', '{stack}/{lane}', 'whole', 'absences', 'true'),
-        ('lane_off_but_seen', '{stack}/{lane}', 'logged', 'sightings', 'is_off'),
+        ('lane_off_but_seen', '{stack}/{lane}', 'logged', 'seen_though_off', 'true'),
         ('dead_lane_is_alive', '{lane}', 'logged', 'sightings', "emits = 'none'"),
         ('emits_mismatch', '{lane}', 'logged', 'sightings', "emits = 'receipt'"),
         ('receipt_claim_not_logged', '{lane}', 'compared', 'gaps', "direction = 'receipt_only'"),

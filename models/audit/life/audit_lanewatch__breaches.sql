@@ -91,14 +91,17 @@ hit_slices as (
     from bad_turns
 ),
 
-trials as (
+trial_days as (
     select
-        hit.*,
+        hit.rule,
+        hit.subject,
+        hit.install_id,
         hit_slices.slices is not null as is_of_hit_slice,
-        bool_or(hit_slices.slices is null and chances.turn_at <= hit.last_bad_at)
-            over (partition by hit.rule, hit.subject, hit.install_id) as is_confined,
-        chances.turns,
-        case when chances.turn_at > hit.last_bad_at then chances.turn_at end as good_at
+        case when chances.turn_at > hit.last_bad_at then cast(chances.turn_at as date) end
+            as good_day,
+        sum(chances.turns) as turns,
+        min(chances.turn_at) as first_at,
+        max(chances.turn_at) as last_at
     from hit_places as hit
     inner join chances
         on
@@ -114,17 +117,28 @@ trials as (
             and hit.place = lossy.source
             and chances.turn_at between lossy.lossy_from and lossy.lossy_until
     where chances.turn_at >= hit.since_at and lossy.source is null
+    group by
+        hit.rule, hit.subject, hit.install_id, hit_slices.slices is not null,
+        case when chances.turn_at > hit.last_bad_at then cast(chances.turn_at as date) end
+),
+
+trials as (
+    select
+        *,
+        bool_or(not is_of_hit_slice and good_day is null) over (partition by {{ breach }})
+            as is_confined
+    from trial_days
 ),
 
 -- Slices that were sound while it lasted, such as other customers, cannot show its end.
 trial_counts as (
     select
         {{ breach }},
-        {{ lanewatch.total('good_at is null', 'turns') }} as turns,
-        {{ lanewatch.total('good_at is not null', 'turns') }} as good_turns,
-        count(distinct cast(good_at as date)) as good_days,
-        min(good_at) as first_good_at,
-        max(good_at) as last_good_at
+        {{ lanewatch.total('good_day is null', 'turns') }} as turns,
+        {{ lanewatch.total('good_day is not null', 'turns') }} as good_turns,
+        count(distinct good_day) as good_days,
+        min(case when good_day is not null then first_at end) as first_good_at,
+        max(case when good_day is not null then last_at end) as last_good_at
     from trials
     where is_of_hit_slice or not is_confined
     group by {{ breach }}

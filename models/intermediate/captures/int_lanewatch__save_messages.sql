@@ -9,10 +9,11 @@ with messages as (
 ordered as (
     select
         *,
-        lag(part) over (
-            partition by install_id, save_id, is_placeholder or part not in ('prompt', 'reply')
-            order by message_number
-        ) as previous_part
+        -- What is no part of an exchange is sorted out of the way.
+        lag(part = 'prompt') over (
+            partition by install_id, save_id
+            order by is_placeholder or part not in ('prompt', 'reply'), message_number
+        ) as follows_a_prompt
     from messages
 )
 
@@ -26,7 +27,7 @@ select
     case
         when count(message_number) = count(*) and bool_or(part <> 'other')
             then {{ lanewatch.total(
-                "not is_placeholder and part = 'reply' and previous_part = 'prompt'"
+                "not is_placeholder and part = 'reply' and follows_a_prompt"
             ) }}
     end as exchange_count,
     min(message_number) as first_number,

@@ -1,10 +1,14 @@
 -- One row per turn in the log: when it ran, under which stack, and whether its log is whole.
 
-with parts as (
-    select * from {{ ref('int_lanewatch__turn_parts') }}
-),
+{% set parts = ref('int_lanewatch__turn_parts') %}
+{% set merges = {
+    'first_at': 'min', 'last_at': 'max', 'version': 'max', 'model': 'max', 'conversation_id': 'max',
+    'first_seq': 'min', 'has_start': 'bool_or', 'has_end': 'bool_or', 'has_unknown_lane': 'bool_or',
+    'has_undated_event': 'bool_or', 'is_traced': 'bool_or', 'is_gone': 'bool_or',
+    'is_unlogged': 'bool_or', 'unlogged_chars': 'max',
+} %}
 
-entry_paths as (
+with entry_paths as (
     select * from {{ ref('stg_lanewatch__entry_paths') }}
 ),
 
@@ -23,87 +27,114 @@ logs as (
     group by install_id
 ),
 
-turns as (
+-- Most turns are one part, which needs no merging.
+split_turns as (
     select
-        parts.install_id,
-        parts.turn_id,
-        count(*) as part_count,
-        min(parts.source) as source,
-        min(parts.stack) as stack,
-        min(parts.first_at) as first_at,
-        max(parts.last_at) as last_at,
-        max(parts.version) as version,
-        max(parts.model) as model,
-        max(parts.conversation_id) as conversation_id,
-        {{ lanewatch.merged_slices('parts.slices') }} as slices,
-        min(parts.first_seq) as first_seq,
-        min(parts.first_number) as first_number,
-        max(parts.last_number) as last_number,
-        bool_or(parts.has_start) as has_start,
-        bool_or(parts.has_end) as has_end,
-        coalesce(bool_or(entry_paths.writes_receipts), false) as expects_receipt,
-        bool_and(coalesce(not entry_paths.writes_receipts, false)) as expects_no_receipt,
-        bool_or(parts.has_unknown_lane) as has_unknown_lane,
-        bool_or(parts.has_undated_event) as has_undated_event,
-        bool_or(parts.is_traced) as is_traced,
-        bool_or(parts.is_gone) as is_gone,
-        bool_or(parts.is_unlogged) as is_unlogged,
-        max(parts.unlogged_chars) as unlogged_chars
-    from parts
-    left join entry_paths on parts.source = entry_paths.source
-    where parts.turn_id is not null and not parts.is_later
-    group by parts.install_id, parts.turn_id
+        install_id,
+        turn_id
+    from {{ parts }}
+    where turn_id is not null and not is_later
+    group by install_id, turn_id
+    having count(*) > 1
 ),
 
--- A turn in several parts has the source and the stack of the one that opened it.
-ranked as (
+split_parts as (
     select
-        parts.install_id,
-        parts.turn_id,
-        parts.source,
-        parts.stack,
+        parts.*,
+        entry_paths.writes_receipts,
         row_number() over (
             partition by parts.install_id, parts.turn_id
             order by
                 parts.has_start desc, parts.first_at asc nulls last, parts.first_seq asc nulls last,
                 parts.first_number asc nulls last, parts.source asc, parts.stack asc nulls last
         ) as place
-    from parts
-    inner join turns on parts.install_id = turns.install_id and parts.turn_id = turns.turn_id
-    where turns.part_count > 1 and not parts.is_later
+    from {{ parts }} as parts
+    inner join split_turns
+        on parts.install_id = split_turns.install_id and parts.turn_id = split_turns.turn_id
+    left join entry_paths on parts.source = entry_paths.source
+    where not parts.is_later
 ),
 
-openers as (
-    select * from ranked
-    where place = 1
+turns as (
+    select
+        parts.install_id,
+        parts.turn_id,
+        parts.source,
+        parts.stack,
+        parts.slices,
+        {% for column in merges %}
+            parts.{{ column }},
+        {% endfor %}
+        coalesce(entry_paths.writes_receipts, false) as expects_receipt,
+        coalesce(not entry_paths.writes_receipts, false) as expects_no_receipt
+    from {{ parts }} as parts
+    left join split_turns
+        on parts.install_id = split_turns.install_id and parts.turn_id = split_turns.turn_id
+    left join entry_paths on parts.source = entry_paths.source
+    where parts.turn_id is not null and not parts.is_later and split_turns.turn_id is null
+
+    union all
+
+    -- A turn in several parts has the source and the stack of the one that opened it.
+    select
+        install_id,
+        turn_id,
+        max(case when place = 1 then source end) as source,
+        max(case when place = 1 then stack end) as stack,
+        {{ lanewatch.merged_slices('slices') }} as slices,
+        {% for column, merge in merges.items() %}
+            {{ merge }}({{ column }}) as {{ column }},
+        {% endfor %}
+        coalesce(bool_or(writes_receipts), false) as expects_receipt,
+        bool_and(coalesce(not writes_receipts, false)) as expects_no_receipt
+    from split_parts
+    group by install_id, turn_id
 ),
 
 with_later_lanes as (
     select distinct
         install_id,
         turn_id
-    from parts
+    from {{ parts }}
     where is_later and lane_mask <> 0
+),
+
+-- Only the loader finds garbled rows. A constant spares other engines the range join below.
+garbled as (
+    select
+        install_id,
+        garbled_number
+    from {{ parts }}
+    where {{ lanewatch.is_standalone() }} and garbled_number is not null
+),
+
+extents as (
+    select
+        install_id,
+        turn_id,
+        min(first_number) as first_number,
+        max(last_number) as last_number
+    from {{ parts }}
+    where turn_id is not null and not is_later and exists (select 1 from garbled)
+    group by install_id, turn_id
 ),
 
 beside_garbled_rows as (
     select distinct
-        turns.install_id,
-        turns.turn_id
-    from turns
-    inner join parts as garbled
+        extents.install_id,
+        extents.turn_id
+    from extents
+    inner join garbled
         on
-            garbled.garbled_number between turns.first_number - 1 and turns.last_number + 1
-            and garbled.install_id in (turns.install_id, '')
-    -- Only the loader finds garbled rows. A constant spares other engines this range join.
-    where {{ lanewatch.is_standalone() }} and garbled.garbled_number is not null
+            garbled.garbled_number between extents.first_number - 1 and extents.last_number + 1
+            and garbled.install_id in (extents.install_id, '')
 )
 
 select
     turns.install_id,
     turns.turn_id,
-    coalesce(openers.source, turns.source) as source,
-    case when turns.part_count = 1 then turns.stack else openers.stack end as stack,
+    turns.source,
+    turns.stack,
     turns.first_at,
     turns.last_at,
     turns.version,
@@ -137,7 +168,6 @@ select
 from turns
 cross join event_log
 inner join logs on turns.install_id = logs.install_id
-left join openers on turns.install_id = openers.install_id and turns.turn_id = openers.turn_id
 left join with_later_lanes
     on turns.install_id = with_later_lanes.install_id and turns.turn_id = with_later_lanes.turn_id
 left join beside_garbled_rows

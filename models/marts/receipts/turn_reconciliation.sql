@@ -29,7 +29,7 @@ other_stacks_receipts as (
         on
             receipt_rows.install_id = differences.install_id
             and receipt_rows.turn_id = differences.turn_id and differences.claims_less
-    inner join turns
+    inner join {{ ref('int_lanewatch__turns') }} as turns
         on receipt_rows.install_id = turns.install_id and receipt_rows.turn_id = turns.turn_id
     inner join {{ ref('int_lanewatch__receipt_lists') }} as lists
         on receipt_rows.lanes_json = lists.lanes_json and lists.lane is not null
@@ -67,7 +67,7 @@ receipt_spans as (
         min(case when turn_id is not null then first_at end) as oldest_at,
         max(case when is_turn_unreadable then coalesce(first_at, {{ lanewatch.as_of() }}) end)
             as last_garbled_at
-    from receipts
+    from {{ ref('int_lanewatch__turn_receipts') }}
     group by install_id
 ),
 

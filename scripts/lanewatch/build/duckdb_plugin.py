@@ -16,7 +16,7 @@ from lanewatch.build.recovery import damaged_state, is_damage
 from lanewatch.errors import LanewatchError
 from lanewatch.inputs.load.compaction import compact, needs_compacting
 from lanewatch.inputs.stores.sql import identifier
-from lanewatch.marts.publish import describe, publishing
+from lanewatch.marts.publish import publish
 from lanewatch.marts.storage import STORAGE_VERSION, is_from_newer_duckdb
 
 _WAIT_SECONDS = 60
@@ -57,16 +57,10 @@ class Plugin(BasePlugin):  # type: ignore[misc]
         self._connection = conn
 
     def store(self, target_config: Any) -> None:
-        """Called by the `publish` macro, with each mart's relation and dbt node."""
+        """Called by the `publish` macro, with the dbt node of each model by its name."""
         try:
-            with (
-                self._connection.cursor() as con,
-                publishing(con, running_project().published) as draft,
-            ):
-                for relation, mart in target_config.config.items():
-                    table = f"{draft}.{mart['name']}"
-                    con.execute(f"create table {table} as from {relation}")
-                    describe(con, table, mart)
+            with self._connection.cursor() as con:
+                publish(con, target_config.config, running_project().published)
         except LanewatchError as error:
             raise DbtRuntimeError(str(error)) from None
         # Every table has been made anew by now, but dbt has yet to write the journal.

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 import duckdb
 
+from lanewatch.marts.storage import PARTS, VIEW
 from lanewatch.project.package import macro_value
 
 _FORM = macro_value("mail_form")
@@ -29,7 +30,8 @@ def mask_marts(con: duckdb.DuckDBPyConnection) -> None:
     """
     texts = con.execute(
         "select database_name, table_name, list(column_name) from duckdb_columns()"
-        " where database_name = current_database() and data_type = 'VARCHAR' group by all"
+        " where database_name = current_database() and schema_name = 'main'"
+        " and data_type = 'VARCHAR' group by all"
     ).fetchall()
     found = {
         (database, mart): _values_to_mask(con, mart, columns) for database, mart, columns in texts
@@ -61,8 +63,18 @@ def _values_to_mask(
         f"list(distinct {name}) filter (contains({name}, '@') or contains({name}, '%40'))"
         for name in map(_quoted, columns)
     )
-    [row] = con.execute(f"select {lists} from {_quoted(mart)}").fetchall()
+    [row] = con.execute(f"select {lists} from {_stored_rows(con, mart)}").fetchall()
     return {column: values for column, values in zip(columns, row, strict=True) if values}
+
+
+def _stored_rows(con: duckdb.DuckDBPyConnection, mart: str) -> str:
+    """The parts of a view hold its names and ids in far fewer rows."""
+    listed = f"select table_name from duckdb_tables() where schema_name = '{PARTS}'"
+    parts = con.execute(listed).fetchall() if mart == VIEW else []
+    if not parts:
+        return _quoted(mart)
+    queries = [f"from {PARTS}.{_quoted(part)}" for (part,) in parts]
+    return f"({' union all by name '.join([*queries, f'(from {VIEW} limit 0)'])})"
 
 
 def _write_masks(con: duckdb.DuckDBPyConnection, table: str, masks: dict[str, str]) -> None:

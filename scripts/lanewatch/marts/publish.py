@@ -1,6 +1,6 @@
 """Replace the published copy of the marts, all at once or not at all."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -9,8 +9,10 @@ import duckdb
 
 from lanewatch.errors import LanewatchError
 from lanewatch.inputs.stores.sql import identifier, literal
-from lanewatch.marts.storage import STORAGE_VERSION
+from lanewatch.marts.storage import PARTS, STORAGE_VERSION, VIEW
+from lanewatch.project.package import Macros
 
+Node = Mapping[str, Any]
 _DRAFT = "lanewatch_draft"
 
 
@@ -27,7 +29,9 @@ def publishing(con: duckdb.DuckDBPyConnection, published: Path) -> Iterator[str]
         con.execute(
             f"attach {literal(str(draft))} as {_DRAFT} (storage_version '{STORAGE_VERSION}')"
         )
+        con.begin()  # Each commit would wait for the disk.
         yield _DRAFT
+        con.commit()
         con.execute(f"checkpoint {_DRAFT}")
         con.execute(f"detach {_DRAFT}")
         # A notebook that wrote to the old copy left a log that would spoil the new one.
@@ -40,22 +44,54 @@ def publishing(con: duckdb.DuckDBPyConnection, published: Path) -> Iterator[str]
         ) from error
     finally:
         with suppress(duckdb.Error):
+            con.rollback()
+        with suppress(duckdb.Error):
             con.execute(f"detach database if exists {_DRAFT}")
         with suppress(OSError):
             _remove(draft)
 
 
-def describe(con: duckdb.DuckDBPyConnection, table: str, node: Mapping[str, Any]) -> None:
-    """Give a table and its columns the descriptions of its dbt node as comments."""
-    parts = {f"table {table}": node}
+def publish(con: duckdb.DuckDBPyConnection, models: Mapping[str, Node], published: Path) -> None:
+    """Publish the marts among the package's models, whose tables `con` can read."""
+
+    def copy(node: Node, table: str) -> None:
+        con.execute(f"create table {table} as from {node['relation_name']}")
+
+    with publishing(con, published) as draft:
+        write_marts(con, draft, models, copy)
+
+
+def write_marts(
+    con: duckdb.DuckDBPyConnection,
+    draft: str,
+    models: Mapping[str, Node],
+    copy: Callable[[Node, str], None],
+) -> None:
+    """`copy` makes a table of the given name from a model's rows."""
+    con.execute(f"create schema {draft}.{PARTS}")
+    for name, node in models.items():
+        if name == VIEW:
+            for parent in node["depends_on"]["nodes"]:
+                part = parent.rpartition(".")[2]
+                copy(models[part], f"{draft}.{PARTS}.{part}")
+            query = Macros().render(node["raw_code"], ref=f"{PARTS}.{{}}".format)
+            con.execute(f"create view {draft}.{name} as {query}")
+            _describe(con, "view", f"{draft}.{name}", node)
+        elif node.get("access") == "public":
+            copy(node, f"{draft}.{name}")
+            _describe(con, "table", f"{draft}.{name}", node)
+
+
+def _describe(con: duckdb.DuckDBPyConnection, kind: str, mart: str, node: Node) -> None:
+    """Give a mart and its columns the descriptions of its dbt node as comments."""
+    described = {f"{kind} {mart}": node}
     for name, column in node["columns"].items():
-        parts[f"column {table}.{identifier(name)}"] = column
+        described[f"column {mart}.{identifier(name)}"] = column
     comments = (
         f"comment on {name} is {literal(part['description'].strip())};"
-        for name, part in parts.items()
+        for name, part in described.items()
     )
-    # In one transaction, since each commit waits for the disk.
-    con.execute(f"begin; {' '.join(comments)} commit")
+    con.execute(" ".join(comments))
 
 
 def _log_of(database: Path) -> Path:

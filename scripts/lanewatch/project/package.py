@@ -62,6 +62,12 @@ class Macros:
 
         return call
 
+    def render(self, model: str, ref: Callable[[str], str]) -> str:
+        """The SQL of a model that needs nothing of dbt's but `ref` and `config`."""
+        import jinja2
+
+        return jinja2.Template(model).render(self._context, ref=ref, config=lambda **_: "")
+
     def refuse(self, name: str, problem: str) -> NoReturn:
         raise SettingError(name, problem)
 

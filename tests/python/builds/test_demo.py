@@ -80,6 +80,7 @@ def test_every_mart_is_published_with_a_contract_and_described_columns(demo):
         assert all(column["description"] for column in mart["columns"].values())
         comments = """
             select comment from duckdb_tables() where table_name = $1
+            union all select comment from duckdb_views() where view_name = $1
             union all select comment from duckdb_columns() where table_name = $1
         """
         described = [(part["description"].strip(),) for part in [mart, *mart["columns"].values()]]

@@ -85,7 +85,9 @@ def test_every_test_waits_for_every_model(manifest, models):
 def test_every_mart_has_a_guarantee(manifest, models):
     marts = {node["name"] for node in models.values() if node["access"] == "public"}
     tests = [node for node in manifest["nodes"].values() if "lanewatch_guarantee" in node["tags"]]
-    assert {m for test in tests for m in re.findall(r" (\w+)=dict\(", test["raw_code"])} == marts
+    parts = {models[p]["name"] for p in manifest["parent_map"]["model.lanewatch.turn_lanes"]}
+    tested = {m for test in tests for m in re.findall(r" (\w+)=dict\(", test["raw_code"])}
+    assert tested == marts - {"turn_lanes"} | parts
 
 
 def test_dbt_docs_show_only_the_marts(models):

@@ -15,7 +15,7 @@ import duckdb
 import pyarrow as pa
 
 from lanewatch.build import ingest
-from lanewatch.marts.publish import publishing
+from lanewatch.marts.publish import publish
 from lanewatch.project.config import PROJECT_FILE, VAR_PREFIX, Project
 from lanewatch.project.package import macro_value
 from support.compiled import compiled_nodes, nodes_of
@@ -159,7 +159,5 @@ class ProjectReplay(Marts):
         marts = [name for name, node in self.nodes.items() if node.get("access") == "public"]
         for mart in marts:
             self.need(mart)
-        with publishing(self.con, Project(self.project).published) as draft:
-            for mart in marts:
-                self.con.execute(f"create table {draft}.{mart} as from {mart}")
+        publish(self.con, self.nodes, Project(self.project).published)
         return self

@@ -152,7 +152,8 @@ def differences(found, expected, but):
         shapes = [
             con.execute(
                 "select table_name, list((column_name, data_type) order by column_index) "
-                "from duckdb_columns() where database_name = ? group by 1 order by 1",
+                "from duckdb_columns() where database_name = ? and schema_name = 'main' "
+                "group by 1 order by 1",
                 [side],
             ).fetchall()
             for side in ("found", "expected")

@@ -19,12 +19,11 @@ masks as (
     select
         install_id as mask_install,
         turn_id as mask_turn,
-        case when turn_id is null then day end as turnless_day,
         word,
         bit_or(lane_mask) as lane_mask
     from {{ ref('int_lanewatch__turn_parts') }}
-    where not is_later
-    group by install_id, turn_id, case when turn_id is null then day end, word
+    where turn_id is not null and not is_later
+    group by install_id, turn_id, word
 ),
 
 -- Turns with the same lanes are counted together before their masks are taken apart.
@@ -106,13 +105,13 @@ summed as (
 
 -- On a day when a lane is logged with no turn id, it may be on the turns that seem to lack it.
 turnless as (
-    select
-        masks.mask_install as install_id,
-        masks.turnless_day as day,
+    select distinct
+        parts.install_id,
+        parts.day,
         bits.lane
-    from masks
-    inner join bits on masks.word = bits.word
-    where masks.mask_turn is null and (masks.lane_mask & bits.lane_bit) <> 0
+    from {{ ref('int_lanewatch__turn_parts') }} as parts
+    inner join bits on parts.word = bits.word
+    where parts.turn_id is null and not parts.is_later and (parts.lane_mask & bits.lane_bit) <> 0
 ),
 
 -- Nor is a lane absent where the record would not have shown it.

@@ -11,7 +11,6 @@ select
     max(source) as source,
     max(version) as version,
     max(model) as model,
-    max(conversation_id) as conversation_id,
     {{ lanewatch.merged_slices('slices') }} as slices,
     bool_or(chars is null) as is_unsized,
     bool_or(is_over_budget) as says_over_budget,
@@ -20,7 +19,6 @@ select
     {{ lanewatch.total('is_nested', 'chars') }} as nested_chars,
     {{ lanewatch.total('is_failed') }} as failed_rows,
     {{ lanewatch.total('is_evicted') }} as evicted_rows,
-    cast(sum(tokens) as bigint) as tokens,
     cast(sum(evicted_tokens) as bigint) as evicted_tokens
 from {{ ref('int_lanewatch__attributed_events') }}
 where

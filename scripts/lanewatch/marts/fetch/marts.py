@@ -1,7 +1,7 @@
 """Publish the marts of the warehouse's last build, in the types of their contracts."""
 
 from collections.abc import Sequence
-from typing import Any
+from functools import partial
 
 import duckdb
 import pyarrow as pa
@@ -10,7 +10,7 @@ from dbt_common.exceptions import DbtRuntimeError
 from lanewatch.errors import LanewatchError
 from lanewatch.inputs.stores.sql import identifier
 from lanewatch.marts.fetch.warehouse import Warehouse, open_warehouse
-from lanewatch.marts.publish import describe, publishing
+from lanewatch.marts.publish import Node, publishing, write_marts
 from lanewatch.project.config import Project
 
 _ARROW_TYPES = {
@@ -29,7 +29,7 @@ _BUILD_AGAIN = "Run `dbt build` to its end with the same target and vars, then f
 def fetch(project: Project, dbt_options: Sequence[str]) -> dict[str, int]:
     """Replace the published file. Gives the number of rows in each mart."""
     with open_warehouse(project, dbt_options) as warehouse, duckdb.connect() as con:
-        marts = {name: node for name, node in warehouse.models.items() if node.access == "public"}
+        marts = [name for name, node in warehouse.models.items() if node.access == "public"]
         try:
             for name in [*marts, "lanewatch_journal"]:
                 if not warehouse.has(name):
@@ -42,10 +42,9 @@ def fetch(project: Project, dbt_options: Sequence[str]) -> dict[str, int]:
                 )
             build = _completed_build(warehouse)
             with publishing(con, project.published) as draft:
-                counts = {
-                    name: _copy(warehouse, node, con, f"{draft}.{name}")
-                    for name, node in marts.items()
-                }
+                models = {name: node.to_dict() for name, node in warehouse.models.items()}
+                write_marts(con, draft, models, partial(_copy, warehouse, con))
+                counts = {name: con.sql(f"from {draft}.{name}").shape[0] for name in marts}
                 if _completed_build(warehouse) != build:
                     raise LanewatchError("A build ended during the fetch. Fetch again.")
         except DbtRuntimeError as error:
@@ -70,16 +69,12 @@ def _completed_build(warehouse: Warehouse) -> str:
     return str(builds[0])
 
 
-def _copy(warehouse: Warehouse, node: Any, con: duckdb.DuckDBPyConnection, table: str) -> int:
-    types = {name: column.data_type for name, column in node.columns.items()}
+def _copy(warehouse: Warehouse, con: duckdb.DuckDBPyConnection, node: Node, table: str) -> None:
+    types = {name: column["data_type"] for name, column in node["columns"].items()}
     columns = ", ".join(f"{identifier(name)} {data_type}" for name, data_type in types.items())
     con.execute(f"create table {table} ({columns})")
-    describe(con, table, node.to_dict())
     values = ", ".join(warehouse.column(name, data_type) for name, data_type in types.items())
     schema = pa.schema({name: _ARROW_TYPES[data_type] for name, data_type in types.items()})
-    count = 0
-    for rows in warehouse.read(f"select {values} from {node.relation_name}"):
+    for rows in warehouse.read(f"select {values} from {node['relation_name']}"):
         con.register("batch", pa.table(list(zip(*rows, strict=True)), schema=schema))
         con.execute(f"insert into {table} from batch")
-        count += len(rows)
-    return count
