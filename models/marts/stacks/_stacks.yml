@@ -26,6 +26,7 @@ models:
   - name: turn_lanes
     description: >
       One row per turn that began in the last lanewatch_stack_days, and per declared lane.
+      It is a view.
     columns:
       - name: turn_id
         data_type: string

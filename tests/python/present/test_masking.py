@@ -6,6 +6,8 @@ import pytest
 
 from lanewatch.cli.findings import FORMATS
 from lanewatch.marts.masking import masked
+from lanewatch.present.marts import read_marts
+from lanewatch.project.config import Project
 from support.projects import write
 from support.published import BAD_NIGHT, lanewatch, report
 
@@ -73,3 +75,14 @@ def test_an_owner_is_shown_as_declared(publish):
     assert f"Ask ops@team.invalid about {masked(ANNA)}." in (
         lanewatch(publish(BAD_NIGHT, owned), "findings").out
     )
+
+
+def test_the_view_of_turns_and_lanes_is_masked_too(publish):
+    renamed = f"""
+        update parts.int_lanewatch__lane_terms set lane = '{ANNA}' where lane = 'memory';
+        update parts.int_lanewatch__turn_masks set turn_id = turn_id || '/{BEN}';
+    """
+    with read_marts(Project(publish(renamed)).published) as marts:
+        rows = marts.rows("from turn_lanes")
+    assert masked(ANNA) in {row["lane"] for row in rows}
+    assert "example.invalid" not in str(rows)
