@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmark.process import Usage, failure, run
+from lanewatch.build.runner import CLOCK
 from lanewatch.errors import LanewatchError
 from lanewatch.project.package import package_dir
 
@@ -67,14 +68,16 @@ class Checkout:
         self._accept(project, log, usage)
         return usage
 
-    def build(self, project: Path, name: str, as_of: object = None) -> Build:
+    def build(self, project: Path, name: str, as_of: object) -> Build:
+        """The clock is set as `lanewatch audit` sets it, since a changed var would cost a parse.
+
+        A commit from before that runs on the real clock.
+        """
         results, log = project / "target" / "run_results.json", _log(project, name)
         results.unlink(missing_ok=True)
         command: list[str | Path] = [_TOOLS / "dbt", "build"]
         command += ["--project-dir", project, "--profiles-dir", project]
-        if as_of:
-            command += ["--vars", json.dumps({"lanewatch_as_of": str(as_of)})]
-        usage = run(command, log, self._env, _RULES_MAY_FAIL)
+        usage = run(command, log, self._env | {CLOCK: str(as_of)}, _RULES_MAY_FAIL)
         nodes = json.loads(results.read_bytes())["results"] if results.exists() else []
         if not nodes or any(node["status"] in ("error", "skipped") for node in nodes):
             raise failure(log, "The build broke.")

@@ -31,7 +31,7 @@ class _Watcher(Thread):
     def __init__(self, pid: int) -> None:
         super().__init__(daemon=True)
         self.root, self.ended = psutil.Process(pid), Event()
-        self.peak_bytes = 0
+        self.peak_bytes = self.peak_rss = 0
         self.cpu_seconds: dict[int, float] = {}
 
     def run(self) -> None:
@@ -41,10 +41,12 @@ class _Watcher(Thread):
 
     def _sample(self, family: list[psutil.Process]) -> None:
         self.cpu_seconds |= {process.pid: sum(process.cpu_times()[:2]) for process in family}
-        if len(family) > 1 and sum(p.memory_info().rss for p in family) > self.peak_bytes:
+        rss = sum(process.memory_info().rss for process in family)
+        if len(family) > 1 and rss > self.peak_rss:
             # PSS counts a shared page once. It is slow to read, and only Linux has it.
             sizes = (process.memory_full_info() for process in family)
             self.peak_bytes = max(self.peak_bytes, sum(getattr(s, "pss", s.rss) for s in sizes))
+            self.peak_rss = rss
 
 
 def run(

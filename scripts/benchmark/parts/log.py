@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmark import baseline, report
 from benchmark.checkout import Build
 from benchmark.data import Data
-from benchmark.generate import append_day, generate
+from benchmark.generate import append_day, extent, generate
 from benchmark.parts import Bench, Figures, Peak
 from benchmark.report import Target
 from lanewatch.demo.clock import DAY
@@ -50,7 +50,7 @@ def measure(bench: Bench) -> Figures:
 
 
 def _install(bench: Bench, events: int) -> Data:
-    """It ends some days ago, so that the last night's day ends now and no build needs a clock."""
+    """It ends some days ago, so that no night's rows are ahead of the real clock."""
     end = _NOW - bench.rounds * DAY
     return Data(f"install-{events}-{end:%F}", partial(generate, events=events, end=end))
 
@@ -59,13 +59,12 @@ def _builds(bench: Bench, install: Path) -> dict[tuple[str, str], Build]:
     """The commits take turns on the same stores. A nightly is the median night."""
     found: dict[tuple[str, str], list[Build]] = defaultdict(list)
     for night in range(1 + bench.rounds):
-        if night:
-            append_day(install)
+        end = append_day(install) if night else extent(install)[0]
         for checkout in bench.in_turn(night):
             project = install.with_name(checkout.folder_name)
             if not night:
                 checkout.init(project, "--vodou", install)
-            build = checkout.build(project, f"night-{night}" if night else "first")
+            build = checkout.build(project, f"night-{night}" if night else "first", end)
             found[NIGHTLY if night else FIRST, checkout.name].append(build)
     return {key: _median(builds) for key, builds in found.items()}
 

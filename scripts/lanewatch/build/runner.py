@@ -16,7 +16,7 @@ from lanewatch.project.package import macro_value
 _DBT = (sys.executable, "-P", "-m", "lanewatch.build.dbt_process")
 # These win over the project's `flags`. logs/dbt.log stays as a plain `dbt build` writes it.
 _LOGGING = ("--log-format=json", "--log-format-file=debug", "--log-level=info", "--no-quiet")
-_CLOCK = "LANEWATCH_INTERNAL_CLOCK"  # The macro `setting` reads it.
+CLOCK = "LANEWATCH_INTERNAL_CLOCK"  # The macro `setting` reads it.
 
 
 @dataclass
@@ -71,7 +71,7 @@ def _started(command: list[str], as_of: str | None) -> Iterator["subprocess.Pope
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env={**os.environ, "TMPDIR": scratch, _CLOCK: as_of or ""},
+            env={**os.environ, "TMPDIR": scratch, CLOCK: as_of or ""},
             text=True,
             errors="replace",
         ) as dbt,

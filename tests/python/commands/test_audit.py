@@ -92,8 +92,8 @@ def test_only_an_old_store_gets_a_look_back(dbt, publish, capsys, age, options, 
 )
 def test_only_the_option_sets_the_clock(dbt, publish, monkeypatch, tmp_path, options, clock):
     publish()
-    monkeypatch.setenv(runner._CLOCK, "2001-01-01")
-    dbt(SUMMARY, ending=f"import os; open('clock', 'w').write(os.environ[{runner._CLOCK!r}])")
+    monkeypatch.setenv(runner.CLOCK, "2001-01-01")
+    dbt(SUMMARY, ending=f"import os; open('clock', 'w').write(os.environ[{runner.CLOCK!r}])")
     main(["audit", "--only-new", *options])
     assert (tmp_path / "clock").read_text() == clock
 

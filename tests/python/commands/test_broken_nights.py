@@ -42,7 +42,7 @@ def test_nothing_is_lost_and_nothing_is_told_twice(tmp_path, capsys, monkeypatch
     assert said[2].startswith(f"  {events}")
     assert not (project / "target" / "run_results.json").exists()
 
-    monkeypatch.setenv(runner._CLOCK, "2026-10-01")  # As audit sets it, so its parse still serves.
+    monkeypatch.setenv(runner.CLOCK, "2026-10-01")  # As audit sets it, so its parse still serves.
     broken = build(project)
     assert broken.status == 1
     assert "partial parsing" not in broken.output
