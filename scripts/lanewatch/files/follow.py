@@ -3,12 +3,12 @@
 import hashlib
 import re
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Any
 
 from lanewatch.files.content import BLOCK_BYTES, CutOffError, FileError
 from lanewatch.files.find import files_in
@@ -19,7 +19,6 @@ WRITING_SECONDS = 3600
 """A file that ends in the middle of a record is waited for this long after its last change."""
 
 Records = JsonRecords | Frames
-_Item = TypeVar("_Item")
 _OFFSET_BITS = 40
 _EDGE_BYTES = 4096
 _CONTROL = re.compile(rb"[\x01-\x06\x10-\x19]")
@@ -47,26 +46,21 @@ class Bookmark:
     problem: str | None = None
 
 
-class Follower(Generic[_Item]):
-    """Gives each record's place, its size, and what `read` makes of it.
+class Follower:
+    """Gives each record's place, its size and its value, which is None if it is broken.
 
-    `read` raises `ValueError` for a record that it does not know, and a file of only such records
-    gets the problem `unknown`.
+    Whoever reads the values counts them, in the bookmark of their place.
     """
 
-    def __init__(
-        self,
-        root: Path,
-        known: list[Bookmark],
-        next_number: int,
-        read: Callable[[Any], list[_Item]],
-        unknown: str,
-    ) -> None:
+    def __init__(self, root: Path, known: list[Bookmark], next_number: int) -> None:
         self._root, self._known, self._number = root, known, next_number
-        self._read, self._unknown = read, unknown
+        self._opened: dict[int, Bookmark] = {}
         self.bookmarks: list[Bookmark] = []
 
-    def new_items(self) -> Iterator[tuple[int, int, list[_Item]]]:
+    def bookmark_at(self, place: int) -> Bookmark:
+        return self._opened[file_number(place)]
+
+    def new_values(self) -> Iterator[tuple[int, int, Any]]:
         stamps = {str(path): _stamp(path) for path in self._files()}
         self.bookmarks = [m for m in self._known if m.stamp and m.stamp == stamps.get(m.path)]
         done = {mark.path for mark in self.bookmarks}
@@ -82,7 +76,8 @@ class Follower(Generic[_Item]):
                     records = self._split(file, path)
                     has_lines = _resume(file, mark, movable) and isinstance(records, JsonRecords)
                     records.seek(mark.position)
-                    yield from self._rest(records, mark)
+                    self._opened[mark.number] = mark
+                    yield from _rest(records, mark)
                     mark.last_digest = _tail_digest(file, mark.position)
             except FileError as error:
                 if isinstance(error.__cause__, FileNotFoundError) and not path.is_symlink():
@@ -94,7 +89,7 @@ class Follower(Generic[_Item]):
                 mark.problem, mark.stamp = None, ""
             self.bookmarks.append(mark)
 
-    def items_at(self, places: Collection[int]) -> Iterator[tuple[int, int, list[_Item]]]:
+    def values_at(self, places: Collection[int]) -> Iterator[tuple[int, int, Any]]:
         """Those of the records that are still there."""
         paths = {mark.number: Path(mark.path) for mark in self.bookmarks}
         kept = (place for place in sorted(places) if place >> _OFFSET_BITS in paths)
@@ -103,9 +98,9 @@ class Follower(Generic[_Item]):
                 records = self._split(file, paths[number])
                 for place in wanted:
                     records.seek(place % (1 << _OFFSET_BITS))
-                    with suppress(ValueError, StopIteration):
+                    with suppress(StopIteration):
                         start, end, value, _ = next(records)
-                        yield place, end - start, self._read(value)
+                        yield place, end - start, value
 
     def _files(self) -> Iterator[Path]:
         return files_in(self._root)
@@ -120,27 +115,15 @@ class Follower(Generic[_Item]):
         file.seek(0)
         return JsonRecords(file)
 
-    def _count(self, items: list[_Item]) -> int:
-        return len(items)
 
-    def _rest(self, records: Records, mark: Bookmark) -> Iterator[tuple[int, int, list[_Item]]]:
-        unknown = self._unknown
-        for start, end, value, fault in records:
-            if fault and fault is not Fault.NOT_JSON:
-                mark.problem = mark.problem or fault
-                if fault is Fault.UNFINISHED:
-                    break
-            try:
-                items = self._read(value)
-            except ValueError as error:
-                mark.bad_records += 1
-                unknown = str(error) if isinstance(error, RecordError) else unknown
-            else:
-                mark.span_count += self._count(items)
-                yield mark.number << _OFFSET_BITS | start, end - start, items
-            mark.position = end
-        if mark.bad_records and not mark.span_count:
-            mark.problem = mark.problem or unknown
+def _rest(records: Records, mark: Bookmark) -> Iterator[tuple[int, int, Any]]:
+    for start, end, value, fault in records:
+        if fault and fault is not Fault.NOT_JSON:
+            mark.problem = mark.problem or fault
+            if fault is Fault.UNFINISHED:
+                break
+        yield mark.number << _OFFSET_BITS | start, end - start, value
+        mark.position = end
 
 
 def file_number(place: int) -> int:

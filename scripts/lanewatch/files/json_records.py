@@ -25,6 +25,7 @@ _GAP = re.compile(
 _END_OF_PRINT = re.compile(r"\{?[\r\n]")
 _find_end = json.JSONDecoder(object_pairs_hook=len).raw_decode  # It keeps no object.
 _decode = msgspec.json.Decoder().decode
+_skim = msgspec.json.Decoder(msgspec.Raw).decode
 
 
 class Fault(StrEnum):
@@ -47,6 +48,15 @@ def parse_json(record: bytes) -> Any:
         return _decode(record)
     except ValueError:  # The standard library also takes NaN, a raw tab and half a character.
         return json.loads(record.decode(errors="replace"), strict=False)
+
+
+def checked_json(record: bytes) -> bytes:
+    """The record itself, if `parse_json` takes it. That is far quicker to find out than to do."""
+    try:
+        _skim(record)
+    except ValueError:
+        parse_json(record)
+    return record
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from xopen import xopen
 
 from lanewatch.files import content
 from lanewatch.files.follow import Bookmark, Follower
-from lanewatch.files.json_records import Fault, JsonRecords
+from lanewatch.files.json_records import Fault, JsonRecords, checked_json
 from support.projects import write
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
@@ -48,19 +48,17 @@ def save(path, data, packing=None):
     return path
 
 
-def known(record):
-    if not isinstance(record, dict) or "id" not in record:
-        raise ValueError
-    return [record]
-
-
 def follow(root, marks=()):
-    follower = Follower(
-        root, list(marks), 1 + max((m.number for m in marks), default=0), known, "?"
-    )
-    found = list(follower.new_items())
-    assert list(follower.items_at([place for place, _, _ in found])) == sorted(found)
-    return [record for _, _, (record,) in found], follower.bookmarks
+    follower = Follower(root, list(marks), 1 + max((m.number for m in marks), default=0))
+    found = []
+    for place, size, value in follower.new_values():
+        if isinstance(value, dict) and "id" in value:
+            found.append((place, size, value))
+            follower.bookmark_at(place).span_count += 1
+        else:
+            follower.bookmark_at(place).bad_records += 1
+    assert list(follower.values_at([place for place, _, _ in found])) == sorted(found)
+    return [value for _, _, value in found], follower.bookmarks
 
 
 def faults(marks):
@@ -135,6 +133,17 @@ def test_any_bytes_give_records_in_order_and_an_end(data, block):
     with patch.object(content, "BLOCK_BYTES", block):
         edges = [edge for record in JsonRecords(io.BytesIO(data)) for edge in record[:2]]
     assert [0, *edges, len(data)] == sorted([0, *edges, len(data)])
+
+
+@seeded
+@given(RECORDS, LAYOUTS, st.data())
+def test_checking_finds_the_records_and_faults_that_parsing_does(records, layout, data):
+    text = layout(records).encode()
+    at = data.draw(st.integers(0, len(text)))
+    stray = data.draw(st.sampled_from([b"", b"\t", b"\xff", b"\\", b"\\ud83d", b"NaN", b",", b"}"]))
+    text = text[:at] + stray + text[at:]
+    checked, parsed = JsonRecords(io.BytesIO(text), checked_json), JsonRecords(io.BytesIO(text))
+    assert [r._replace(value=0) for r in checked] == [r._replace(value=0) for r in parsed]
 
 
 def test_a_cut_gzip_gives_what_lies_before_the_cut(tmp_path):

@@ -9,7 +9,6 @@ from lanewatch.inputs.traces.conventions import Kind, kind_of
 from lanewatch.inputs.traces.dialects import document, documents_in, returned
 from lanewatch.inputs.traces.formats import flat, phoenix
 from lanewatch.inputs.traces.messages import Ask, Voice, offered_tools, read_messages
-from lanewatch.inputs.traces.steps import model_call
 from lanewatch.inputs.traces.trace import arrange
 from lanewatch.inputs.traces.values import leaves
 
@@ -87,8 +86,9 @@ def test_a_definition_among_the_messages_is_an_offer_and_no_text():
 def generation(given, gave):
     fields = {"input": given, "output": gave, "model.parameters": {"temperature": 1}}
     attributes = {f"langfuse.observation.{key}": json.dumps(each) for key, each in fields.items()}
+    attributes["langfuse.observation.type"] = "generation"
     [span] = flat.spans({"trace_id": "a1", "span_id": "b1", "attributes": attributes})
-    return model_call(span, None, None)
+    return arrange({span.span_id: span}).models[0]
 
 
 def test_only_a_response_of_the_provider_repeats_instructions_and_tools():

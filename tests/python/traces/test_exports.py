@@ -31,6 +31,7 @@ from lanewatch.inputs.traces.formats import mlflow, spans_in
 from lanewatch.inputs.traces.formats.columns import Row
 from lanewatch.inputs.traces.formats.protobuf import parse_request
 from lanewatch.inputs.traces.rows import Labels, rows_of
+from lanewatch.inputs.traces.source import parsed
 from support import exports
 from support.exports import (
     as_csv,
@@ -175,7 +176,12 @@ def read(content):
     """The spans of a single trace, and the bookmarks."""
     with tempfile.TemporaryDirectory() as folder:
         source = TraceFiles(save(folder, content), [], 1)
-        records = {s.span_id + s.part: s for each in source.new_records() for s in each.spans}
+        records = {}
+        for record in source.new_records():
+            spans, tally = parsed(record, source.parse)
+            source.count(record.place, tally)
+            records |= {span.span_id + span.part: span for span in spans}
+        source.finish()
         assert trace_format(Path(folder)) == "otlp"
     return assemble(records.values()), source.bookmarks
 

@@ -92,15 +92,21 @@ def _is_log(path: Path, agent: Agent) -> bool:
     return False
 
 
-class Logs(Follower[Any]):
+class Logs(Follower):
     """Gives each new record, or None for one that is broken or has a shape that is not known."""
 
     def __init__(self, agent: Agent, root: Path, known: list[Bookmark], next_number: int) -> None:
         self._labels = {str(path): _label(path, root) for path in agent.files(root)}
         paths = {label: path for path, label in self._labels.items()}
         known = [replace(mark, path=paths.get(mark.path, mark.path)) for mark in known]
-        super().__init__(root, known, next_number, lambda records: records or [None], "")
+        super().__init__(root, known, next_number)
         self._record = agent.session.RECORD
+
+    def new_items(self) -> Iterator[tuple[int, int, list[Any]]]:
+        for place, size, value in self.new_values():
+            records = value or [None]
+            self.bookmark_at(place).span_count += len(records)
+            yield place, size, records
 
     def _files(self) -> Iterator[Path]:
         return map(Path, self._labels)

@@ -4,11 +4,10 @@ Only a prompt that was answered and recorded whole is counted, as in `int_lanewa
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
-from lanewatch.inputs.traces.conventions import Kind
 from lanewatch.inputs.traces.matching import Texts
 from lanewatch.inputs.traces.messages import as_sent
 from lanewatch.inputs.traces.steps import Fetch, ModelCall, Step
@@ -22,15 +21,14 @@ Sizes = dict[ModelCall, int]
 def measure_definitions(models: Sequence[ModelCall]) -> dict[str, Counts]:
     """For each tool's lane, its columns of `trace_offers`."""
     sizes: dict[str, int | None] = {}
-    prompts: Counter[str] = Counter()
     for model in models:
         sizes.update(model.offers)
-        prompts.update(model.offers.keys() if _is_counted(model) else ())
-    has_counted = any(map(_is_counted, models))
+    counted = [model.offers for model in models if _is_counted(model)]
+    prompts = Counter(chain.from_iterable(counted))
     return {
-        f"{Kind.TOOL}:{as_name(tool)}": {
+        f"tool:{as_name(tool)}": {
             "definition_chars": size,
-            "prompts_offered": prompts[tool] if has_counted else None,
+            "prompts_offered": prompts[tool] if counted else None,
         }
         for tool, size in sizes.items()
     }
@@ -63,11 +61,13 @@ class CallCosts:
             and (match.get("words_missing") == 0 or match.get("words_quoted"))
             for text in item.texts
         ]
-        in_system, in_messages = _quotations(texts, models)
-        sizes = Counter(self._results[call]) + Counter(in_system) + Counter(in_messages)
+        sizes, in_system = self._results[call].copy(), {}
+        for model, of_system, of_all in _quotations(texts, models) if texts else ():
+            in_system[model] = of_system
+            sizes[model] = sizes.get(model, 0) + of_all
         return {
-            "placed_chars": max(sizes.values(), default=0),
-            "chars_read": sizes.total(),
+            "placed_chars": max(sizes.values()) if sizes else 0,
+            "chars_read": sum(sizes.values()),
             "system_placed_chars": in_system.get(self._main, 0) if self._main else 0,
             "system_chars_read": sum(in_system.values()),
         }
@@ -91,11 +91,11 @@ def _results(
             due[after[0]].append(call)
     made: dict[tuple[Step | None, str | None], list[Fetch]] = defaultdict(list)
     sizes: dict[Fetch, Sizes] = defaultdict(dict)
-    for model in models:
+    for model in models if due else ():
         for call in due[model]:
             for key in call.ids or [call.name]:
                 made[call.within, key].append(call)
-        taken: Counter[str | None] = Counter()
+        taken: dict[str | None, int] = defaultdict(int)
         for result in reversed(model.prompt.results if _is_counted(model) else []):
             label = result.call_id if (model.within, result.call_id) in made else result.name
             calls = made.get((model.within, label), [])
@@ -106,22 +106,23 @@ def _results(
     return sizes
 
 
-def _quotations(texts: Sequence[str], models: Sequence[ModelCall]) -> tuple[Sizes, Sizes]:
-    """How much of the texts each system prompt holds, and how much more its messages do."""
+def _quotations(
+    texts: Sequence[str], models: Sequence[ModelCall]
+) -> Iterator[tuple[ModelCall, int, int]]:
+    """How much of the texts each system prompt holds, and how much all of the prompt does."""
+    seen: dict[tuple[str, ...], list[int]] = {}
 
-    @cache
     def held(*prompt: str) -> list[int]:
-        whole, words = "\n".join(prompt), Texts(prompt)
-        return [len(text) if text in whole else _quoted_chars(text, words) for text in texts]
+        if prompt not in seen:
+            whole, words = "\n".join(prompt), Texts(prompt)
+            seen[prompt] = [len(t) if t in whole else _quoted_chars(t, words) for t in texts]
+        return seen[prompt]
 
-    in_system, in_messages = {}, {}
-    for model in models if texts else ():
+    size = sum(map(len, texts))
+    for model in models:
         system = held(*model.prompt.system)
-        in_system[model] = sum(system)
-        is_all = in_system[model] == sum(map(len, texts))
-        messages = system if is_all else held(*model.prompt.texts)
-        in_messages[model] = sum(map(max, system, messages)) - in_system[model]
-    return in_system, in_messages
+        messages = system if sum(system) == size else held(*model.prompt.texts)
+        yield model, sum(system), sum(map(max, system, messages))
 
 
 def _quoted_chars(text: str, prompt: Texts) -> int:

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from lanewatch.inputs.traces.conventions import ANY, RECORDERS, UNTRACED_MEMORY, Keys, Kind
 from lanewatch.inputs.traces.dialects import document, documents_in, returned
 from lanewatch.inputs.traces.messages import Voice
 from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.steps import Fetch, ModelCall
-from lanewatch.inputs.traces.tokens import read_tokens
 from lanewatch.inputs.traces.trace import HORIZON, Trace
 from lanewatch.inputs.traces.values import decoded, first, is_redacted, leaves
 
@@ -31,7 +33,7 @@ _RESULT_KEY = re.compile(r"(?:^|[._])(?:outputs?|results?|response|documents)$",
 _KNOWN = {*ANY.messages, *ANY.request, *ANY.result, *ANY.documents}
 
 
-class Sighting(NamedTuple):
+class Sighting(Struct, frozen=True):
     aspect: str
     gap: str | None = None
     recorder: str | None = None
@@ -56,7 +58,7 @@ def _seems(span: Span) -> str | None:
     if (url := first(attributes, ("url.full", "http.url"))) and _MODEL_URL.search(str(url)):
         return "model_calls"
     is_typed = not attributes.keys().isdisjoint(ANY.model_marks) or any(
-        str(attributes.get(key)) in kinds for key, kinds in ANY.kinds.items()
+        str(attributes[key]) in ANY.kinds[key] for key in attributes.keys() & ANY.kinds.keys()
     )
     return None if is_typed else _seems_by_keys(tuple(attributes))
 
@@ -108,33 +110,34 @@ def measure_coverage(
     unknown: Sequence[Sighting],
     *,
     has_conversation: bool,
-) -> Iterator[dict[str, Any]]:
+) -> list[dict[str, Any]]:
     """The rows of one turn, or of a trace that has none. `span` speaks for it."""
-    seen, calls = Counter(unknown), [call for call in calls if not call.is_write]
-    absence = "not_exported" if trace.is_filtered else "no_span"
+    seen, calls = list(unknown), [call for call in calls if not call.is_write]
+    absence, recorder = "not_exported" if trace.is_filtered else "no_span", _recorder(span)
     missing = {"model_calls": not models, "tool_calls": _untraced(models, calls)}
     for aspect, count in missing.items():
         if count and all(each.aspect != aspect for each in seen):
-            seen[Sighting(aspect, absence, _recorder(span))] += count
-    if (recorder := _recorder(span)) in UNTRACED_MEMORY and all(call.is_tool for call in calls):
-        seen[Sighting("retrievals", "not_recorded", recorder)] += 1
+            seen += [Sighting(aspect, absence, recorder)] * count
+    if recorder in UNTRACED_MEMORY and all(call.is_tool for call in calls):
+        seen.append(Sighting("retrievals", "not_recorded", recorder))
     if trace.is_filtered:
-        seen[Sighting("spans", absence, lane_kind="*")] += 1
+        seen.append(Sighting("spans", absence, lane_kind="*"))
     elif span.export:
-        seen[Sighting("spans")] += 1
+        seen.append(Sighting("spans"))
 
     for call in calls:
-        seen.update([Sighting(_aspect(call)), *([] if call.is_failed else [_result(call)])])
+        seen.append(Sighting(_aspect(call)))
+        if not call.is_failed:
+            seen.append(_result(call))
     prompts = _prompts(models)
     for model, prompt in zip(models, prompts, strict=True):
-        seen.update([Sighting("model_calls"), prompt])
+        seen += Sighting("model_calls"), prompt
         if not model.is_refused:
-            has_tokens = any(read_tokens(each.attributes).input_tokens for each in model.layers)
-            seen[Sighting("tokens", None if has_tokens else "not_recorded")] += 1
+            seen.append(Sighting("tokens", None if model.prompt_tokens else "not_recorded"))
     if models:
-        seen[Sighting("conversations", None if has_conversation else "not_recorded")] += 1
-    seen.update(_offers(models, calls, prompts))
-    return (sighting._asdict() | {"spans": count} for sighting, count in seen.items())
+        seen.append(Sighting("conversations", None if has_conversation else "not_recorded"))
+    seen += _offers(models, calls, prompts)
+    return [dict(asdict(sighting), spans=count) for sighting, count in Counter(seen).items()]
 
 
 def _aspect(call: Fetch) -> str:
@@ -151,6 +154,8 @@ def _untraced(models: Sequence[ModelCall], calls: Sequence[Fetch]) -> int:
 def _prompts(models: Sequence[ModelCall]) -> list[Sighting]:
     """Content is not off if another prompt of the turn was recorded by the same means."""
     prompts = list(map(_prompt, models))
+    if not any(prompt.gap for prompt in prompts):
+        return prompts
     showing = {_recorder(model.span) for model in models if model.is_visible}
     return [
         Sighting("prompts", "not_recorded")
@@ -194,7 +199,7 @@ def _offers(
     return [
         Sighting("offers", "not_recorded", _recorder(model.span))
         if prompt.gap not in ("content_off", "not_exported", "cut")
-        else prompt._replace(aspect="offers")
+        else replace(prompt, aspect="offers")
         for model, prompt in zip(models, prompts, strict=True)
     ]
 

@@ -16,7 +16,6 @@ _OBJECT = re.compile(
     r"|\b[a-z]{2,20}\.[\w.$]{1,200}[A-Z][\w$;]{0,80}@[\da-f]{6,8}\b"
     r"|\bSystem\.[\w.]{1,200}`\d\[[\w.,\[\]]{1,200}\]"
 )
-_SIGNS = ("[object ", " at 0x", "@", "System.")
 _LABEL_OR_BULLETS = re.compile(r"(?:[^:]{0,60}:)?[\W\d]*")
 _SCORE = re.compile(r"(?:_|relevance_?|similarity_?|rerank_?)?score|similarity", re.IGNORECASE)
 _HEADING_CHARS = 300
@@ -32,17 +31,17 @@ def count_objects(texts: Iterable[str]) -> int:
 
 def unrendered_chars(texts: Iterable[str]) -> int:
     """The size of the lines that hold only such objects, with at most a label or a bullet."""
-    lines = (line for text in texts if _may_have_object(text) for line in text.splitlines())
-    return sum(
-        len(line)
-        for line in lines
-        if (rest := _OBJECT.sub("", line)) != line
-        and _LABEL_OR_BULLETS.fullmatch(_TAG.sub("", rest))
-    )
+    chars = 0
+    for text in filter(_may_have_object, texts):
+        for line in text.splitlines():
+            rest = _OBJECT.sub("", line)
+            if rest != line and _LABEL_OR_BULLETS.fullmatch(_TAG.sub("", rest)):
+                chars += len(line)
+    return chars
 
 
 def _may_have_object(text: str) -> bool:
-    return any(sign in text for sign in _SIGNS)
+    return "@" in text or "[object " in text or " at 0x" in text or "System." in text
 
 
 def measure_cut(result: Any, prompt: Texts) -> dict[str, Any]:

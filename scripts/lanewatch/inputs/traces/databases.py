@@ -1,7 +1,8 @@
 """The SQLite databases of Phoenix and MLflow, read in small pages while their servers write."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from types import ModuleType
 
 import pyarrow as pa
@@ -9,8 +10,8 @@ import pyarrow as pa
 from lanewatch.inputs.stores import Store
 from lanewatch.inputs.stores.base import FIRST, Selection
 from lanewatch.inputs.traces.formats import LAYOUTS, MISSHAPEN
-from lanewatch.inputs.traces.source import Bookmark, Record
-from lanewatch.inputs.traces.spans import Json
+from lanewatch.inputs.traces.source import Bookmark, Parse, Record, Tally
+from lanewatch.inputs.traces.spans import Json, Span
 
 __all__ = ["LAYOUTS", "TraceDatabase", "product_of"]
 
@@ -27,7 +28,8 @@ def product_of(store: Store) -> str | None:
 
 class TraceDatabase:
     def __init__(self, store: Store, layout: ModuleType, known: list[Bookmark]) -> None:
-        self._store, self._layout = store, layout
+        self._store = store
+        self.parse: Parse = partial(_spans_of, layout.spans)
         table = store.table("spans")
         self._rows = Selection(table, layout.VALUES, None, store.key(table, None))
         self._ids = replace(self._rows, values={"span_id": "span_id"})
@@ -43,14 +45,17 @@ class TraceDatabase:
         positions = sorted(each for batch in batches for each in batch["position"].to_pylist())
         for row in self._rows_at(positions):
             mark.position, mark.last_digest = row["position"], row["span_id"]
-            if record := self._record(row):
-                mark.span_count += 1
-                yield record
-            else:
-                mark.bad_records += 1
+            yield _record(row)
+
+    def count(self, place: int, tally: Tally) -> None:
+        self.bookmarks[0].bad_records += tally.error is not None
+        self.bookmarks[0].span_count += tally.error is None
+
+    def finish(self) -> None:
+        pass
 
     def records_at(self, places: Collection[int]) -> Iterator[Record]:
-        return filter(None, map(self._record, self._rows_at(sorted(places))))
+        return map(_record, self._rows_at(sorted(places)))
 
     def _rows_at(self, positions: list[int]) -> Iterator[Json]:
         for start in range(0, len(positions), _PAGE_ROWS):
@@ -61,12 +66,16 @@ class TraceDatabase:
         rows = _as_rows(self._store.read_at(self._ids, [position]))
         return rows[0]["span_id"] if rows else None
 
-    def _record(self, row: Json) -> Record | None:
-        size = len(row.get("content") or row.get("attributes") or "")
-        try:
-            return Record(row["position"], size, list(self._layout.spans(row)))
-        except MISSHAPEN:
-            return None
+
+def _record(row: Json) -> Record:
+    return Record(row["position"], len(row.get("content") or row.get("attributes") or ""), row)
+
+
+def _spans_of(spans: Callable[[Json], Iterator[Span]], row: Json) -> list[Span]:
+    try:
+        return list(spans(row))
+    except MISSHAPEN:
+        raise ValueError("no span") from None
 
 
 def _as_rows(batches: Iterable[pa.RecordBatch]) -> list[Json]:

@@ -9,7 +9,7 @@ from lanewatch.inputs.traces.documents import match_documents
 from lanewatch.inputs.traces.failures import measure_error_text
 from lanewatch.inputs.traces.matching import Texts
 from lanewatch.inputs.traces.results import match_result
-from lanewatch.inputs.traces.steps import Fetch, Inputs, Item, texts_of
+from lanewatch.inputs.traces.steps import Fetch, Inputs, Item
 from lanewatch.inputs.traces.trace import Trace
 from lanewatch.inputs.traces.unseen import measure_unseen
 from lanewatch.inputs.traces.values import first
@@ -26,14 +26,14 @@ def measure_call(call: Fetch, trace: Trace) -> tuple[Counts, list[Counts]]:
     items = None if call.is_failed else call.items
     is_sized = items is not None and all(item.texts for item in items)
     counts |= {
-        "chars": sum(map(len, texts_of([call]))) if is_sized else None,
+        "chars": sum(map(len, call.texts)) if is_sized else None,
         "items_fetched": None if items is None else len(items),
         "is_result_hidden": call.is_hidden,
         "is_result_cut": call.is_cut,
     }
     if call.is_failed or items == []:
         return counts, []
-    counts["unrendered_chars"] = unrendered_chars(texts_of([call]))
+    counts["unrendered_chars"] = unrendered_chars(call.texts)
     models = trace.models_after(call)
     answered = [model for model in models if not model.is_refused]
     if call.is_tool:
@@ -54,6 +54,8 @@ def measure_call(call: Fetch, trace: Trace) -> tuple[Counts, list[Counts]]:
 
 def _code_location(attributes: dict[str, Any]) -> str | None:
     """The file's name and the line. Its folders are left out, since they may name a person."""
-    file = _FILE_NAME.search(str(first(attributes, ANY.code_file))[-200:])
+    if (path := first(attributes, ANY.code_file)) is None:
+        return None
+    file = _FILE_NAME.search(str(path)[-200:])
     line = str(first(attributes, ANY.code_line))
     return file and (f"{file[0]}:{line}" if re.fullmatch("[0-9]{1,7}", line) else file[0])

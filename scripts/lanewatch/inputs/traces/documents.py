@@ -43,7 +43,7 @@ def match_documents(
     settled.update(*(model.said for model in models), *(m.prompt.history() for m in models[:1]))
     settled.update(*(_earlier_texts(model.prompt) for model in models[:1]))
     unsettled = [text for text in prompt.texts if text not in settled]
-    quotable = [*query, *texts_of([call]), *texts_of(each for each in others if not each.is_tool)]
+    quotable = [*query, *call.texts, *texts_of(each for each in others if not each.is_tool)]
     objects = count_objects([*system.texts, *unsettled]) - count_objects(quotable)
     fresh = Texts(unsettled).without(known)
     system = system.without(known)
@@ -76,7 +76,7 @@ def match_documents(
     return {
         "other_system_chars": len(steady),
         "other_system_checksum": checksum([steady]),
-        "documents_checksum": checksum(sorted(t.translate(_UNSTEADY) for t in texts_of([call]))),
+        "documents_checksum": checksum(sorted(t.translate(_UNSTEADY) for t in call.texts)),
         "other_message_chars": len("".join(fresh.texts).translate(_UNSTEADY)),
         "labelled_words": len(read(labelled).words) if colon else 0,
         "longest_word": max((p.longest_word for p in (*system.parts, *fresh.parts)), default=0),

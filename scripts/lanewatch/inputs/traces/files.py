@@ -4,18 +4,19 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from lanewatch.files.content import FileError
 from lanewatch.files.follow import Bookmark, Follower, RecordError, Records
 from lanewatch.files.frames import FRAME, Frames
-from lanewatch.files.json_records import JsonRecords
+from lanewatch.files.json_records import JsonRecords, checked_json, parse_json
 from lanewatch.files.tables import open_table
 from lanewatch.inputs.traces.formats import spans_in
-from lanewatch.inputs.traces.source import Record
+from lanewatch.inputs.traces.source import Parse, Record, Tally
 from lanewatch.inputs.traces.spans import Span
 
 HOW_TO_EXPORT = "docs/exports.md says how to export traces from each product."
+_UNKNOWN = "holds no spans in a shape that lanewatch knows"
 _COLUMNS = ("trace_id", "traceid", "run_type", "bookmarked")
 """A CSV file of spans, runs or traces has one of these."""
 _HEAD_BYTES = 65_536
@@ -34,10 +35,12 @@ _TELLTALE = re.compile(
 ClickHouse's that is binary or has no header."""
 
 
-class TraceFiles(Follower[Span]):
+class TraceFiles(Follower):
     def __init__(self, path: Path, known: list[Bookmark], next_number: int) -> None:
-        unknown = "holds no spans in a shape that lanewatch knows"
-        super().__init__(path, known, next_number, spans_in, unknown)
+        super().__init__(path, known, next_number)
+        self.parse: Parse = _spans_of
+        self._reasons: dict[int, str] = {}
+        self._has_trace_rows = False
 
     def _open(self, path: Path) -> AbstractContextManager[IO[bytes]]:
         return open_table(path, _COLUMNS)
@@ -49,22 +52,39 @@ class TraceFiles(Follower[Span]):
             from lanewatch.inputs.traces.formats.protobuf import parse_request
 
             return Frames(file, parse_request)
-        return super()._split(file, path)
-
-    def _count(self, items: list[Span]) -> int:
-        return sum(not span.part for span in items)
+        super()._split(file, path)  # It refuses a binary file.
+        return JsonRecords(file, checked_json)
 
     def new_records(self) -> Iterator[Record]:
-        has_trace_rows = False
-        for record in map(Record._make, self.new_items()):
-            has_trace_rows = has_trace_rows or any(not span.span_id for span in record.spans)
-            yield record
-        if has_trace_rows and not any(mark.span_count for mark in (*self._known, *self.bookmarks)):
+        return map(Record._make, self.new_values())
+
+    def count(self, place: int, tally: Tally) -> None:
+        mark = self.bookmark_at(place)
+        mark.span_count += tally.spans
+        mark.bad_records += tally.error is not None
+        self._has_trace_rows |= tally.has_trace_row
+        if isinstance(tally.error, RecordError):
+            self._reasons[mark.number] = str(tally.error)
+
+    def finish(self) -> None:
+        for mark in self.bookmarks:
+            # A file with no stamp is still being written, and will be opened again.
+            if mark.bad_records and mark.stamp and not (mark.span_count or mark.problem):
+                mark.problem = self._reasons.get(mark.number, _UNKNOWN)
+        has_spans = any(mark.span_count for mark in (*self._known, *self.bookmarks))
+        if self._has_trace_rows and not has_spans:
             problem = "holds Langfuse's traces without their observations, which are the calls"
             raise FileError(self._root, problem, f"Export those too: {HOW_TO_EXPORT}")
 
     def records_at(self, places: Collection[int]) -> Iterator[Record]:
-        return map(Record._make, self.items_at(places))
+        return map(Record._make, self.values_at(places))
+
+
+def _spans_of(content: Any) -> list[Span]:
+    try:
+        return spans_in(parse_json(content) if isinstance(content, bytes) else content)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def holds_traces(path: Path) -> bool:

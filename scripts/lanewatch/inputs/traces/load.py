@@ -36,7 +36,7 @@ def load_traces(workspace: Workspace, project: Project, settings: Mapping[str, A
     config = settings["traces"]
     follow_rename(workspace, config["stores"])
     stack = tuple(filter(None, [config["stack_attribute"]]))
-    labels = Labels(stack, tuple(config["slices"]), workspace.shaper.forms.names)
+    labels = Labels(stack, tuple(config["slices"]))
     for name in config["stores"]:
         store = settings["stores"][name]
         path, status = project.path(store["path"]), Status.STORE_MISSING
@@ -60,11 +60,12 @@ def _read(workspace: Workspace, store: str, path: Path, labels: Labels) -> None:
             agents.load_logs(workspace, store, path, agent)
         return
     method = json.dumps([_METHOD, labels.stack, labels.slices])
+    names = workspace.shaper.forms.names
     for attempt in range(_ATTEMPTS):
         with suppress(StoreChangedError), _text_in_memory(), workspace.transaction():
             state = State(workspace, store)
             with _open(path, state, method, is_busy=attempt > 0) as source:
-                Reader(state, labels, workspace.progress_if_due).read(source)
+                Reader(state, labels, names, workspace.progress_if_due).read(source)
             _refuse_if_unreadable(source.bookmarks)
             state.finish(source.bookmarks, method)
             return

@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from lanewatch.inputs.traces.dialects import ROLES, asks_in, definition_in, parts_in, plain_message
 from lanewatch.inputs.traces.values import decoded, first, is_redacted, leaves
@@ -45,14 +46,14 @@ Offers = Mapping[str, int | None]
 """The name of each tool, with the size of its definition if more than the name was recorded."""
 
 
-class Ask(NamedTuple):
+class Ask(Struct, frozen=True):
     """A model's request that a tool be called."""
 
     call_id: str | None
     name: str
 
 
-class Result(NamedTuple):
+class Result(Struct, frozen=True):
     """What a message gives as the answer to an `Ask`."""
 
     call_id: str | None
@@ -61,38 +62,42 @@ class Result(NamedTuple):
     is_error: bool = False
 
 
-class Voice(Enum):
+class Voice(IntEnum):
     USER = auto()
     MODEL = auto()
     ASK = auto()
     RESULT = auto()
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True):
     voice: Voice
     text: str
 
 
-@dataclass(slots=True)
-class Messages:
-    system: list[str] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
+class Messages(Struct):
+    system: list[str] = []
+    texts: list[str] = []
     """All that is neither the system prompt nor a tool's call or result."""
-    results: list[Result] = field(default_factory=list)
-    asks: list[Ask] = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)
+    results: list[Result] = []
+    asks: list[Ask] = []
+    parts: list[Part] = []
     """The texts, asks and results, in their order."""
-    definitions: list[Any] = field(default_factory=list)
+    definitions: list[Any] = []
     """Those of the tools, where they stand among the messages."""
     has_unseen_part: bool = False
-    _speakers: list[tuple[Any, int]] = field(default_factory=list)
+    _speakers: list[tuple[Any, int]] = []
     _all_texts: list[str] | None = None
-    _by_id: dict[str | None, list[Result]] = field(default_factory=dict)
+    _by_id: dict[str | None, list[Result]] = {}
 
     @property
     def has_speaker(self) -> bool:
         """Whether anyone but a tool speaks. If not, this is only a part of a conversation."""
         return bool(self._speakers)
+
+    @property
+    def is_visible(self) -> bool:
+        """Whether it shows the text of a conversation, with nothing withheld."""
+        return bool(self._speakers and (self.texts or self.system)) and not self.has_unseen_part
 
     def history(self) -> list[str]:
         """The earlier exchanges: all up to the last answer that a user's text follows.
@@ -118,7 +123,7 @@ class Messages:
         """What it gives as the results of a tool: by these ids, or by name where there are none."""
         if not ids:
             return [result.payload for result in self.results if result.name == name]
-        found = (result for each in (*ids, None) for result in self._by_id.get(each, ()))
+        found = [result for each in (*ids, None) for result in self._by_id.get(each, ())]
         return [r.payload for r in found if r.name == name or (r.call_id and not r.name)]
 
     def add(self, node: Any, texts: list[str]) -> None:
@@ -130,7 +135,7 @@ class Messages:
                 self.add(element, texts)
         elif not node or not isinstance(node, str):
             return
-        elif is_redacted(node) or _DATA_URL.match(node):
+        elif is_redacted(node) or (node[0] == "d" and _DATA_URL.match(node)):
             self.has_unseen_part = True
         elif node[0] == "[" and (parts := parts_in(node)):
             self.add(parts, texts)
@@ -206,10 +211,12 @@ def read_messages(value: Any, system: Any = None) -> Messages:
 
 def as_sent(payload: Any) -> str:
     """A tool's result as the model reads it, which for JSON is with its keys and punctuation."""
+    if payload is None or isinstance(payload, str):
+        return payload or ""
     parts = payload if isinstance(payload, list) else [payload]
     if all(isinstance(part, dict) and part.keys() <= _TEXT_PART for part in parts):
         return "".join(as_sent(first(part, ("text", "value", "content"))) for part in parts)
-    return payload if isinstance(payload, str) else "" if payload is None else _compact(payload)
+    return _compact(payload)
 
 
 def offered_tools(value: Any) -> Offers:

@@ -6,6 +6,8 @@ from datetime import date, timedelta
 from fnmatch import fnmatchcase
 from typing import Any
 
+from msgspec import Struct
+
 from lanewatch.inputs.load.names import Names, Sightings, digest, normal_name
 from lanewatch.inputs.traces.conventions import ANY
 from lanewatch.inputs.traces.steps import OPERATION, Fetch
@@ -19,23 +21,38 @@ _LONGEST_INPUT = 10_000
 _NANOSECONDS_A_DAY = 86_400 * 10**9
 
 
-def kept_name(call: Fetch, offered: Collection[str], names: Names, occasion: str) -> str:
-    """Such as `tool:search`, or a stand-in until the name has its evidence."""
-    prefix, name = f"{call.span.kind}:", call.name
-    if name in names.declared or prefix + name in names.declared:
-        return prefix + name
-    is_given = _is_given(call, offered)
+class Claim(Struct):
+    """What one trace says of a call's name. Whether that is kept depends on the other traces."""
+
+    prefix: str
+    name: str
+    without_input: str
+    is_given: bool
+    occasion: str
+    start: int
+
+
+def claim_of(call: Fetch, offered: Collection[str], occasion: str) -> Claim:
+    name, is_given = call.name, _is_given(call, offered)
     if not is_given and (asked := first(call.span.attributes, _INPUT)) is not None:
         name = as_name(_without_input(OPERATION.sub("", call.span.name), asked)) or ""
         is_given = _IDENTIFIER.fullmatch(name) is not None
+    return Claim(call.span.kind + ":", call.name, name, is_given, occasion, call.span.start)
+
+
+def kept_name(claim: Claim, names: Names) -> str:
+    """Such as `tool:search`, or a stand-in until the name has its evidence."""
+    prefix, name = claim.prefix, claim.without_input
+    if claim.name in names.declared or prefix + claim.name in names.declared:
+        return prefix + claim.name
     lane = prefix + (name or "unnamed")
     if name in ("", "unnamed") or name in names.declared or not names.needs_evidence(lane):
         return lane
-    if is_given:
+    if claim.is_given:
         return names.accept(lane, prefix)
-    day = date(1970, 1, 1) + timedelta(min(call.span.start, 2**63) // _NANOSECONDS_A_DAY)
-    days = (day.isoformat(),) if call.span.start > 0 else ()
-    kept = names.sight(lane, Sightings((digest(occasion),), days), prefix)
+    day = date(1970, 1, 1) + timedelta(min(claim.start, 2**63) // _NANOSECONDS_A_DAY)
+    days = (day.isoformat(),) if claim.start > 0 else ()
+    kept = names.sight(lane, Sightings((digest(claim.occasion),), days), prefix)
     # The pattern of a group of lanes is the user's own, and puts the call in that group.
     patterns = (p for p in names.groups if fnmatchcase(lane, p) and not fnmatchcase(kept, p))
     return next(patterns, kept)

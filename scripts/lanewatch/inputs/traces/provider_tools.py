@@ -1,6 +1,5 @@
 """The tools that a provider runs inside a model call. Only the model's reply records them."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,20 +8,21 @@ from lanewatch.inputs.traces.steps import ModelCall
 from lanewatch.inputs.traces.values import as_name, decoded, first
 
 # The `type` of such a part in OpenTelemetry's conventions, and in Anthropic's and OpenAI's replies.
-_CALL = re.compile(
-    "server_tool_call|(?:server|mcp)_tool_use"
-    "|(?:web_search|file_search|code_interpreter|image_generation|mcp)_call"
+_TYPES = (
+    *("server_tool_call", "server_tool_use", "mcp_tool_use", "mcp_call"),
+    *("web_search_call", "file_search_call", "code_interpreter_call", "image_generation_call"),
 )
+_REPLIES = ANY.reply + ANY.result
 
 
 def provider_calls(model: ModelCall) -> Iterator[dict[str, Any]]:
     """Their rows of `trace_calls`. What such a tool gives never leaves the model call."""
-    replies = (span.attributes.get(key) for span in model.layers for key in ANY.reply + ANY.result)
-    reply = next((each for each in replies if each and _CALL.search(str(each))), None)
+    if (reply := _reply_with_calls(model)) is None:
+        return
     parts = list(_objects(decoded(reply)))
     failed = {str(first(part, ("tool_use_id", "id"))) for part in parts if _has_failed(part)}
     # The details of a call may repeat its type. They have no id.
-    calls = (part for part in parts if _CALL.fullmatch(str(part.get("type"))) and "id" in part)
+    calls = (part for part in parts if part.get("type") in _TYPES and "id" in part)
     for number, call in enumerate(calls, 1):
         name = as_name(call.get("name") or call["type"].removesuffix("_call")) or "unnamed"
         is_failed = str(call["id"]) in failed if call["id"] else _has_failed(call)
@@ -34,6 +34,14 @@ def provider_calls(model: ModelCall) -> Iterator[dict[str, Any]]:
             "items_fetched": None if is_failed else 1,
             "is_cut_short": False,
         }
+
+
+def _reply_with_calls(model: ModelCall) -> Any:
+    for span in model.layers:
+        for reply in filter(None, map(span.attributes.get, _REPLIES)):
+            if any(map(str(reply).__contains__, _TYPES)):
+                return reply
+    return None
 
 
 def _has_failed(part: dict[str, Any]) -> bool:

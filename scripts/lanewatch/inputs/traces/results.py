@@ -16,7 +16,7 @@ _PRINTED_KEY = re.compile(r"""\b[^\W\d]\w*(?:['"]?\s*[:=]|\()|\bNone\b""")
 
 
 def match_result(call: Fetch, models: list[ModelCall], trace: Trace) -> dict[str, Any]:
-    before, texts = trace.prompt_before(call), texts_of([call])
+    before, texts = trace.prompt_before(call), call.texts
     if isinstance(value := decoded(call.payload), dict) and "structuredContent" in value:
         # MCP gives a result in two forms, of which one is sent.
         texts = half if (half := leaves(value["structuredContent"])) * 2 == texts else texts

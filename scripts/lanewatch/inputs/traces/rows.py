@@ -4,28 +4,32 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from lanewatch.inputs.load.names import Names, without_secret
+from lanewatch.inputs.load.names import without_secret
 from lanewatch.inputs.traces.conventions import ANY, Keys
 from lanewatch.inputs.traces.costs import CallCosts, measure_definitions
 from lanewatch.inputs.traces.coverage import measure_coverage, signs_of_an_agent, unknown_calls
 from lanewatch.inputs.traces.damage import unrendered_chars
 from lanewatch.inputs.traces.delivery import measure_call
 from lanewatch.inputs.traces.messages import Ask
-from lanewatch.inputs.traces.naming import kept_name
+from lanewatch.inputs.traces.naming import claim_of
 from lanewatch.inputs.traces.offers import measure_offers
 from lanewatch.inputs.traces.prompts import measure_model_call
 from lanewatch.inputs.traces.provider_tools import provider_calls
 from lanewatch.inputs.traces.spans import Span
-from lanewatch.inputs.traces.steps import Fetch, ModelCall, texts_of
+from lanewatch.inputs.traces.steps import Fetch, ModelCall
 from lanewatch.inputs.traces.trace import Trace, arrange
 from lanewatch.inputs.traces.values import as_name, first
 from lanewatch.project.package import macro_value
 
 Row = dict[str, Any]
-"""Its keys are columns in `trace_roles`. Any other is passed over, and one left out is NULL."""
+"""Its keys are columns in `trace_roles`. Any other is passed over, and one left out is NULL.
+
+A call that has a span has a `claim` in the place of its lane, which `kept_name` decides.
+"""
 
 _LAST_NANOSECOND = 2**63 - 1
 _SLICE = macro_value("slice_form")
@@ -47,10 +51,8 @@ class Labels:
 
     stack: Keys = ()
     slices: Keys = ()
-    names: Names = field(default_factory=Names)
-    """Decides what is kept of a span's own name."""
 
-    @property
+    @cached_property
     def attributes(self) -> Keys:
         return *self.stack, *self.slices, *_CONVERSATION
 
@@ -89,38 +91,53 @@ def rows_of(spans: Mapping[str, Span], labels: Labels) -> Iterator[tuple[str, Ro
         trace_id = steps[0].trace_id
         turn_id = f"{trace_id}-{trace.agents[number].span_id}" if number else trace_id
         ids = {"trace_id": trace_id, "turn_id": turn_id}
-        values = of_trace | _values(labels.attributes, steps)
-        row = _origin(steps[0], labels, values) | _turn(trace, turn, steps) | _system(main)
-        yield "trace_turns", ids | row
-        has_conversation = row["conversation_id"] is not None
+        values = of_trace and of_trace | _values(tuple(of_trace), steps)
+        origin = ids | _origin(steps[0], labels, values)
+        row = origin | _turn(trace, turn, steps) | _system(main)
+        yield "trace_turns", row
+        conversation = origin["conversation_id"]
+        seen = ids | {"stack": row["stack"], "version": row["version"]}
+        seen["seen_at"] = row["started_at"]
         for aspect in measure_coverage(
-            trace, steps[0], turn.models, turn.calls, unknown, has_conversation=has_conversation
+            trace,
+            steps[0],
+            turn.models,
+            turn.calls,
+            unknown,
+            has_conversation=conversation is not None,
         ):
-            yield "trace_aspects", ids | row | {"seen_at": row["started_at"]} | aspect
+            yield "trace_aspects", seen | aspect
         unknown = []
         definitions = measure_definitions(turn.models)
         for offer in measure_offers(turn.models, turn.unanswered, trace):
-            yield "trace_offers", ids | offer | definitions.get(offer["lane"], {})
-        yield from (("trace_model_calls", ids | _model_call(model)) for model in turn.models)
+            offer.update(definitions.get(offer["lane"], ()), turn_id=turn_id)
+            yield "trace_offers", offer
         for model in turn.models:
-            called = ids | {"called_at": _time(model.span.start)}
-            yield from (("trace_calls", called | call) for call in provider_calls(model))
-        offered: set[str] = set().union(*(model.offers for model in turn.models))
+            called = dict(ids, called_at=_time(model.span.start))
+            row = measure_model_call(model)
+            row.update(called, model_call_id=model.span.span_id)
+            yield "trace_model_calls", row
+            for row in provider_calls(model):
+                yield "trace_calls", called | row
+        offered: set[str] = set().union(*[model.offers for model in turn.models])
         costs = CallCosts(turn.calls, turn.models, main, trace)
         for call in turn.calls:
-            lane = kept_name(call, offered, labels.names, row["conversation_id"] or trace_id)
-            counts, matches = measure_call(call, trace)
-            counts |= costs.measure(call, matches)
-            keys = ids | {"call_id": call.span.span_id}
-            yield "trace_calls", keys | {"lane": lane} | _call(call, trace, main) | counts
-            yield from (("trace_matches", keys | match) for match in matches)
+            keys = dict(ids, call_id=call.span.span_id)
+            row, matches = measure_call(call, trace)
+            row |= costs.measure(call, matches)
+            row |= _call(call, main)
+            row.update(keys, claim=claim_of(call, offered, conversation or trace_id))
+            yield "trace_calls", row
+            for match in matches:
+                yield "trace_matches", keys | match
 
 
 def _values(attributes: Keys, spans: Iterable[Span]) -> dict[str, Any]:
     """Of each attribute, the first value that one of the spans has."""
     found: dict[str, Any] = {}
+    wanted = set(attributes)
     for span in spans:
-        for key in attributes:
+        for key in (span.attributes.keys() & wanted) | (span.resource.keys() & wanted):
             if (value := span.attributes.get(key, span.resource.get(key))) not in (None, ""):
                 found.setdefault(key, value)
     return found
@@ -139,18 +156,19 @@ def _origin(span: Span, labels: Labels, values: Mapping[str, Any]) -> Row:
 
 def _short(value: Any) -> str:
     """A value as it is written, unless it may be a user's text."""
+    if not isinstance(value, str | int | float):
+        return str(_SLICE["otherwise"])
     text = str(value).lower() if isinstance(value, bool) else str(value).strip(" ")
     is_short = len(text) <= _SLICE["max_length"] and re.fullmatch(_SLICE["pattern"], text)
-    is_plain = isinstance(value, str | int | float) and text.isprintable()
-    return without_secret(text) if is_short and is_plain else str(_SLICE["otherwise"])
+    return without_secret(text) if is_short and text.isprintable() else str(_SLICE["otherwise"])
 
 
 def _turn(trace: Trace, turn: _Turn, steps: Sequence[Span]) -> Row:
     tops = trace.tops if len(trace.tops) == 1 else list(set(map(trace.top_of, steps)))
     return {
         "model": as_name(first(steps[0].attributes, ANY.model)) if turn.models else None,
-        "started_at": _time(min(span.start for span in steps)),
-        "ended_at": _time(max(max(span.start, span.end) for span in steps)),
+        "started_at": _time(min([span.start for span in steps])),
+        "ended_at": _time(max([max(span.start, span.end) for span in steps])),
         "is_closed": len(tops) == 1 and (tops[0].parent_id is None or len(trace.spans) > 1),
         "missing_parents": len({top.parent_id for top in tops}),
         "has_model_call": bool(turn.models),
@@ -173,18 +191,14 @@ def _system(model: ModelCall | None) -> Row:
     return {"has_system": False if is_whole else None}
 
 
-def _model_call(model: ModelCall) -> Row:
-    keys = {"model_call_id": model.span.span_id, "called_at": _time(model.span.start)}
-    return keys | measure_model_call(model)
-
-
-def _call(call: Fetch, trace: Trace, main: ModelCall | None) -> Row:
-    texts = [] if call.is_failed else texts_of([call])
-    system = main.prompt.system if main and texts and not call.is_tool else ()
+def _call(call: Fetch, main: ModelCall | None) -> Row:
+    is_nested = call.within is not None
+    if main and call.texts and not (is_nested or call.is_failed or call.is_tool):
+        is_nested = any(call.texts[0] in text for text in main.prompt.system)
     return {
         "called_at": _time(call.span.start),
         "is_failed": call.is_failed,
-        "is_nested": call.within is not None or any(texts[0] in text for text in system),
+        "is_nested": is_nested,
     }
 
 

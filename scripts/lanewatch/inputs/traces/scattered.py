@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
-from lanewatch.inputs.traces.source import Record, Source
+from lanewatch.inputs.traces.source import Source, parsed
 from lanewatch.inputs.traces.spans import Span
 from lanewatch.inputs.traces.state import Reading
 
@@ -18,9 +18,11 @@ _BATCHES_A_PASS = 16
 _MOST_PASSES = 8
 
 _Traces = list[list[Reading]]
+_Found = tuple[int, int, list[Span]]
+"""The place of a record, and the size and the spans of what is wanted of it."""
 
 
-def in_batches(traces: _Traces, source: Source, batch_bytes: int) -> Iterator[Iterator[Record]]:
+def in_batches(traces: _Traces, source: Source, batch_bytes: int) -> Iterator[Iterator[_Found]]:
     """For each batch of the traces, the records that are still there, with only its spans."""
     batches = list(_batches(traces, batch_bytes))
     step = max(_BATCHES_A_PASS, -(-len(batches) // _MOST_PASSES))
@@ -41,19 +43,19 @@ def _batches(traces: Iterable[list[Reading]], batch_bytes: int) -> Iterator[list
         yield batch
 
 
-def _one_pass(batches: list[list[Reading]], source: Source) -> Iterator[Iterator[Record]]:
+def _one_pass(batches: list[list[Reading]], source: Source) -> Iterator[Iterator[_Found]]:
     numbers = {each.trace_id: number for number, batch in enumerate(batches) for each in batch}
     shelves = [_Shelf() for _ in batches]
     for record in source.records_at(
         {p for batch in batches for each in batch for p in each.places}
     ):
         wanted: dict[int, list[Span]] = defaultdict(list)
-        for span in record.spans:
+        for span in (held := parsed(record, source.parse)[0]):
             if span.trace_id in numbers:
                 wanted[numbers[span.trace_id]].append(span)
         for number, spans in wanted.items():
-            size = record.size * len(spans) // len(record.spans)
-            shelves[number].put(Record(record.place, size, spans))
+            size = record.size * len(spans) // len(held)
+            shelves[number].put((record.place, size, spans))
     while shelves:
         yield shelves.pop(0).records()
 
@@ -65,9 +67,9 @@ class _Shelf:
         self._packed: list[tuple[int, bytes]] = []
         self._loose: list[bytes] = []
         self._loose_bytes = 0
-        self._too_deep: list[Record] = []
+        self._too_deep: list[_Found] = []
 
-    def put(self, record: Record) -> None:
+    def put(self, record: _Found) -> None:
         try:
             self._loose.append(pickle.dumps(record))
         except RecursionError:
@@ -79,7 +81,7 @@ class _Shelf:
             self._packed.append((len(block), pa.compress(block, "zstd", asbytes=True)))
             self._loose, self._loose_bytes = [], 0
 
-    def records(self) -> Iterator[Record]:
+    def records(self) -> Iterator[_Found]:
         for size, block in self._packed:
             yield from map(pickle.loads, pickle.loads(pa.decompress(block, size, "zstd")))
         yield from map(pickle.loads, self._loose)

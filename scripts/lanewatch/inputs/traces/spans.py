@@ -4,9 +4,10 @@ import base64
 import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
+
+from msgspec import Struct
 
 from lanewatch.inputs.traces.conventions import CHOICE_EVENTS, MESSAGE_EVENTS, Keys, Kind, kind_of
 from lanewatch.inputs.traces.values import decoded
@@ -27,8 +28,7 @@ _MESSAGE_ROLES = {
 }
 
 
-@dataclass(slots=True, eq=False)
-class Span:
+class Span(Struct, eq=False):
     trace_id: str
     span_id: str
     parent_id: str | None
@@ -106,7 +106,7 @@ def new_span(
         export,
         left_out,
     )
-    if span.kind is not Kind.OTHER:
+    if events and span.kind is not Kind.OTHER:
         span.add_events(events)
     return span
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import Any
+
+from msgspec import Struct, field
 
 from lanewatch.inputs.traces.conventions import ANY, BLANKED, OMITS_DOCUMENTS, STORED_INPUT, Kind
 from lanewatch.inputs.traces.dialects import document, documents_in, returned
@@ -13,6 +14,7 @@ from lanewatch.inputs.traces.failures import declares_error
 from lanewatch.inputs.traces.matching import Texts
 from lanewatch.inputs.traces.messages import Ask, Messages, Offers, offered_tools, read_messages
 from lanewatch.inputs.traces.spans import Span
+from lanewatch.inputs.traces.tokens import Tokens, read_tokens
 from lanewatch.inputs.traces.values import (
     as_name,
     decoded,
@@ -27,10 +29,11 @@ from lanewatch.inputs.traces.values import (
 NOTHING = ("None", "null", "undefined")
 OPERATION = re.compile(r"^(retrieval|vector_db_retrieve|execute_tool) |\.(task|workflow)$")
 """What a convention adds to the name of a span."""
+_NO_TOKENS = Tokens()
+_PRINTED_ID = re.compile(r"tool_call_id=(?<!\wtool_call_id=)'([^']+)'")
 
 
-@dataclass(eq=False)
-class Step:
+class Step(Struct, eq=False):
     """A span of an agent, a model, a tool or a retrieval."""
 
     span: Span
@@ -53,60 +56,70 @@ class Step:
         return self.first < other.first <= self.last
 
 
-@dataclass(eq=False)
-class ModelCall(Step):
+class ModelCall(Step, dict=True):
     prompt: Messages = field(default_factory=Messages)
-    asks: list[Ask] = field(default_factory=list)
-    said: list[str] = field(default_factory=list)
+    asks: list[Ask] = []
+    said: list[str] = []
     has_reply: bool = False
-    offers: Offers = field(default_factory=dict)
-    layers: list[Span] = field(default_factory=list)
+    offers: Offers = {}
+    layers: list[Span] = []
     """Its own span, and the one around it if that records the same call."""
 
-    @property
-    def is_visible(self) -> bool:
-        """Whether the span shows the text of a conversation, with nothing withheld."""
-        prompt = self.prompt
-        return (
-            prompt.has_speaker
-            and not prompt.has_unseen_part
-            and bool(prompt.texts or prompt.system)
-        )
+    # The rest is set by `settle`.
+    is_visible: bool = False
+    is_refused: bool = False
+    """Whether it failed before the model wrote anything."""
+    is_cut: bool = False
+    longest: list[str] = []
+    """Its longest values. A limit on their length leaves no count, and can show only here."""
+    has_stored_input: bool = False
+    """Whether the provider adds input that it holds, which no span records."""
+    layer_tokens: list[Tokens] = []
+
+    def settle(self) -> None:
+        """Work out what every measure asks, once the layers around it have filled it in."""
+        span, prompt = self.span, self.prompt
+        self.is_visible = prompt.is_visible
+        if _has_error(span) and not (self.said or self.asks):
+            self.is_refused = first(span.attributes, ANY.output_tokens) in (None, 0, "0")
+        # JSON that has its end was not cut, though a text in it may have been.
+        values = [v for v in span.attributes.values() if type(v) is str and v[-1:] not in "]}"]
+        values += (*prompt.system, *prompt.texts)
+        size = max(map(len, values), default=0)
+        self.longest = sorted({value for value in values if len(value) == size})
+        self.is_cut = span.has_lost_attributes or any(map(is_cut_json, self.longest))
+        self.has_stored_input = self._names_stored_input()
+        self.layer_tokens = [read_tokens(layer.attributes) for layer in self.layers]
 
     @property
-    def is_refused(self) -> bool:
-        """Whether it failed before the model wrote anything."""
-        if not _has_error(self.span) or self.said or self.asks:
-            return False
-        return first(self.span.attributes, ANY.output_tokens) in (None, 0, "0")
+    def tokens(self) -> Tokens:
+        """Its own: a layer around a failed attempt has those of the one that succeeded."""
+        for tokens in self.layer_tokens[: 1 if self.is_refused else None]:
+            if tokens != _NO_TOKENS:
+                return tokens
+        return _NO_TOKENS
+
+    @property
+    def prompt_tokens(self) -> int | None:
+        """The size of its prompt, which is the same in every attempt."""
+        for tokens in self.layer_tokens:
+            if tokens.input_tokens:
+                return tokens.input_tokens
+        return None
 
     @cached_property
     def is_hidden(self) -> bool:
         return not self.is_visible or has_redaction("\n".join(self.prompt.all_texts()))
 
-    @cached_property
-    def longest(self) -> list[str]:
-        """Its longest values. A limit on their length leaves no count, and can show only here."""
-        # JSON that has its end was not cut, though a text in it may have been.
-        values = [v for v in self.span.attributes.values() if type(v) is str and v[-1:] not in "]}"]
-        values += (*self.prompt.system, *self.prompt.texts)
-        size = max(map(len, values), default=0)
-        return sorted({value for value in values if len(value) == size})
-
-    @property
-    def is_cut(self) -> bool:
-        return self.span.has_lost_attributes or any(map(is_cut_json, self.longest))
-
     @property
     def may_omit_documents(self) -> bool:
         return any(span.resource.get("otel.scope.name") in OMITS_DOCUMENTS for span in self.layers)
 
-    @cached_property
-    def has_stored_input(self) -> bool:
-        """Whether the provider adds input that it holds, which no span records."""
-        for attributes in (span.attributes for span in self.layers):
-            for given in (decoded(attributes.get(key)) for key in ANY.parameters):
-                if isinstance(given, dict) and (
+    def _names_stored_input(self) -> bool:
+        for span in self.layers:
+            attributes = span.attributes
+            for key in attributes.keys() & ANY.parameters:
+                if isinstance(given := decoded(attributes[key]), dict) and (
                     any(map(given.get, STORED_INPUT)) or isinstance(given.get("prompt"), dict)
                 ):
                     return True
@@ -140,8 +153,7 @@ class Inputs(Texts):
         return is_possible and 0 < texts.words == texts.quoted_in(places)
 
 
-@dataclass(slots=True, eq=False)
-class Item:
+class Item(Struct, eq=False):
     """One document, or the result of a tool."""
 
     texts: list[str]
@@ -156,8 +168,9 @@ class Item:
         return len("".join(self.texts).encode(errors="replace"))
 
 
-@dataclass(eq=False)
 class Fetch(Step):
+    is_tool: bool = False
+    is_write: bool = False
     name: str = ""
     has_source: bool = False
     is_failed: bool = False
@@ -170,30 +183,20 @@ class Fetch(Step):
     asker: ModelCall | None = None
     ids: frozenset[str] = frozenset()
     """The ids under which its result may stand in a prompt."""
-
-    @property
-    def lane(self) -> str:
-        return f"{self.span.kind}:{self.name}"
-
-    @property
-    def is_tool(self) -> bool:
-        return self.span.kind is Kind.TOOL
-
-    @property
-    def is_write(self) -> bool:
-        return self.span.kind is Kind.MEMORY_WRITE
+    texts: list[str] = []
+    """Those of all its items."""
 
 
 def texts_of(calls: Iterable[Fetch]) -> list[str]:
-    return [text for call in calls for item in call.items or () for text in item.texts]
+    return [text for call in calls for text in call.texts]
 
 
 def model_call(span: Span, parent: Step | None, host: Step | None) -> ModelCall:
     attributes = span.attributes
     gather_lists(attributes)
-    model = ModelCall(span, parent, layers=[span])
     request = decoded(first(attributes, ANY.messages) or first(attributes, ANY.request))
-    model.prompt = prompt = read_messages(request, first(attributes, ANY.system))
+    prompt = read_messages(request, first(attributes, ANY.system))
+    model = ModelCall(span, parent, prompt=prompt, layers=[span])
     reply = read_messages(response := decoded(first(attributes, ANY.reply)))
     # The Responses API repeats its instructions and tools, and some recorders keep only that.
     is_echo = isinstance(response, dict) and response.get("object") == "response"
@@ -224,13 +227,15 @@ def _has_error(span: Span) -> bool:
 
 
 def fetch(span: Span, parent: Step | None) -> Fetch:
-    call = Fetch(span, parent)
-    call.is_failed = _has_error(span)
+    call = Fetch(span, parent, is_tool=span.kind is Kind.TOOL, is_failed=_has_error(span))
     if call.is_tool:
         _read_tool(call, span.attributes)
     else:
+        call.is_write = span.kind is Kind.MEMORY_WRITE
         gather_lists(span.attributes)
         _read_retrieval(call, span.attributes)
+    for item in call.items or ():
+        call.texts += item.texts
     return call
 
 
@@ -242,7 +247,7 @@ def _read_tool(call: Fetch, attributes: dict[str, Any]) -> None:
     payload = returned(recorded := first(attributes, ANY.result))
     if recorded == "{}" and first(attributes, BLANKED) is recorded:
         payload = None
-    elif isinstance(payload, str) and (printed := re.search(r"\btool_call_id='([^']+)'", payload)):
+    elif isinstance(payload, str) and (printed := _PRINTED_ID.search(payload)):
         call.call_id, payload = call.call_id or printed[1], None
     elif not isinstance(payload, str) or '"tool_call_' in payload:
         # Some frameworks record the message that they made of the result.

@@ -19,11 +19,11 @@ class Tokens(NamedTuple):
 
 
 def read_tokens(attributes: Mapping[str, Any]) -> Tokens:
-    if isinstance(usage := decoded(first(attributes, ANY.usage)), dict):
+    if (usage := first(attributes, ANY.usage)) and isinstance(usage := decoded(usage), dict):
         attributes = {f"gen_ai.usage.{key}": count for key, count in usage.items()} | {**attributes}
     read, written = _count(attributes, ANY.input_tokens), _count(attributes, ANY.output_tokens)
-    caches = [_count(attributes, keys) for keys in (ANY.cache_reads, ANY.cache_writes)]
-    cached = None if caches == [None, None] else sum(filter(None, caches))
+    caches = _count(attributes, ANY.cache_reads), _count(attributes, ANY.cache_writes)
+    cached = None if caches == (None, None) else sum(filter(None, caches))
     # Anthropic and Bedrock count cached tokens apart, and only some recorders add them back.
     if read is not None and cached:
         total = _count(attributes, ANY.total_tokens)
@@ -35,5 +35,5 @@ def read_tokens(attributes: Mapping[str, Any]) -> Tokens:
 
 
 def _count(attributes: Mapping[str, Any], keys: Keys) -> int | None:
-    match = _COUNT.fullmatch(str(first(attributes, keys)))
+    match = (count := first(attributes, keys)) is not None and _COUNT.fullmatch(str(count))
     return int(match[1]) if match else None

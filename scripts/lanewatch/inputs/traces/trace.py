@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 
@@ -19,6 +19,7 @@ HORIZON = 50
 """So many steps on either side of a call are looked at, however long its trace is."""
 
 _PLACE, _START = attrgetter("place"), attrgetter("span.start")
+_ORDER = attrgetter("span.start", "span.end", "span.span_id")
 _HOSTS = (Kind.AGENT, Kind.TOOL)
 _Open = tuple[ModelCall, Ask]
 
@@ -38,6 +39,7 @@ class Trace:
     """What a model asked for and no span records."""
     _tops: dict[Span, Span]
     _runs: dict[tuple[int, Step | None], list[ModelCall]]
+    _later: dict[Fetch, list[ModelCall]] = field(default_factory=dict)
 
     def top_of(self, span: Span) -> Span:
         return self._tops[span]
@@ -63,16 +65,23 @@ class Trace:
 
     def models_after(self, call: Fetch) -> list[ModelCall]:
         """The model calls that the result could have reached. Unclear order counts as later."""
+        if (models := self._later.get(call)) is None:
+            models = self._later[call] = self._models_after(call)
+        return models
+
+    def _models_after(self, call: Fetch) -> list[ModelCall]:
+        if not call.is_tool and len(self.agents) < 2:
+            return _after(call, self.models)
         if not call.is_tool:
             # Documents can serve the next agents of a trace too, until their source is asked again.
-            later = self.fetches[call.place : call.place + HORIZON] if self.agents[1:] else ()
+            later = self.fetches[call.place : call.place + HORIZON]
             turns = (
                 each.turn for each in later if each.turn > call.turn and each.name == call.name
             )
             again = next(turns, len(self.agents) + 1)
             return [model for model in _after(call, self.models) if model.turn < again]
         runs = {call.within, call.within and call.within.within, None}
-        models = [m for run in runs for m in _after(call, self._runs.get((call.turn, run), ()))]
+        models = [m for run in runs for m in _after(call, self._runs.get((call.turn, run), []))]
         if models:
             return sorted(models, key=_PLACE)
         return [m for m in _after(call, self.models) if m.within in runs][:1]
@@ -99,13 +108,13 @@ class Trace:
         ]
 
 
-def _after(call: Fetch, models: Sequence[ModelCall]) -> Sequence[ModelCall]:
+def _after(call: Fetch, models: list[ModelCall]) -> list[ModelCall]:
     if call.asker:  # Their order is sure, even if the tool ran on a machine with another clock.
         place = bisect_left(models, call.asker.place + 1, key=_PLACE)
         return models[place : place + HORIZON]
     place = bisect_left(models, call.span.start, key=_START)
     running = [m for m in models[max(place - HORIZON, 0) : place] if m.span.end >= call.span.end]
-    return [m for m in (*running, *models[place : place + HORIZON]) if not call.encloses(m)]
+    return [m for m in running + models[place : place + HORIZON] if not call.encloses(m)]
 
 
 def arrange(spans: Mapping[str, Span]) -> Trace:
@@ -142,7 +151,7 @@ def _arranged(spans: Mapping[str, Span]) -> Trace:
     models = _one_per_model_call(layers)
     fetches = _one_per_fetch([step for step in steps if type(step) is Fetch])
     for calls in (models, fetches):
-        calls.sort(key=_order)
+        calls.sort(key=_ORDER)
         for place, call in enumerate(calls):
             call.place = place
 
@@ -183,10 +192,6 @@ def _walk(children: Mapping[str | None, list[Span]]) -> tuple[list[Step], dict[S
     return steps, tops
 
 
-def _order(step: Step) -> tuple[int, int, str]:
-    return step.span.start, step.span.end, step.span.span_id
-
-
 def _add_instructions(models: list[ModelCall]) -> None:
     """An agent's system prompt stands for that of its model calls, unless they record their own."""
     recording = {model.parent for model in models if model.prompt.system}
@@ -202,6 +207,7 @@ def _one_per_model_call(models: list[ModelCall]) -> list[ModelCall]:
         if isinstance(model.parent, ModelCall):
             inner[model.parent].append(model)
     for outer, layers in inner.items():
+        outer.settle()
         for layer in layers:
             layer.offers = layer.offers or outer.offers
             layer.layers.append(outer.span)
@@ -210,12 +216,15 @@ def _one_per_model_call(models: list[ModelCall]) -> list[ModelCall]:
                 layer.span.is_error = True
         if len(layers) == 1:
             layer = layers[0]
-            if not layer.is_visible and outer.is_visible:
+            if not layer.prompt.is_visible and outer.is_visible:
                 layer.prompt = outer.prompt
                 layer.span.has_lost_attributes |= outer.is_cut
             if not layer.has_reply:
                 layer.asks, layer.said, layer.has_reply = outer.asks, outer.said, outer.has_reply
-    return [model for model in models if model not in inner]
+    kept = [model for model in models if model not in inner]
+    for model in kept:
+        model.settle()
+    return kept
 
 
 def _one_per_fetch(fetches: list[Fetch]) -> list[Fetch]:
@@ -239,7 +248,7 @@ def _one_per_fetch(fetches: list[Fetch]) -> list[Fetch]:
             if call.has_source and not outer.has_source:
                 outer.name, outer.has_source = call.name, True
             if outer.is_hidden and not call.is_hidden:
-                outer.items, outer.payload = call.items, call.payload
+                outer.items, outer.texts, outer.payload = call.items, call.texts, call.payload
                 outer.is_hidden, outer.is_cut = False, call.is_cut
         stands_for[call] = outer or call
     return kept

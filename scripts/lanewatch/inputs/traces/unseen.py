@@ -6,8 +6,7 @@ from typing import Any
 from lanewatch.inputs.traces.conventions import ANY
 from lanewatch.inputs.traces.matching import Texts
 from lanewatch.inputs.traces.messages import Messages
-from lanewatch.inputs.traces.steps import Fetch, ModelCall, texts_of
-from lanewatch.inputs.traces.tokens import read_tokens
+from lanewatch.inputs.traces.steps import Fetch, ModelCall
 from lanewatch.inputs.traces.trace import CLOCK_STEP, HORIZON, Trace
 from lanewatch.inputs.traces.values import first, is_redacted, leaves
 
@@ -34,7 +33,7 @@ def measure_unseen(call: Fetch, models: list[ModelCall], trace: Trace) -> Counts
         "has_unread_input": len(models) >= HORIZON,
         "longest_chars": len(text),
         "longest_bytes": len(text.encode(errors="replace")),
-        "longest_values": len({*longest, *(t for t in texts_of([call]) if len(t) == len(text))}),
+        "longest_values": len({*longest, *(t for t in call.texts if len(t) == len(text))}),
         "has_cut_mark": bool(_CUT_MARK.search(text[-60:])),
         "has_open_end": bool(_OPEN_END.search(text[-2:])),
     }
@@ -43,12 +42,12 @@ def measure_unseen(call: Fetch, models: list[ModelCall], trace: Trace) -> Counts
     model, before = later[0], trace.model_before(call) if call.is_tool else None
     if before and before.prompt.system == model.prompt.system:  # It goes on with the same run.
         return counts | _growth(before, model)
-    counts |= {"tokens_gained": _tokens(model), "bytes_gained": _bytes(model)}
+    counts |= {"tokens_gained": model.prompt_tokens, "bytes_gained": _bytes(model)}
     return counts | _idle_times(call, model, trace) | _answer(call, later, trace)
 
 
 def _growth(before: ModelCall, model: ModelCall) -> Counts:
-    old, new = _tokens(before), _tokens(model)
+    old, new = before.prompt_tokens, model.prompt_tokens
     return {
         "tokens_gained": new - old if old and new else None,
         "bytes_gained": _bytes(model) - _bytes(before),
@@ -56,13 +55,8 @@ def _growth(before: ModelCall, model: ModelCall) -> Counts:
     }
 
 
-def _tokens(model: ModelCall) -> int | None:
-    counts = (read_tokens(span.attributes).input_tokens for span in model.layers)
-    return next(filter(None, counts), None)
-
-
 def _bytes(model: ModelCall) -> int:
-    texts = (*model.prompt.system, *(part.text for part in model.prompt.parts))
+    texts = model.prompt.system + [part.text for part in model.prompt.parts]
     return len("".join(texts).encode(errors="replace")) + sum(filter(None, model.offers.values()))
 
 

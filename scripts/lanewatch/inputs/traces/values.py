@@ -23,6 +23,7 @@ _MEDIA = "@@@langfuseMedia:"
 """It stands for an attachment, or for a value that was too long to keep."""
 _LONGEST_REDACTION = 80
 _WRAPPER_TYPES = ("text", "json", "content", "input_text", "output_text")
+_JSON_START = re.compile(r'[\[{][\[{\s]*"')
 _decode = msgspec.json.Decoder().decode
 
 
@@ -54,9 +55,7 @@ def decoded(value: Any) -> Any:
 
 def is_cut_json(value: Any) -> bool:
     return (
-        isinstance(value, str)
-        and re.match(r'[\[{][\[{\s]*"', value) is not None
-        and decoded(value) is value
+        isinstance(value, str) and _JSON_START.match(value) is not None and decoded(value) is value
     )
 
 
@@ -100,18 +99,19 @@ def _place_in_list(name: str) -> tuple[str, list[str], str] | None:
 
 def leaves(value: Any) -> list[str]:
     """The data in a value, as texts: no keys, and nothing that only says what type a part is."""
-    value = decoded(value)
-    if isinstance(value, str):
+    if isinstance(value := decoded(value), str):
         return [value] if value and not value.isspace() else []
+    found = []
     if isinstance(value, dict):
-        value = [
-            part
-            for key, part in value.items()
-            if key != "isError" and not (key == "type" and part in _WRAPPER_TYPES)
-        ]
-    if isinstance(value, list):
-        return [leaf for part in value for leaf in leaves(part)]
-    return [] if value is None else [str(value)]
+        for key, part in value.items():
+            if key != "isError" and not (key == "type" and part in _WRAPPER_TYPES):
+                found += leaves(part)
+    elif isinstance(value, list):
+        for part in value:
+            found += leaves(part)
+    elif value is not None:
+        found.append(str(value))
+    return found
 
 
 def checksum(texts: Iterable[str]) -> int:
@@ -121,6 +121,8 @@ def checksum(texts: Iterable[str]) -> int:
 
 def as_name(value: Any) -> str | None:
     """A value that is fit to be kept as a name: no sentence, URL or error."""
+    if isinstance(value, str):
+        return _name(value)
     if isinstance(value, list):
         value = "+".join(map(str, value))
     return None if value is None or isinstance(value, dict) else _name(str(value))

@@ -1,11 +1,11 @@
 """OTLP JSON, as the SDKs, a Collector and Tempo write it. Metrics may share its file."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from lanewatch.inputs.traces.formats import logs
-from lanewatch.inputs.traces.spans import ERROR_CODES, Json, Span, new_span
+from lanewatch.inputs.traces.spans import ERROR_CODES, Event, Json, Span, new_span
 
 _SIGNALS = {"resourceSpans", "batches", "resourceLogs", "resourceMetrics"}
 
@@ -21,19 +21,19 @@ def spans(record: Json) -> Iterator[Span]:
             origin = resource | scope_of(scope.get("scope") or scope.get("instrumentationLibrary"))
             for found in scope.get("spans") or ():
                 lost = found.get("droppedAttributesCount"), found.get("droppedEventsCount")
-                events = found.get("events") or ()
+                events = found.get("events")
                 yield new_span(
                     (found["traceId"], found["spanId"], found.get("parentSpanId")),
                     found.get("name"),
                     (found.get("startTimeUnixNano"), found.get("endTimeUnixNano")),
                     _attributes(found),
-                    ((event.get("name", ""), _attributes(event)) for event in events),
+                    map(_event, events) if events else (),
                     origin,
                     is_error=(found.get("status") or {}).get("code") in ERROR_CODES,
                     has_lost_attributes=not {None, 0, "0"}.issuperset(lost),
                 )
     # Some give all the messages of a call one time, and a user may say the same thing twice.
-    seen: Counter[tuple[str, str]] = Counter()
+    seen: dict[tuple[str, str], int] = defaultdict(int)
     for part in _messages(record):
         seen[key := (part.span_id, part.part)] += 1
         part.part += f"-{seen[key]}"
@@ -52,6 +52,10 @@ def _messages(record: Json) -> Iterator[Span]:
                     _plain(log.get("body") or {}),
                     has_lost_attributes=bool(int(log.get("droppedAttributesCount") or 0)),
                 )
+
+
+def _event(event: Json) -> Event:
+    return event.get("name", ""), _attributes(event)
 
 
 def scope_of(scope: Json | None) -> Json:
