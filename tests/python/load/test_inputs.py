@@ -57,7 +57,8 @@ def test_every_kind_of_store_gives_the_tables_of_sqlite(loader, tmp_path_factory
     loader.load(**EVERYTHING)
     other.load(**EVERYTHING)
     for role in ROLES:
-        assert other.rows(f"from raw.{role}") == loader.rows(f"from raw.{role}") != []
+        rows = f"select columns(lambda name: name <> 'page') from raw.{role}"
+        assert other.rows(rows) == loader.rows(rows) != []
         assert status(other, role) == status(loader, role)
     assert other.column("select lane from raw.events") == ['a,"b"\n{{ é }}', None]
     assert other.column("select last_id from raw.watermark") == ["1766660000123456789"]
@@ -89,6 +90,8 @@ def test_every_relation_exists_when_nothing_is_configured(loader):
             del expected["meta"]
             expected |= {f"meta_{key}": "VARCHAR" for key in macro_value("meta_keys")}
             expected |= {"meta_is_torn": "BOOLEAN", "position": "BIGINT", "is_gone": "BOOLEAN"}
+        else:
+            expected["page"] = "BIGINT"
         if role in ("events", "saves", "memories", "trace_turns"):
             expected["slices"] = "VARCHAR"
         assert dict(row[:2] for row in loader.rows(f"describe raw.{role}")) == expected

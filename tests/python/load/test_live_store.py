@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,7 +14,6 @@ from lanewatch.errors import LanewatchError
 from lanewatch.inputs.load import workspace
 from lanewatch.inputs.stores import open_store, sqlite_connection, sqlite_snapshot
 from lanewatch.inputs.stores.base import Selection
-from lanewatch.inputs.stores.sqlite import SQLiteStore
 from lanewatch.inputs.stores.sqlite_connection import Connection
 from support.loading import Loader, execute
 
@@ -99,14 +99,17 @@ def busy(path, script, pause=0.01):
 
 
 def after_each_page(monkeypatch, action):
-    page = SQLiteStore._page
+    """The readers take turns, so that `action` runs between two statements."""
+    batches, turn = Connection.batches, threading.Lock()
 
-    def page_then_act(self, *arguments):
-        batches = page(self, *arguments)
-        action()
-        return batches
+    def read_then_act(self, sql, *size):
+        with turn:
+            found = list(batches(self, sql, *size))
+            if "group_concat" in sql:
+                action()
+        return found
 
-    monkeypatch.setattr(SQLiteStore, "_page", page_then_act)
+    monkeypatch.setattr(Connection, "batches", read_then_act)
 
 
 @pytest.mark.parametrize("journal", ["wal", "delete"])
@@ -171,9 +174,9 @@ def test_rows_that_never_hold_still_are_read_in_small_pages_or_refused(loader, m
     execute(loader.store, "delete from events where rowid > 1500; vacuum")
     read = Connection._read_anew
 
-    def disturbed(self, sql):
-        for batch in read(self, sql):
-            if batch.num_rows > 1_000:
+    def disturbed(self, sql, size):
+        for batch in read(self, sql, size):
+            if (batch[0][0].as_py() if "group_concat" in sql else batch.num_rows) > 1_000:
                 execute(loader.store, "pragma synchronous = off; update events set at = at + 1")
             yield batch
 

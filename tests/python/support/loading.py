@@ -69,7 +69,7 @@ class Loader:
         self.con.execute("set TimeZone = 'UTC'; set threads = 1")
         self.messages = []
         self.times, self.names, self.journal = {}, [], None
-        self.mirror_days = self.compare_from = None
+        self.mirror_days, self.compare_from = None, "2000-01-01"
 
     def load(self, **inputs):
         settings = {

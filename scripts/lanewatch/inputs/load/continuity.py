@@ -7,6 +7,7 @@ from itertools import chain
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lanewatch.inputs.load.pages import Pages
 from lanewatch.inputs.load.pairing import same_event
 from lanewatch.inputs.load.workspace import Workspace
 from lanewatch.inputs.stores.base import Selection, Store
@@ -27,14 +28,14 @@ class Continuity:
     mirror: str
     start: int
 
-    def read_changes(self, incoming: str) -> None:
+    def read_changes(self, incoming: str, pages: Pages) -> None:
         older = f"select position from {self.mirror} where position < {self.start}"
         sample = self.workspace.run(
             f"{older} order by hash(position, {self.start}) limit {SAMPLE_ROWS}"
         )
         batches = chain(
             self.store.read_at(self.selection, [position for (position,) in sample]),
-            self.store.read(self.selection, self.start),
+            pages.read_changed(self.store, self.start),
         )
         self.workspace.fill(incoming, "events", batches, keep=self._unmirrored)
 

@@ -61,6 +61,8 @@ class Forms:
             if column in _FORM_OF and rows[column].null_count < rows.num_rows:
                 rows = rows.set_column(index, column, self._kept(role, column, rows))
         for index, column in enumerate(rows.column_names):
+            if rows[column].null_count == rows.num_rows:
+                continue
             if column in recognised_columns(role):
                 rows = rows.set_column(index, column, self._with_evidence(role, column, rows))
             elif column == "slices":
@@ -175,7 +177,8 @@ def _mapped(
 
 
 def _with_secrets(values: pa.ChunkedArray) -> pa.ChunkedArray:
-    return values.filter(pc.match_substring_regex(values, SECRET.pattern, ignore_case=True))
+    distinct = pc.unique(values)
+    return distinct.filter(pc.match_substring_regex(distinct, SECRET.pattern, ignore_case=True))
 
 
 def _slices(text: str) -> str:

@@ -1,21 +1,22 @@
 """Read each role from its store, and record what was found."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import duckdb
-import pyarrow as pa
 
 from lanewatch.errors import LanewatchError
-from lanewatch.inputs.load.kept_names import recall_names, settle_names
+from lanewatch.inputs.load.kept_names import recall_names, save_names, settle_names
 from lanewatch.inputs.load.mapping import Input, Status, resolve
 from lanewatch.inputs.load.mirror import MIRROR, MirrorUpdate, ensure_mirror
-from lanewatch.inputs.load.old_history import clear_if_asked
+from lanewatch.inputs.load.old_history import clear_if_asked, is_clearing_asked
 from lanewatch.inputs.load.origins import Origin
-from lanewatch.inputs.load.shapes import Shaper
+from lanewatch.inputs.load.pages import Pages, ensure_pages, forget_pages
+from lanewatch.inputs.load.shapes import PAGE, Shaper
 from lanewatch.inputs.load.upgrade import upgrade
 from lanewatch.inputs.load.workspace import Workspace
 from lanewatch.inputs.stores import Store, open_store
@@ -60,6 +61,8 @@ def load_stores(
     loader = _Loader(workspace, settings, paths)
     upgrade(workspace, settings)
     ensure_mirror(workspace)
+    # A history is cleared of the texts that the load has withheld, so it has to see them all.
+    ensure_pages(workspace, anew=settings["compare_from"] is None or is_clearing_asked(workspace))
     loader.finish({role: loader.load(role) for role in macro_value("input_roles")})
     return {
         folder: unread
@@ -75,9 +78,10 @@ class _Loader:
     paths: Mapping[str, Path]
     opened: set[Path] = field(default_factory=set)
     read: set[Path] = field(default_factory=set)
+    pages: dict[str, Pages] = field(default_factory=dict)
 
     def load(self, role: str) -> Input:
-        """Bring the mirror up to date, or read any other role into a side table."""
+        """Bring the mirror up to date, or read the changes of any other role into a side table."""
         config = self.settings["inputs"].get(role)
         if config is None:
             return Input(Status.NOT_CONFIGURED)
@@ -100,14 +104,15 @@ class _Loader:
 
     def _read(self, store: Store, role: str, config: Mapping[str, Any]) -> Input:
         found = resolve(store, role, config)
-        selection = found.selection
-        if selection and role == "events":
-            origin = Origin.of(self.settings["stores"][config["store"]]["path"], selection)
-            MirrorUpdate(self.workspace, store, selection, origin, self.settings).run()
-        elif selection:
-            batches = store.read(selection)
-            rows = batches if selection.key else _numbered(batches)
-            self.workspace.fill(_side_table(role), role, rows)
+        if selection := found.selection:
+            pages = self.pages[role] = Pages(self.workspace, role, selection, self.settings)
+            if role == "events":
+                origin = Origin.of(self.settings["stores"][config["store"]]["path"], selection)
+                MirrorUpdate(self.workspace, store, selection, origin, pages, self.settings).run()
+            else:
+                has_pages = PAGE in self.workspace.columns(role)
+                rows = pages.read_changed(store) if has_pages else pages.read_all(store)
+                self.workspace.fill(_side_table(role), role, rows)
         self.opened.add(store.path)
         self.read.update(store.files_read())
         return found
@@ -117,9 +122,12 @@ class _Loader:
         workspace = self.workspace
         with workspace.transaction():
             for role in inputs.keys() - {"events"}:
-                if inputs[role].selection is None:
-                    workspace.create(_side_table(role), role)
-                workspace.rename(_side_table(role), role)
+                if inputs[role].selection:
+                    self._take_in(role)
+                else:
+                    workspace.create(role, role)
+                    workspace.drop(_side_table(role))
+                    forget_pages(workspace, role)
             workspace.run(
                 f"create or replace view {workspace.name('events')} as"
                 f" select * exclude (digest) from {workspace.name(MIRROR)}"
@@ -132,6 +140,19 @@ class _Loader:
                 " present_columns varchar, missing_columns varchar",
                 [self._input_row(role, found) for role, found in inputs.items()],
             )
+            # These rows will not be seen again, so their evidence must last as surely as they do.
+            save_names(workspace, self.settings.get("journal"))
+
+    def _take_in(self, role: str) -> None:
+        workspace, pages, side = self.workspace, self.pages[role], _side_table(role)
+        if pages.unchanged:
+            table, unchanged = workspace.name(role), ", ".join(map(str, pages.unchanged))
+            workspace.run(f"delete from {table} where {PAGE} not in ({unchanged})")
+            workspace.run(f"insert into {table} by name from {workspace.name(side)}")
+            workspace.drop(side)
+        else:
+            workspace.rename(side, role)
+        pages.save()
 
     def _input_row(self, role: str, found: Input) -> tuple[Any, ...]:
         config = self.settings["inputs"].get(role)
@@ -146,17 +167,9 @@ class _Loader:
     def _write(self, table: str, columns: str, rows: list[tuple[Any, ...]]) -> None:
         name = self.workspace.name(table)
         self.workspace.run(f"create or replace table {name} ({columns})")
-        for row in rows:
-            self.workspace.run(f"insert into {name} values ({', '.join('?' * len(row))})", *row)
+        marks = ", ".join(f"({', '.join('?' * len(row))})" for row in rows)
+        self.workspace.run(f"insert into {name} values {marks}", *chain(*rows))
 
 
 def _side_table(role: str) -> str:
     return f"{role}_incoming"
-
-
-def _numbered(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Give rows without a key their row number as a position."""
-    first = 1
-    for batch in batches:
-        yield batch.set_column(0, "position", pa.arange(first, first + batch.num_rows))
-        first += batch.num_rows

@@ -12,6 +12,7 @@ from typing import Any
 from lanewatch.inputs.load.continuity import Continuity
 from lanewatch.inputs.load.excluded import excluded_rows
 from lanewatch.inputs.load.origins import Origin, are_one_log, select_the_same
+from lanewatch.inputs.load.pages import Pages, forget_pages
 from lanewatch.inputs.load.pairing import IDENTITY, keep_computed, keep_missing
 from lanewatch.inputs.load.retention import Retention
 from lanewatch.inputs.load.workspace import Workspace
@@ -61,6 +62,7 @@ class MirrorUpdate:
     store: Store
     selection: Selection
     origin: Origin
+    pages: Pages
     settings: Mapping[str, Any]
 
     def run(self) -> None:
@@ -105,7 +107,7 @@ class MirrorUpdate:
         self._forget_excluded(MIRROR, start)
         store = Continuity(workspace, self.store, self.selection, mirror, start)
         # The checks come second, so that they also catch ids that are reused during the read.
-        store.read_changes(_INCOMING)
+        store.read_changes(_INCOMING, self.pages)
         if not (
             store.ids_name_the_same_events(incoming)
             and store.nothing_has_moved(incoming)
@@ -121,6 +123,7 @@ class MirrorUpdate:
             )
             workspace.run(f"insert into {mirror} by name select * from {incoming}")
             self._record(incoming)
+            self.pages.save()
             workspace.drop(_INCOMING)
             if current.scope != self.origin.scope or current.reading != reading:
                 self._adopt(current)
@@ -152,6 +155,7 @@ class MirrorUpdate:
             workspace.rename(_INCOMING, MIRROR)
             workspace.drop(_FORMER)
             self._record(None)
+            self.pages.save()
             self._adopt(old)
         if is_set_aside:
             workspace.warn(
@@ -171,7 +175,10 @@ class MirrorUpdate:
         former = last and last.origin
         if last and former and not former.read(workspace, self.store, last.reading, _FORMER):
             alike, former = [*alike, last], None
-        workspace.fill(_INCOMING, "events", self.store.read(self.selection))
+        # A page would give a row without a key its number, which is no id.
+        has_key = bool(self.selection.key)
+        rows = self.pages.read_all(self.store) if has_key else self.store.read(self.selection)
+        workspace.fill(_INCOMING, "events", rows)
         incoming = workspace.name(_INCOMING)
         if last and former and select_the_same(workspace, workspace.name(_FORMER), incoming):
             if former.path == origin.path:
@@ -202,6 +209,7 @@ class MirrorUpdate:
 
     def _delete(self, rows: str) -> None:
         self._record(rows)
+        forget_pages(self.workspace, "events", f"start <= (select max(position) from {rows})")
         self.workspace.run(f"delete from {rows}")
 
     def _record(self, rows: str | None) -> None:

@@ -24,8 +24,12 @@ def ask_for_clearing(con: duckdb.DuckDBPyConnection) -> None:
     con.execute(f"create table if not exists main.{_TO_CLEAR} (reason varchar)")
 
 
+def is_clearing_asked(workspace: Workspace) -> bool:
+    return bool(workspace.run("from duckdb_tables() where table_name = ?", _TO_CLEAR))
+
+
 def clear_if_asked(workspace: Workspace, journal: str | None, root: Path | None) -> None:
-    if journal and workspace.run("from duckdb_tables() where table_name = ?", _TO_CLEAR):
+    if journal and is_clearing_asked(workspace):
         with workspace.transaction():
             clear_history(workspace, journal)
             ask_for_compacting(workspace)

@@ -1,6 +1,7 @@
 """Turn a store's rows into those of a raw table, and leave the text in their JSON behind."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 from typing import Any
 
 import duckdb
@@ -18,10 +19,12 @@ IS_SHORT = "is_short"
 SLICE: str = macro_value("slice_form")["prefix"]
 """What stands before a slice's name, among the values that are read."""
 
+PAGE = "page"
+"""A column of each raw table but the log's: the start of the store's page that holds the row."""
+
 MAX_JSON_BYTES = 1_000_000
 MAX_JSON_DEPTH = 200
 
-_EMPTY: dict[str, pa.Table] = {}  # No setting changes the columns of a raw table.
 _GARBLED = literal(GARBLED)
 _WHOLE_NUMBER = r"(0|-?[1-9]\d*)(\.0+)?"
 _BLANK = "' ' || chr(9) || chr(10) || chr(13)"
@@ -41,46 +44,95 @@ class Shaper:
         self._con.close()
 
     def empty(self, role: str) -> pa.Table:
-        if role not in _EMPTY:
-            _EMPTY[role] = self.shape(role, pa.table({"position": pa.array([], pa.int64())}))
-        return _EMPTY[role]
+        return _raw_schema(role).empty_table()
 
     def shape(self, role: str, chunk: pa.Table) -> pa.Table:
-        """The raw rows of `role`, from rows with a `position` and any of its columns."""
-        sql = _raw_rows(role, chunk.column_names[1:], "chunk")
-        rows = self._con.register("chunk", chunk).sql(sql).to_arrow_table()
-        is_short = pc.equal(chunk[IS_SHORT], "true") if IS_SHORT in chunk.column_names else None
-        rows = self.forms.apply(role, rows, is_short)
-        return rows.append_column("digest", self.digests(chunk)) if role == "events" else rows
+        """The raw rows of `role`, from rows with a `position` and any of its columns.
+
+        Only what has to be computed passes through DuckDB.
+        """
+        present = [name for name in chunk.column_names[1:] if name != PAGE]
+        parts = [chunk, self._query(_computed(role, present), chunk)]
+        if role == "events":
+            parts.append(self._meta_columns(chunk))
+        elif role == "receipts" and "lanes" in present:
+            parts.append(self._query(_lane_names(), chunk))
+        columns = {name: part[name] for part in parts for name in part.column_names}
+        schema = _raw_schema(role)
+        rows = pa.table(
+            [columns.get(each.name, pa.nulls(len(chunk), each.type)) for each in schema],
+            schema=schema,
+        )
+        is_short = pc.equal(chunk[IS_SHORT], "true") if IS_SHORT in present else None
+        return self.forms.apply(role, rows, is_short).select(schema.names)
 
     def digests(self, chunk: pa.Table) -> pa.ChunkedArray:
         """A hash of each row that has a position, by which the next load sees that it changed."""
-        columns = ", ".join(map(identifier, chunk.column_names))
-        sql = f"select if(position is not null, hash({columns}), null) from chunk"
-        return self._con.register("chunk", chunk).sql(sql).to_arrow_table()[0]
+        return self._query(f"select {_digest(chunk.column_names[1:])} from chunk", chunk)[0]
+
+    def _meta_columns(self, chunk: pa.Table) -> pa.Table:
+        """Each distinct `meta` is parsed once."""
+        metas = chunk["meta"] if "meta" in chunk.column_names else pa.nulls(len(chunk), pa.string())
+        distinct = pc.unique(metas)
+        parsed = self._query(_meta_scalars(), pa.table({"meta": distinct}))
+        return parsed.take(pc.index_in(metas, distinct))
+
+    def _query(self, sql: str, chunk: pa.Table) -> pa.Table:
+        return self._con.register("chunk", chunk).sql(sql).to_arrow_table()
 
 
-def _raw_rows(role: str, present: Collection[str], batch: str) -> str:
-    names = macro_value("input_roles")[role]["columns"]
-    filled = ", ".join(
-        identifier(name) if name in present else f"null::varchar as {identifier(name)}"
-        for name in names
+@cache
+def _raw_schema(role: str) -> pa.Schema:
+    """No setting changes the columns of a raw table."""
+    spec = macro_value("input_roles")[role]
+    texts = [*spec["columns"], *(["slices"] if spec.get("is_sliced") else [])]
+    times = [f"{name}_utc" for name in macro_value("column_forms")["time"] if name in texts]
+    flags, numbers = ["is_garbled"], {PAGE: pa.int64()}
+    if role == "events":
+        texts = [name for name in texts if name != "meta"]
+        texts += [f"meta_{key}" for key in macro_value("meta_keys")]
+        flags += ["meta_is_torn", "is_gone"]
+        numbers = {"position": pa.int64(), "digest": pa.uint64()}
+    return pa.schema(
+        dict.fromkeys(texts, pa.string())
+        | dict.fromkeys(flags, pa.bool_())
+        | dict.fromkeys(times, pa.timestamp("us"))
+        | numbers
     )
-    if macro_value("input_roles")[role].get("is_sliced"):
-        filled += f", {_slices([name for name in present if name.startswith(SLICE)])} as slices"
+
+
+def _computed(role: str, present: Collection[str]) -> str:
+    spec = macro_value("input_roles")[role]
+    slices = [name for name in present if name.startswith(SLICE)]
     checks = [
         f"{identifier(name)} is not distinct from {_GARBLED}"
         for name in present
-        if not (name in macro_value("input_roles")[role].get("extra", ()) or name.startswith(SLICE))
+        if name not in (*spec.get("extra", ()), *slices)
     ]
-    rows = (
-        f"(select {filled}, {' or '.join(checks) or 'false'} as is_garbled, position from {batch})"
-    )
+    columns = {"is_garbled": " or ".join(checks) or "false"}
+    if slices:
+        columns["slices"] = _slices(slices)
+    id_ = "chunk.id" if "id" in present else "null::varchar"
     if role == "events":
-        return _events(rows, [name for name in [*names, "slices"] if name not in ("id", "meta")])
-    if role == "receipts":
-        return _receipts(rows)
-    return f"select * exclude (position) from {rows}"
+        integer_id = f"""
+            case when chunk.position is null and regexp_full_match({id_}, '{_WHOLE_NUMBER}')
+                then try_cast({id_} as bigint)
+            end
+        """
+        columns |= {
+            "digest": _digest(present),
+            "id": f"case when {integer_id} is null then {id_} end",
+            "position": f"coalesce(chunk.position, {integer_id})",
+            "is_gone": "false",
+        }
+    elif role == "receipts":
+        columns["id"] = f"coalesce({id_}, cast(position as varchar))"
+    return f"select {', '.join(f'{sql} as {name}' for name, sql in columns.items())} from chunk"
+
+
+def _digest(present: Collection[str]) -> str:
+    columns = ", ".join(["position", *map(identifier, present)])
+    return f"if(position is not null, hash({columns}), null)"
 
 
 def _slices(columns: list[str]) -> str:
@@ -93,11 +145,11 @@ def _slices(columns: list[str]) -> str:
                 and regexp_matches({text}, {literal(form["pattern"])}) then {text}
             when {text} <> '' then {literal(form["otherwise"])}
         end""")
-    values = f"json_merge_patch('{{}}', json_object({', '.join(pairs)}))" if pairs else "null"
+    values = f"json_merge_patch('{{}}', json_object({', '.join(pairs)}))"
     return f"nullif({values}::varchar, '{{}}')"
 
 
-def _events(rows: str, plain: list[str]) -> str:
+def _meta_scalars() -> str:
     keys = macro_value("meta_keys")
     paths = ", ".join(literal(f"$.{key}") for key in keys)
     meta_columns = ", ".join(
@@ -105,34 +157,24 @@ def _events(rows: str, plain: list[str]) -> str:
     )
     return f"""
         with checked as (
-            select
-                *,
-                case when {_is_readable("meta")} then json_type(meta) end as meta_type,
-                case when position is null and regexp_full_match(id, '{_WHOLE_NUMBER}')
-                    then try_cast(id as bigint)
-                end as integer_id
-            from {rows}
+            select meta, case when {_is_readable("meta")} then json_type(meta) end as meta_type
+            from chunk
         ),
         parsed as (
             select *, case when meta_type = 'OBJECT' then json_value(meta, [{paths}]) end as scalars
             from checked
         )
         select
-            {", ".join(map(identifier, plain))},
-            case when integer_id is null then id end as id,
             {meta_columns},
             case
                 when meta is null or meta_type in ('OBJECT', 'NULL') then false
                 else trim(meta, {_BLANK}) <> ''
-            end as meta_is_torn,
-            is_garbled,
-            coalesce(position, integer_id) as position,
-            false as is_gone
+            end as meta_is_torn
         from parsed
     """
 
 
-def _receipts(rows: str) -> str:
+def _lane_names() -> str:
     """An array in which every element has a `lane` takes a short cut, with fewer parses."""
     name = """
         case
@@ -144,7 +186,7 @@ def _receipts(rows: str) -> str:
     """
     return f"""
         with checked as (
-            select *, {_is_readable("lanes")} as is_readable from {rows}
+            select lanes, {_is_readable("lanes")} as is_readable from chunk
         ),
         parsed as (
             select
@@ -155,8 +197,7 @@ def _receipts(rows: str) -> str:
                 ) end as names
             from checked
         )
-        select * exclude (position, is_readable, names) replace (
-            coalesce(id, cast(position as varchar)) as id,
+        select
             case
                 when lanes is null or lanes = '' then lanes
                 when not is_readable then {_GARBLED}
@@ -167,7 +208,6 @@ def _receipts(rows: str) -> str:
                 )::varchar
                 when json_type(lanes) <> 'NULL' then {_GARBLED}
             end as lanes
-        )
         from parsed
     """
 

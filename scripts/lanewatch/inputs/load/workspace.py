@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from copy import copy
 from typing import Any, TypeVar
 
 import duckdb
@@ -14,7 +15,8 @@ from lanewatch.inputs.stores.base import BATCH_ROWS
 from lanewatch.inputs.stores.sql import identifier
 
 _T = TypeVar("_T")
-_CHUNK_ROWS = 4 * BATCH_ROWS
+_GROUP_ROWS = 2 * BATCH_ROWS
+_CHUNK_ROWS = 2 * _GROUP_ROWS
 _CHUNK_BYTES = 64 << 20
 _PROGRESS_SECONDS = 3.0
 _CHUNK = "lanewatch_chunk"
@@ -112,17 +114,24 @@ class Workspace:
         batches: Iterable[pa.RecordBatch],
         keep: Callable[[pa.Table], pa.Table] = lambda chunk: chunk,
     ) -> None:
-        """Make `table` anew, and commit it in chunks. The next is read while one is written."""
+        """Make `table` anew, in committed chunks. Reading, shaping and writing overlap."""
         self.create(table, role)
         chunks = _chunks(batches)
         count = 0
-        with ThreadPoolExecutor(max_workers=1) as reader:
-            coming = reader.submit(next, chunks, None)
+        with self._con.cursor() as cursor, ThreadPoolExecutor(max_workers=2) as workers:
+            writer = copy(self)
+            writer._con = cursor
+            coming, written = workers.submit(next, chunks, None), None
             while (chunk := self._wait(coming, f"{role}: {count:,} rows read")) is not None:
-                coming = reader.submit(next, chunks, None)
+                coming = workers.submit(next, chunks, None)
                 if (kept := keep(chunk)).num_rows:
-                    self._insert(table, self.shaper.shape(role, kept))
+                    rows = self.shaper.shape(role, kept)
+                    if written:
+                        written.result()
+                    written = workers.submit(writer._insert, table, rows)
                 count += chunk.num_rows
+            if written:
+                written.result()
 
     def write(self, table: str, role: str, pages: Iterable[pa.Table]) -> None:
         """Make `table` anew, from rows that are raw already."""
@@ -138,7 +147,10 @@ class Workspace:
             )
 
     def _insert(self, table: str, rows: pa.Table) -> None:
-        with self.lend(_CHUNK, rows):
+        filled = [name for name in rows.column_names if rows[name].null_count < rows.num_rows]
+        rows = rows.select(filled or rows.column_names).combine_chunks()
+        # Each thread of DuckDB takes a batch, which should fill one of its row groups.
+        with self.lend(_CHUNK, pa.Table.from_batches(rows.to_batches(_GROUP_ROWS), rows.schema)):
             self.run(f"insert into {self.name(table)} by name from {_CHUNK}")
 
     def _wait(self, coming: Future[_T], message: str) -> _T:

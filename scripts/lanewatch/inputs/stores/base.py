@@ -1,11 +1,14 @@
 """What every kind of store offers."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple, Self
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lanewatch.files.header import column_key
 from lanewatch.inputs.stores.sql import enclosed
@@ -68,6 +71,20 @@ class Selection:
         return pa.record_batch([position, *texts], schema=self.schema)
 
 
+class Page(NamedTuple):
+    """Some neighbouring rows. Two pages with the same digest have the same rows."""
+
+    start: int
+    digest: str
+    rows: pa.RecordBatch | None
+    """None if the reader has them already."""
+
+    @classmethod
+    def of(cls, start: int, rows: pa.RecordBatch, known: Mapping[int, str]) -> Self:
+        digest = hashlib.sha256(rows.serialize()).hexdigest()
+        return cls(start, digest, None if known.get(start) == digest else rows)
+
+
 class Store(ABC):
     """An open store. Rows come as batches in `Selection.schema`, cleaned by `text.clean`."""
 
@@ -115,6 +132,19 @@ class Store(ABC):
         """Every selected row. With a key, only those at the positions `first` to `last`."""
         bounds = f"{selection.position} between {first} and {last}" if selection.key else "1 = 1"
         return self._select(selection, bounds)
+
+    def pages(
+        self, selection: Selection, known: Mapping[int, str], first: int = FIRST
+    ) -> Iterator[Page]:
+        """As `read`, where `known` has the digests of an earlier read, by the start of each page.
+
+        Rows without a key have their row number as a position.
+        """
+        count = 0
+        for batch in filter(len, self.read(selection, first)):
+            numbers = pa.arange(count + 1, (count := count + batch.num_rows) + 1)
+            rows = batch if selection.key else batch.set_column(0, "position", numbers)
+            yield Page.of(pc.min(rows["position"]).as_py(), rows, known)
 
     def read_at(self, selection: Selection, positions: Collection[int]) -> Iterator[pa.RecordBatch]:
         listed = ", ".join(map(str, positions)) or "null"

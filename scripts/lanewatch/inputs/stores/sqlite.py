@@ -1,17 +1,33 @@
 """A SQLite file, read in pages so that no transaction holds up the agent."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
 
-from lanewatch.inputs.stores.base import BATCH_ROWS, FIRST, LAST, Key, Selection, Source, Store
+from lanewatch.inputs.stores.base import (
+    BATCH_ROWS,
+    FIRST,
+    LAST,
+    Key,
+    Page,
+    Selection,
+    Source,
+    Store,
+)
 from lanewatch.inputs.stores.faults import QueryError, StoreChangedError
 from lanewatch.inputs.stores.sql import enclosed, identifier, literal
-from lanewatch.inputs.stores.sqlite_connection import Connection
+from lanewatch.inputs.stores.sqlite_connection import FEW_ROWS, Connection
+from lanewatch.inputs.stores.sqlite_packing import packed_columns, unpacked
 from lanewatch.inputs.stores.sqlite_snapshot import RestlessStoreError
 
+PAGE_ROWS = BATCH_ROWS // 8
+"""So many rows share a digest, and are loaded again if one of them has changed."""
+
+_READERS = 2
 _ROWID_NAMES = ("rowid", "_rowid_", "oid")
 _FEWEST_ROWS = 100
 
@@ -20,6 +36,7 @@ class SQLiteStore(Store):
     def __init__(self, path: Path, *, is_busy: bool) -> None:
         super().__init__(path)
         self._connection = Connection(path, is_busy=is_busy)
+        self._readers = ThreadPoolExecutor(_READERS)
         try:
             self._schema_version = self._connection.rows("pragma schema_version")
             self._tables = {
@@ -34,6 +51,7 @@ class SQLiteStore(Store):
             raise
 
     def close(self) -> None:
+        self._readers.shutdown(cancel_futures=True)
         self._connection.close()
 
     def tables(self) -> list[str]:
@@ -79,40 +97,98 @@ class SQLiteStore(Store):
         if selection.key is None:
             yield from super().read(selection)
             return
-        position, size = selection.position, BATCH_ROWS
+        size = BATCH_ROWS
         while True:
             try:
-                next_page = self._connection.rows(
-                    f"select {position} from {selection.source.sql}"
-                    f" where {position} between {first} and {last} order by 1 limit 1 offset {size}"
-                )
-                page = self._page(selection, first, next_page[0][0] - 1 if next_page else last)
+                end = self._end_of(selection, first, last, size)
+                batches = self._whole(super().read(selection, first, end))
             except RestlessStoreError:
                 # Rows that keep changing are read in pages that fit between two commits.
                 if (size := size // 8) < _FEWEST_ROWS:
                     raise
                 continue
-            yield from page
-            if not next_page:
+            yield from batches
+            if end == last:
                 return
-            first = next_page[0][0]
+            first = end + 1
 
-    def _page(self, selection: Selection, first: int, last: int) -> list[pa.RecordBatch]:
+    def pages(
+        self, selection: Selection, known: Mapping[int, str], first: int = FIRST
+    ) -> Iterator[Page]:
+        if selection.key is None:
+            yield from super().pages(selection, known)
+            return
+        coming: deque[Future[Page | None]] = deque()
+        for start, end in self._spans(selection, known, first):
+            # The last page waits for the others, since a row that is replaced moves into it.
+            while len(coming) > (0 if end == LAST else 2 * _READERS):
+                yield from filter(None, [coming.popleft().result()])
+            coming.append(self._readers.submit(self._page, selection, known, start, end))
+        yield from filter(None, (each.result() for each in coming))
+
+    def _spans(
+        self, selection: Selection, known: Mapping[int, str], first: int
+    ) -> Iterator[tuple[int, int]]:
+        """Pages start where they did before, so that a deleted row changes only its own."""
+        for last in [*(start - 1 for start in sorted(known) if start > first), LAST]:
+            while first <= last:
+                end = self._end_of(selection, first, last, PAGE_ROWS)
+                yield first, end
+                first = end + 1
+
+    def _end_of(self, selection: Selection, first: int, last: int, size: int) -> int:
+        """The last position of a span that starts at `first`, and has at most `size` rows."""
+        if last - first < size:
+            return last
+        position = selection.position
+        positions = f"select {position} from {selection.source.sql} where {position}"
+        # Most keys have no gaps, and then no rows need be counted.
+        beyond = self._connection.rows(f"{positions} = {first + size}") or self._connection.rows(
+            f"{positions} between {first} and {last} order by 1 limit 1 offset {size}"
+        )
+        return int(beyond[0][0]) - 1 if beyond else last
+
+    def _page(
+        self, selection: Selection, known: Mapping[int, str], start: int, end: int
+    ) -> Page | None:
+        """None if it has no rows. What cannot be packed is read row by row."""
+        if packed := self._packed(selection, start, end):
+            page = Page.of(start, packed, known)
+            if page.rows is None:
+                return page
+            if (rows := unpacked(selection, packed)) is not None:
+                return page._replace(rows=rows) if rows.num_rows else None
+        rows = pa.concat_batches(list(self.read(selection, start, end)))
+        return Page.of(start, rows, known) if rows.num_rows else None
+
+    def _packed(self, selection: Selection, start: int, end: int) -> pa.RecordBatch | None:
+        bounds = f"{selection.position} between {start} and {end}"
+        sql = _statement(selection, packed_columns(selection), bounds)
+        try:
+            return self._whole(self._connection.batches(sql, FEW_ROWS))[0]
+        except (QueryError, RestlessStoreError):  # It may be too large, or still be growing.
+            return None
+
+    def _whole(self, batches: Iterator[pa.RecordBatch]) -> list[pa.RecordBatch]:
         """Read to the end before anyone else gets a turn, so that the transaction is over."""
-        batches = list(super().read(selection, first, last))
+        whole = list(batches)
         # A vacuum, which can renumber the rows between two pages, changes this version.
         if self._connection.rows("pragma schema_version") != self._schema_version:
             raise StoreChangedError(self.path)
-        return batches
+        return whole
 
     def _select(self, selection: Selection, bounds: str) -> Iterator[pa.RecordBatch]:
         # ADBC takes each column's type from its first values, so a row of samples leads.
         samples = ", ".join(["0", *["''"] * len(selection.values)])
         values = [f"cast({sql} as text)" for sql in selection.values.values()]
-        rows = (
-            f"select {', '.join([selection.position, *values])} from {selection.source.sql}"
-            f" {'not indexed' if selection.key else ''} where {bounds} and {selection.condition}"
-        )
+        rows = _statement(selection, [selection.position, *values], bounds)
         batches = self._connection.batches(f"select {samples} union all {rows}")
         for index, batch in enumerate(batches):
             yield selection.batch(batch.slice(0 if index else 1).columns)
+
+
+def _statement(selection: Selection, columns: list[str], bounds: str) -> str:
+    return (
+        f"select {', '.join(columns)} from {selection.source.sql}"
+        f" {'not indexed' if selection.key else ''} where {bounds} and {selection.condition}"
+    )

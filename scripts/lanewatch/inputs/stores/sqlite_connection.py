@@ -1,6 +1,7 @@
 """A read-only ADBC connection that leaves no trace beside the database."""
 
 import os
+import threading
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -18,6 +19,10 @@ from lanewatch.inputs.stores.base import BATCH_ROWS
 from lanewatch.inputs.stores.sqlite_snapshot import UnfinishedWriteError, committed_rows
 
 BUSY_TIMEOUT_MS = 5_000
+FEW_ROWS = 64
+"""A batch for a short result. ADBC takes the memory for a whole batch before it reads a row."""
+
+_MANY_ROWS = BATCH_ROWS + 2  # So that a page and its leading row end within one batch.
 _WAL_VERSION_OFFSET, _WAL_VERSION = 18, b"\2"
 _FAULTS = {
     "database is locked": faults.LockedStoreError,
@@ -31,7 +36,7 @@ _FAULTS = {
 
 
 class Connection:
-    """Each statement is its own read transaction.
+    """Each statement is its own read transaction, and each thread has its own connection.
 
     An ordinary reader of a WAL database that nobody has open creates `-wal` and `-shm` files, and
     cannot remove them; in a read-only folder it fails. Such a database is read without locks
@@ -45,12 +50,9 @@ class Connection:
         self._streams: WeakSet[Generator[pa.RecordBatch]] = WeakSet()
         self._files_at_open = self._file_states()
         self._resources = ExitStack()
-        self._connection: adbc.AdbcConnection | None = None
-        self._is_unlocked = False
-        if self._is_wal():
-            options, pragmas = self._wal_access(is_busy)
-            self._is_unlocked = bool(options)
-            self._connection = self._resources.enter_context(self._opened(options, pragmas))
+        self._connections: dict[int, adbc.AdbcConnection] = {}
+        self._access = self._wal_access(is_busy) if self._is_wal() else None
+        self._is_unlocked = bool(self._access and self._access[0])
 
     def close(self) -> None:
         for unfinished in self._streams:
@@ -58,21 +60,29 @@ class Connection:
         self._resources.close()
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
-        return [tuple(row.values()) for batch in self.batches(sql) for row in batch.to_pylist()]
+        batches = self.batches(sql, FEW_ROWS)
+        return [tuple(row.values()) for batch in batches for row in batch.to_pylist()]
 
-    def batches(self, sql: str) -> Iterator[pa.RecordBatch]:
-        if self._connection:
-            stream = self._stream(self._connection, sql)
+    def batches(self, sql: str, size: int = _MANY_ROWS) -> Iterator[pa.RecordBatch]:
+        if self._access:
+            stream = self._stream(self._own_connection(*self._access), sql, size)
         else:
             stream = committed_rows(
-                self._file, partial(self._read_anew, sql), BUSY_TIMEOUT_MS / 1e3
+                self._file, partial(self._read_anew, sql, size), BUSY_TIMEOUT_MS / 1e3
             )
         self._streams.add(stream)
         return stream
 
     def column_names(self, sql: str) -> list[str]:
-        [empty, *_] = self.batches(sql)
+        [empty, *_] = self.batches(sql, FEW_ROWS)
         return list(empty.schema.names)
+
+    def _own_connection(self, options: str, pragmas: list[str]) -> adbc.AdbcConnection:
+        """Python must not open the files again here: closing one drops all locks of the process."""
+        if (thread := threading.get_ident()) not in self._connections:
+            opened = self._opened(options, pragmas)
+            self._connections[thread] = self._resources.enter_context(opened)
+        return self._connections[thread]
 
     @contextmanager
     def _opened(self, options: str, pragmas: list[str]) -> Iterator[adbc.AdbcConnection]:
@@ -83,18 +93,20 @@ class Connection:
                 connection = stack.enter_context(adbc.AdbcConnection(database))
             # A sort must not spill a user's text into a temporary file.
             for pragma in [*pragmas, f"busy_timeout = {BUSY_TIMEOUT_MS}", "temp_store = memory"]:
-                list(self._stream(connection, f"pragma {pragma}"))
+                list(self._stream(connection, f"pragma {pragma}", FEW_ROWS))
             yield connection
 
-    def _read_anew(self, sql: str) -> Generator[pa.RecordBatch]:
+    def _read_anew(self, sql: str, size: int) -> Generator[pa.RecordBatch]:
         with self._opened("&immutable=1", []) as connection:
-            yield from self._stream(connection, sql)
+            yield from self._stream(connection, sql, size)
         if self._is_wal():  # The agent has switched, and the file alone may lack rows.
             raise faults.StoreChangedError(self._path)
 
-    def _stream(self, connection: adbc.AdbcConnection, sql: str) -> Generator[pa.RecordBatch]:
+    def _stream(
+        self, connection: adbc.AdbcConnection, sql: str, size: int
+    ) -> Generator[pa.RecordBatch]:
         """At least one batch, so that a result with no rows still names its columns."""
-        with self._reader(connection, sql) as reader:
+        with self._reader(connection, sql, size) as reader:
             batch = None
             for batch in reader:
                 self._check_undisturbed()
@@ -104,10 +116,11 @@ class Connection:
         self._check_undisturbed()
 
     @contextmanager
-    def _reader(self, connection: adbc.AdbcConnection, sql: str) -> Iterator[pa.RecordBatchReader]:
+    def _reader(
+        self, connection: adbc.AdbcConnection, sql: str, size: int
+    ) -> Iterator[pa.RecordBatchReader]:
         with self._translated(), adbc.AdbcStatement(connection) as statement:
-            # Two rows to spare, so that a page and its leading row end within one batch.
-            statement.set_options(**{"adbc.sqlite.query.batch_rows": str(BATCH_ROWS + 2)})
+            statement.set_options(**{"adbc.sqlite.query.batch_rows": str(size)})
             statement.set_sql_query(sql)
             stream, _ = statement.execute_query()
             with pa.RecordBatchReader.from_stream(stream) as reader:
