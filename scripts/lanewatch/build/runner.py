@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from lanewatch.files.atomic import write_files
 from lanewatch.project.config import Project
 from lanewatch.project.package import macro_value
 
@@ -34,11 +35,9 @@ def run_dbt(
 ) -> DbtRun:
     """`progress` is told the number of each node as it starts, and how many there are."""
     command = [*_DBT, "build", *_LOGGING, "--no-use-colors", f"--project-dir={project.root}"]
-    command += ["--no-write-json", *options]
+    command += options
     if (project.root / "profiles.yml").is_file():
         command.append(f"--profiles-dir={project.root}")
-    with suppress(OSError):  # This run writes none, and `dbt retry` would take up an older one.
-        (project.root / "target" / "run_results.json").unlink()
     run = DbtRun()
     stray = []
     with _started(command, as_of) as dbt:
@@ -59,6 +58,16 @@ def run_dbt(
     elif run.status and not (run.errors or run.summary):
         run.errors = stray  # Python itself failed, before dbt could log.
     return run
+
+
+def keep_clock_for_retry(project: Project, run: DbtRun, as_of: str) -> None:
+    """`dbt retry` takes the vars of the last run from its results, but not its environment."""
+    file = project.root / str(project.config.get("target-path", "target")) / "run_results.json"
+    with suppress(OSError, ValueError):  # dbt did not get so far.
+        results = json.loads(file.read_bytes())
+        if results["metadata"]["invocation_id"] == run.build_id:
+            results["args"]["vars"] = {"lanewatch_as_of": as_of}
+            write_files({file: json.dumps(results).encode()})
 
 
 @contextmanager

@@ -23,6 +23,6 @@ def build_part(project: Project, folders: Sequence[str], *options: str) -> None:
     # The usual hooks guard a history and publish the marts, and this project has neither.
     hooks = {"on-run-start": "{{ lanewatch.limit_memory() }}", "on-run-end": []}
     (copy / PROJECT_FILE).write_text(yaml.safe_dump(Project(package).config | hooks), "utf-8")
-    dbt = run_dbt(project, None, lambda *_: None, *options)
+    dbt = run_dbt(project, None, lambda *_: None, "--no-write-json", *options)
     if dbt.status:
         raise LanewatchError("\n".join(dbt.errors or dbt.summary))

@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from lanewatch.build.announcing import untold_since
-    from lanewatch.build.runner import run_dbt
+    from lanewatch.build.runner import keep_clock_for_retry, run_dbt
     from lanewatch.present.audit import marts_of, progress_bar, show_broken_build, show_outcome
     from lanewatch.present.findings.listing import Listing
     from lanewatch.present.look_back import look_back_if_old
@@ -61,6 +61,8 @@ def run(args: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         print("lanewatch: the build was stopped. Nothing is lost.", file=sys.stderr)
         raise
+    if args.as_of and dbt.status:
+        keep_clock_for_retry(project, dbt, args.as_of)
     with marts_of(project, dbt) as marts:
         if not marts:
             show_broken_build(project, dbt)

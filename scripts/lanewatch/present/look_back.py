@@ -36,7 +36,7 @@ def _look_back(project: Project, clock: str) -> None:
     with suppress(OSError):  # Without the present's parse, dbt makes its own.
         target.mkdir(exist_ok=True)
         shutil.copy(target.with_name("partial_parse.msgpack"), target)
-    options = f"--target-path={target}", "--exclude-resource-type=test"
+    options = f"--target-path={target}", "--exclude-resource-type=test", "--no-write-json"
     with progress_bar(is_shown=True) as progress:
         dbt = run_dbt(project, clock, progress, *options)
     with marts_of(project, dbt) as marts:

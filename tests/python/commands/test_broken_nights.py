@@ -4,7 +4,6 @@ import shutil
 
 import duckdb
 
-from lanewatch.build import runner
 from lanewatch.cli import main
 from support.builds import Build, build, dbt_command
 from support.in_process import invoke
@@ -20,6 +19,7 @@ WAIVERS = """rule,subject,is_exact,expires_on
 undeclared_lane,a*,true
 undeclared_lane,x\u202ey,,2020-01-01
 """
+CLOCK = {"as_of": "2026-10-01T00:00:00"}
 HISTORY = "select * exclude (opened_at) from finding_history order by all"
 
 
@@ -40,12 +40,7 @@ def test_nothing_is_lost_and_nothing_is_told_twice(tmp_path, capsys, monkeypatch
     said = capsys.readouterr().err.splitlines()
     assert "nothing was published" in said[0]
     assert said[2].startswith(f"  {events}")
-    assert not (project / "target" / "run_results.json").exists()
 
-    monkeypatch.setenv(runner.CLOCK, "2026-10-01")  # As audit sets it, so its parse still serves.
-    broken = build(project)
-    assert broken.status == 1
-    assert "partial parsing" not in broken.output
     write(events, STORE["events"])
     status, output = invoke(dbt_command(project, "retry")[1:], tmp_path)
     retried = Build(project, status, output, {})
@@ -62,15 +57,15 @@ def test_nothing_is_lost_and_nothing_is_told_twice(tmp_path, capsys, monkeypatch
     history = retried.rows(HISTORY)
 
     damage(project / "state" / "working.duckdb", "lanewatch_journal")
-    damaged = build(project)
+    damaged = build(project, variables=CLOCK)
     assert damaged.status != 0
     assert "is damaged" in damaged.output
 
     shutil.rmtree(project / "state")
     with duckdb.connect(project / "output" / "lanewatch.duckdb") as marts:
-        marts.execute("update build_history set as_of = '2026-10-02'")
+        marts.execute("update build_history set as_of = '2026-10-02'")  # Cheaper than a new parse.
     (tmp_path / "store" / "extractions.csv").write_text("save_id,state\n1,done\n")
-    look_back = build(project, "build", "--exclude-resource-type=test")
+    look_back = build(project, "build", "--exclude-resource-type=test", variables=CLOCK)
     assert "lacked the history of 1 build" in look_back.output
     assert "This is a look back" in look_back.output
     assert look_back.rows("from findings where rule = 'extraction_failed'") == []
