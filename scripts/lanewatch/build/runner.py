@@ -15,8 +15,6 @@ from lanewatch.project.config import Project
 from lanewatch.project.package import macro_value
 
 _DBT = (sys.executable, "-P", "-m", "lanewatch.build.dbt_process")
-# These win over the project's `flags`. logs/dbt.log stays as a plain `dbt build` writes it.
-_LOGGING = ("--log-format=json", "--log-format-file=debug", "--log-level=info", "--no-quiet")
 CLOCK = "LANEWATCH_INTERNAL_CLOCK"  # The macro `setting` reads it.
 
 
@@ -34,8 +32,9 @@ def run_dbt(
     project: Project, as_of: str | None, progress: Callable[[int, int], None], *options: str
 ) -> DbtRun:
     """`progress` is told the number of each node as it starts, and how many there are."""
-    command = [*_DBT, "build", *_LOGGING, "--no-use-colors", f"--project-dir={project.root}"]
-    command += options
+    command = [*_DBT, "build", "--no-use-colors", f"--project-dir={project.root}", *options]
+    # dbt prints no log of its own here, and by default would then write none.
+    command.append(f"--log-level-file={_flags(project).get('log_level_file', 'info')}")
     if (project.root / "profiles.yml").is_file():
         command.append(f"--profiles-dir={project.root}")
     run = DbtRun()
@@ -58,6 +57,11 @@ def run_dbt(
     elif run.status and not (run.errors or run.summary):
         run.errors = stray  # Python itself failed, before dbt could log.
     return run
+
+
+def _flags(project: Project) -> dict[str, Any]:
+    flags = project.config.get("flags")
+    return flags if isinstance(flags, dict) else {}
 
 
 def keep_clock_for_retry(project: Project, run: DbtRun, as_of: str) -> None:

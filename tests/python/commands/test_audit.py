@@ -153,6 +153,7 @@ print({started!r}.replace("PID", str(os.getpid())).replace("SCRATCH", os.environ
 print(flush=True)
 time.sleep(600)"""
     )
+    write(tmp_path / "dbt_project.yml", "name: audit")
     with pytest.raises(KeyboardInterrupt) as stopped:
         runner.run_dbt(Project(tmp_path), None, interrupt)
     pid, scratch = stopped.value.args
