@@ -9,7 +9,7 @@ QUICK := verdicts/test_planted.py load/test_inputs.py files init registry scan s
 IS_NEW_PYTHON := $(shell $(PYTHON) -c 'import sys; print("yes" * (sys.version_info >= (3, 14)))')
 PINS := requirements/$(if $(IS_NEW_PYTHON),python3.14,build).txt
 
-.PHONY: build quick test lint lint-python test-engines test-versions bench docs lock
+.PHONY: build quick test lint lint-python test-engines test-versions bench docs stand-ins lock
 
 build: $(VENV)/.build  ## Build the synthetic demo.
 	$(BIN)/dbt build
@@ -42,6 +42,9 @@ bench: $(VENV)/.test  ## Measure the targets of speed. Options go in BENCH, as i
 
 docs: $(VENV)/.build  ## Write the reference anew from the catalogs and the YAML.
 	$(BIN)/python scripts/reference.py
+
+stand-ins: build  ## List anew the columns of the models that other subjects read.
+	$(BIN)/python scripts/stand_ins.py
 
 lock:  ## Pin the newest versions that pyproject.toml allows. Run it with Python 3.11, and with 3.14.
 	$(PYTHON) scripts/lock.py

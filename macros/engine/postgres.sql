@@ -4,7 +4,7 @@
 -#}
 
 {% macro postgres_function(name) %}
-    {{ return(lanewatch.own_relation('stg_lanewatch__events').replace_path(identifier=name) if execute else name) }}
+    {{ return(lanewatch.own_relation('stg_lanewatch__inputs').replace_path(identifier=name) if execute else name) }}
 {% endmacro %}
 
 {#- jsonb cannot hold \u0000. Catching an error takes a subtransaction, which rules out workers. -#}

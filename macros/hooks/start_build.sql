@@ -57,7 +57,7 @@
 
 {#- dbt leaves the table of a model that was renamed, and with it what an older release copied. -#}
 {% macro drop_former_models() %}
-    {% set staging = lanewatch.own_relation('stg_lanewatch__events') %}
+    {% set staging = lanewatch.own_relation('stg_lanewatch__inputs') %}
     {% set current = graph.nodes.values() | rejectattr('config.materialized', '==', 'ephemeral') | map(attribute='alias') | list %}
     {% for database, name, schema, kind in list_relations_without_caching(staging.without_identifier()) %}
         {% if '_lanewatch__' in name and name not in current %}

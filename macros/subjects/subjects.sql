@@ -2,15 +2,21 @@
     What lanewatch can audit. dbt's cost is by the node, so the private models of a subject are disabled
     in a project that gives it no input. Its marts stay, and read the empty `stand_ins`.
 
-    roles: those that feed it. model: one that is built exactly when it has input.
+    roles: those that feed it. Traces are a log too. model: one that is built exactly when it has input.
     needs: what a rule can need, and cannot have without it.
 
     The declarations are no such subject: a seed can be filled at any time, and dbt would not parse again.
 -#}
 {% macro subjects() %}
+    {% set traced = ['trace_turns', 'trace_model_calls', 'trace_calls', 'trace_offers', 'trace_aspects', 'trace_matches'] %}
     {{ return({
+        'log': {
+            'roles': ['events'] + traced,
+            'model': 'int_lanewatch__turns',
+            'needs': ['log', 'turns', 'sizes', 'states'],
+        },
         'traces': {
-            'roles': ['trace_turns', 'trace_model_calls', 'trace_calls', 'trace_offers', 'trace_aspects', 'trace_matches'],
+            'roles': traced,
             'model': 'stg_lanewatch__trace_turns',
             'needs': ['traces', 'trace_coverage'],
         },
@@ -46,7 +52,7 @@
         {% for role in lanewatch.subjects()[subject].roles if written.get(role, of_presets.get(role)) is not none %}
             {{ return(true) }}
         {% endfor %}
-        {% if subject == 'traces' and (lanewatch.setting('traces') or lanewatch.preset_part('traces')) %}
+        {% if subject in ('log', 'traces') and (lanewatch.setting('traces') or lanewatch.preset_part('traces')) %}
             {{ return(true) }}
         {% elif subject == 'source' and (
             lanewatch.scan_settings().get('trees') if lanewatch.is_standalone()
@@ -61,6 +67,6 @@
 
 {#- dbt disables a test that refers to a disabled model. Unlike `enabled`, that keeps its description without a warning. -#}
 {% macro skip_test_without(subject) %}
-    {% do builtins.ref('lanewatch', lanewatch.subjects()[subject].model) if not lanewatch.has_input(subject) %}
+    {% do builtins.ref('lanewatch', lanewatch.subjects()[subject].model) if not (execute or lanewatch.has_input(subject)) %}
     {{ return('') }}
 {% endmacro %}

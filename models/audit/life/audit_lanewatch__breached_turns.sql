@@ -1,6 +1,8 @@
 -- One row per rule, subject and turn that broke a declaration, however long ago. Its kind, stack
 -- and place say which other turns could have broken it in the same way.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 with terms as (
     select * from {{ ref('int_lanewatch__stack_lane_terms') }}
 ),

@@ -1,6 +1,8 @@
 -- One row per rule, subject and install: its latest run of turns that broke a declaration, and
 -- whether good turns have shown its end. Time alone ends nothing.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 {% set alert_days = lanewatch.setting('alert_days') %}
 {% set reach_days = [alert_days, lanewatch.setting('liveness_days')] | max %}
 {% set breach = 'rule, subject, install_id' %}

@@ -1,5 +1,7 @@
 -- The findings about turns that broke a declaration, for as long as no end has been shown.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 with breaches as (
     select
         rule,

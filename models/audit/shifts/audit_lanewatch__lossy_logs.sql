@@ -1,7 +1,7 @@
 -- One row per install, stack and source whose log loses rows, and the time in which an absence
 -- there proves nothing. That has a day to spare at each end, since a fault is dated by the day.
 
-{{ config(materialized=lanewatch.view_or_ephemeral()) }}
+{{ config(enabled=lanewatch.has_input('log'), materialized=lanewatch.view_or_ephemeral()) }}
 
 select distinct
     episodes.install_id,

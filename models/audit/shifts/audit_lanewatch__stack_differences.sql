@@ -1,6 +1,8 @@
 -- One row per lane that is common in one stack, and other stack of its install: has that other
 -- stack never logged it, with no word on why? Each stack needs 50 recent whole turns.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 with lanes as (
     select
         install_id,

@@ -1,6 +1,8 @@
 -- Each event with its stack: the one that it records, else the one of its source, else, where no
 -- stack is declared, the source itself. It is per event because a turn can span two stacks.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 with events as (
     select * from {{ ref('stg_lanewatch__events') }}
 ),

@@ -2,6 +2,8 @@
 -- whether they kept to its budget. A use that did not has a row of its own, which names its turn.
 -- A use is a lane's rows in one turn. Rows that name no turn are summed by day, and not measured.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 {% set merges = {
     'first_at': 'min', 'version': 'max', 'model': 'max', 'is_unsized': 'bool_or',
     'says_over_budget': 'bool_or', 'log_rows': 'sum', 'placed_chars': 'sum', 'nested_chars': 'sum',

@@ -1,6 +1,8 @@
 -- The sums of the log, each with the windows that it lies in.
 -- Undated rows count as in a window unless a later row of the store is known to lie before it.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 {% set windows = ['liveness', 'stack', 'alert'] %}
 
 with edges as (

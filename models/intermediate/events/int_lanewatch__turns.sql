@@ -1,5 +1,7 @@
 -- One row per turn in the log: when it ran, under which stack, and whether its log is whole.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 {% set parts = ref('int_lanewatch__turn_parts') %}
 {% set merges = {
     'first_at': 'min', 'last_at': 'max', 'version': 'max', 'model': 'max', 'conversation_id': 'max',

@@ -1,6 +1,8 @@
 -- One row per turn and lane that was logged with no turn id while the turn ran, give or take its
 -- grace. A row with no lane stands for such a receipt. The turn cannot be said to lack either.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 {% set grace = lanewatch.setting('turn_grace_minutes') %}
 
 with turnless as (

@@ -1,5 +1,7 @@
 -- One row per event of the log or the traces. An unreadable value is NULL and flags its row.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 -- depends_on: {{ ref('stg_lanewatch__inputs') }}
 -- depends_on: {{ ref('stg_lanewatch__trace_events') }}
 

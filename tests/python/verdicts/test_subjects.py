@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from lanewatch.project.package import Macros, macro_value
+from stand_ins import FILE, stand_ins, subjects_of
 from support.compiled import EVERY_SUBJECT, compiled_nodes
 from support.planted import faults
 from support.planted.disk import default_settings
@@ -14,14 +15,7 @@ from support.planted.world import COLUMNS, NOW
 from support.replay import Replay
 
 SUBJECTS = macro_value("subjects")
-STAND_INS = {name: at for at, models in macro_value("stand_ins").items() for name in models}
 STANDALONE = {"lanewatch_mode": "standalone"}
-
-
-def subjects_of(node):
-    """Those of which the model needs one."""
-    found = re.search(r"enabled=lanewatch\.has_input\('(.*?)'\)", node.get("raw_code", ""))
-    return set(found[1].split(" or ")) if found else set()
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +27,12 @@ def nodes():
 
 @pytest.fixture(
     scope="module",
-    params=[{"traces", "source", "memory"}, {"traces", "receipts"}, set(SUBJECTS)],
+    params=[
+        {"traces", "source", "memory"},
+        {"traces", "log"},
+        {"traces", "receipts"},
+        set(SUBJECTS),
+    ],
     ids=lambda absent: "no " + ", ".join(sorted(absent)),
 )
 def built(request, nodes):
@@ -74,21 +73,11 @@ def test_a_model_gives_the_same_with_stand_ins(built, nodes):
 
 @cache
 def stand_in(name):
-    assert name in STAND_INS, "A model of another subject reads it."
     return Macros(STANDALONE)["empty_stand_in"](name)
 
 
-def test_a_stand_in_has_the_subject_and_the_columns_of_its_model(built, nodes):
-    con = built.marts.con
-    for name, subjects in STAND_INS.items():
-        assert subjects_of(nodes[name]) == set(subjects.split(" or "))
-        real, empty = con.sql(built.marts.sql_of(name)), con.sql(f"from {stand_in(name)}")
-        assert kinds(empty).items() <= kinds(real).items(), name
-
-
-def kinds(rows):
-    numbers = re.compile(r"\w*INT\w*|DOUBLE|DECIMAL.*")
-    return {n: numbers.sub("number", str(t)) for n, t in zip(rows.columns, rows.types, strict=True)}
+def test_the_stand_ins_are_up_to_date(demo):
+    assert FILE.read_text(encoding="utf-8") == stand_ins(demo.project), "Run `make stand-ins`."
 
 
 def test_a_rule_without_a_test_could_not_have_fired(built):
@@ -103,20 +92,20 @@ def test_a_rule_without_a_test_could_not_have_fired(built):
 
 def test_every_role_feeds_a_subject():
     roles = {role for subject in SUBJECTS.values() for role in subject["roles"]}
-    assert roles | {"events"} == macro_value("input_roles").keys()
+    assert roles == macro_value("input_roles").keys()
 
 
 @pytest.mark.parametrize(
     ("settings", "expected"),
     [
         ({}, set()),
-        ({"preset": "otlp"}, {"traces"}),
-        ({"preset": ["claude-code", "claude-mem"]}, {"traces", "memory"}),
-        ({"traces": {"store": "main"}}, {"traces"}),
-        ({"inputs": {"trace_turns": {"table": "turns"}}}, {"traces"}),
-        ({"preset": "vodou", "scan": {"trees": ["code"]}}, {"receipts", "memory", "source"}),
-        ({"preset": "vodou", "inputs": {"receipts": {}}}, {"receipts", "memory"}),
-        ({"preset": "vodou", "inputs": {"receipts": None}}, {"memory"}),
+        ({"preset": "otlp"}, {"log", "traces"}),
+        ({"preset": ["claude-code", "claude-mem"]}, {"log", "traces", "memory"}),
+        ({"traces": {"store": "main"}}, {"log", "traces"}),
+        ({"inputs": {"trace_turns": {"table": "turns"}}}, {"log", "traces"}),
+        ({"preset": "vodou", "scan": {"trees": ["code"]}}, {"log", "receipts", "memory", "source"}),
+        ({"preset": "vodou", "inputs": {"receipts": {}}}, {"log", "receipts", "memory"}),
+        ({"preset": "vodou", "inputs": {"receipts": None}}, {"log", "memory"}),
         ({"scan": {"trees": []}, "inputs": {"memories": {"table": "facts"}}}, {"memory"}),
         ({"mode": "warehouse", "seeds": ["lanes"]}, set()),
         ({"mode": "warehouse", "seeds": {"scan_sites": "sites"}}, {"source"}),

@@ -1,6 +1,6 @@
 -- One row per turn that has a day. Only a whole turn can show that a lane was not there.
 
-{{ config(materialized=lanewatch.view_or_ephemeral()) }}
+{{ config(enabled=lanewatch.has_input('log'), materialized=lanewatch.view_or_ephemeral()) }}
 
 select
     install_id,

@@ -2,6 +2,8 @@
 -- slices, version and model: how many turns there were, and how many had the lane.
 -- Any turn can show that a lane is there. Only a whole one can show that it is not.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 {% set cell = 'install_id, stack, source, slices, version, model, day, hour' %}
 
 with turns as (

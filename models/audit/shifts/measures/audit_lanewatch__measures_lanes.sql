@@ -1,6 +1,6 @@
 -- The measures of lanes: whether they are there, and what their rows hold.
 
-{{ config(materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('log'), materialized='ephemeral') }}
 
 {% set is_steady = 'lane not in (select on_demand.lane from on_demand)' %}
 

@@ -1,7 +1,7 @@
 -- The measures of the log itself: the turns of each source that lack their start, their end or all
 -- of their rows, or rows that their receipt lists.
 
-{{ config(materialized='ephemeral') }}
+{{ config(enabled=lanewatch.has_input('log'), materialized='ephemeral') }}
 
 with turns as (
     select * from {{ ref('int_lanewatch__turns') }}

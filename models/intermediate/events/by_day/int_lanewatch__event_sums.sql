@@ -1,6 +1,8 @@
 -- The log in a few thousand rows: one per install, day, source, stack, kind, lane, version, model,
 -- slices and window. In the alert window a lane has a row for each hour.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 {% set windows = ['liveness', 'stack', 'alert'] %}
 
 with events as (

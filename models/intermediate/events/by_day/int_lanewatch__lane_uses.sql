@@ -1,6 +1,8 @@
 -- One row per recent turn, day, stack and lane. Rows that name no turn share one for each day
 -- and slices.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 select
     install_id,
     turn_id,

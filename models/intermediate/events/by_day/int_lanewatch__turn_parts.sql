@@ -2,6 +2,8 @@
 -- Events that name no turn share a row for each ten minutes and slices. One that is garbled, or
 -- that has a lane and no time either, has a row of its own, by its place in the store.
 
+{{ config(enabled=lanewatch.has_input('log')) }}
+
 with events as (
     select
         *,
