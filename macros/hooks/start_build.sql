@@ -37,7 +37,7 @@
                 ~ ', from a newer lanewatch. This release knows format ' ~ lanewatch.state_format()
                 ~ ', and has changed nothing. Upgrade lanewatch.'
             ) %}
-        {% elif stored < lanewatch.state_format() and lanewatch.is_standalone() %}
+        {% elif lanewatch.is_standalone() and flags.WHICH in ('build', 'run') %}
             {% do lanewatch.drop_former_models() %}
         {% endif %}
     {% endif %}
@@ -55,12 +55,12 @@
 {% endmacro %}
 
 
-{#- dbt leaves the table of a model that was renamed, and with it what an older release copied. -#}
+{#- dbt leaves the table of a model that was renamed or disabled, and with it what was copied. -#}
 {% macro drop_former_models() %}
     {% set staging = lanewatch.own_relation('stg_lanewatch__inputs') %}
     {% set current = graph.nodes.values() | rejectattr('config.materialized', '==', 'ephemeral') | map(attribute='alias') | list %}
     {% for database, name, schema, kind in list_relations_without_caching(staging.without_identifier()) %}
-        {% if '_lanewatch__' in name and name not in current %}
+        {% if '_lanewatch__' in name and name.removesuffix('_basis') not in current %}
             {% do adapter.drop_relation(staging.incorporate(path={'identifier': name}, type=kind)) %}
         {% endif %}
     {% endfor %}

@@ -121,6 +121,7 @@ class Workspace:
         with self._con.cursor() as cursor, ThreadPoolExecutor(max_workers=2) as workers:
             writer = copy(self)
             writer._con = cursor
+            writer.run(f"use {identifier(self.value('select current_database()'))}")
             coming, written = workers.submit(next, chunks, None), None
             while (chunk := self._wait(coming, f"{role}: {count:,} rows read")) is not None:
                 coming = workers.submit(next, chunks, None)
