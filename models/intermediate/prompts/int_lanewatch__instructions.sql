@@ -12,6 +12,7 @@
 {# This many answers that a later prompt carries on from were the agent's, and no helper's. #}
 {% set continued_calls = 3 %}
 
+{% set chars_per_token = lanewatch.chars_per_token() %}
 {% set caller = 'stack, agent, is_nested, offers_checksum' %}
 {% set in_order = 'order by called_at, turn_id, model_call_id' %}
 {% set so_far = in_order ~ ' rows unbounded preceding' %}
@@ -22,7 +23,8 @@ with calls as (
         system_chars > 0 as has_system,
         history_chars > 0 as is_follow_up,
         request_chars + history_chars as message_chars,
-        case when result_chars = 0 then input_tokens - prompt_chars / 4e0 end as unrecorded_tokens
+        case when result_chars = 0 then input_tokens - prompt_chars / {{ chars_per_token }}e0 end
+            as unrecorded_tokens
     from {{ ref('int_lanewatch__model_calls') }}
     where
         accepted_at is not null and is_recorded_whole

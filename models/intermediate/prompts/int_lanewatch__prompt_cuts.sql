@@ -3,8 +3,8 @@
 
 {{ config(enabled=lanewatch.has_input('traces'), materialized='ephemeral') }}
 
-{# A token has about four characters, and seldom more than five. #}
-{% set usual_token_chars, most_token_chars = 4, 5 %}
+{# A token has seldom more than five characters. #}
+{% set usual_token_chars, most_token_chars = lanewatch.chars_per_token(), 5 %}
 {# The size of whole prompts with one count of tokens varies by less than this factor. #}
 {% set size_factor = 1.25 %}
 {# No model's context is smaller. So low a count is what a cache left over, or a placeholder. #}

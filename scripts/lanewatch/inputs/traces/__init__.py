@@ -3,6 +3,7 @@
     files, databases --> formats --> spans --> trace (steps, messages) --> delivery --> rows
 
 `conventions` says where each framework keeps what. `reader` and `state` make the load incremental.
+A large store is cut into `blocks`, which `workers` measure.
 """
 
 from lanewatch.inputs.traces.load import load_traces

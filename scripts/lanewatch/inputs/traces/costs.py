@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
+from lanewatch.inputs.traces.conventions import Kind
 from lanewatch.inputs.traces.matching import Texts
 from lanewatch.inputs.traces.messages import as_sent
 from lanewatch.inputs.traces.steps import Fetch, ModelCall, Step
@@ -26,7 +27,7 @@ def measure_definitions(models: Sequence[ModelCall]) -> dict[str, Counts]:
     counted = [model.offers for model in models if _is_counted(model)]
     prompts = Counter(chain.from_iterable(counted))
     return {
-        f"tool:{as_name(tool)}": {
+        f"{Kind.TOOL}:{as_name(tool)}": {
             "definition_chars": size,
             "prompts_offered": prompts[tool] if counted else None,
         }

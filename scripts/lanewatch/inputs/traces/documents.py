@@ -44,7 +44,8 @@ def match_documents(
     settled.update(*(_earlier_texts(model.prompt) for model in models[:1]))
     unsettled = [text for text in prompt.texts if text not in settled]
     quotable = [*query, *call.texts, *texts_of(each for each in others if not each.is_tool)]
-    objects = count_objects([*system.texts, *unsettled]) - count_objects(quotable)
+    objects = count_objects([*system.texts, *unsettled])
+    objects = objects and max(objects - count_objects(quotable), 0)
     fresh = Texts(unsettled).without(known)
     system = system.without(known)
     near = [*models, *(m for m in trace.models_beside(call) if m.turn == call.turn)]
@@ -57,17 +58,16 @@ def match_documents(
         if item.words_missing == 0:
             return {"words_missing": 0}
         own = Texts(item.texts)
-        row = {"words": own.words, "words_missing": item.words_missing, "new_words": new_words}
+        words = own.words
+        row = {"words": words, "words_missing": item.words_missing, "new_words": new_words}
         row["key_words"] = len(own.keys)
-        row["words_quoted"] = own.quoted_in(prompt, known) if item.words_missing != own.words else 0
-        row["objects_added"] = max(objects, 0)
+        row["words_quoted"] = own.quoted_in(prompt, known) if item.words_missing != words else 0
+        row["objects_added"] = objects
         if row["words_quoted"]:
             row |= measure_cut(item.texts, prompt)
         row["shared_words"], row["sentence_words"] = fresh.closest_sentence(own.keys)
         row["system_shared_words"], row["system_sentence_words"] = system.closest_sentence(own.keys)
-        labels = (Item([text]) for text in leaves(item.record) if text not in item.texts)
-        copies = [label.size for label in labels if holds_copy(prompt.texts, label.texts)]
-        row["copy_bytes"] = item.size if inputs_near.mention(own) else max(copies, default=0)
+        row["copy_bytes"] = item.size if inputs_near.mention(own) else _label_bytes(item, prompt)
         return row
 
     instructions = "".join(system.texts)
@@ -81,6 +81,15 @@ def match_documents(
         "labelled_words": len(read(labelled).words) if colon else 0,
         "longest_word": max((p.longest_word for p in (*system.parts, *fresh.parts)), default=0),
     }, list(map(match, items))
+
+
+def _label_bytes(item: Item, prompt: Texts) -> int:
+    """The size of the longest id, title or the like of the document that the prompt holds."""
+    size = 0
+    for text in leaves(item.record):
+        if text not in item.texts and holds_copy(prompt.texts, [text]):
+            size = max(size, Item([text]).size)
+    return size
 
 
 def _earlier_texts(prompt: Messages) -> list[str]:
@@ -106,9 +115,9 @@ def _counted(call: Fetch, models: list[ModelCall]) -> list[Item]:
     for item in call.items or ():
         if item.words_missing is None and holds_copy(nearest, item.texts):
             item.words_missing = 0
-        elif item.words_missing is None and (own := Texts(item.texts)).words:
+        elif item.words_missing is None and (words := (own := Texts(item.texts)).words):
             prompt = prompt or Inputs(models)
-            item.words_missing = own.words - own.quoted_in(prompt)
+            item.words_missing = words - own.quoted_in(prompt)
     return call.items or []
 
 

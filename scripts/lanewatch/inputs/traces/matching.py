@@ -161,7 +161,8 @@ class Texts:
 
     @cached_property
     def keys(self) -> set[str]:
-        return set().union(*[part.keys for part in self.parts])
+        each = [part.keys for part in self.parts]
+        return each[0] if len(each) == 1 else set().union(*each)
 
     @property
     def words(self) -> int:
@@ -189,7 +190,7 @@ class Texts:
             for sentence in part.sentences
             if (shared := len(sentence.keys & keys))
         ]
-        return max(likenesses, default=(0, 0, 0))[1:]
+        return max(likenesses)[1:] if likenesses else (0, 0)
 
     def without(self, known: "Texts") -> "Texts":
         """What is left when the `known` texts go, and the sentences that quote them."""

@@ -110,14 +110,14 @@ class State:
     def add(self, table: str, row: Row) -> None:
         self._buffers[table].append(row)
         if len(self._buffers[table]) >= _BUFFER_ROWS:
-            self.flush()
+            self._write(table)
 
     def add_all(self, table: str, rows: list[Row], reading: int) -> None:
         for row in rows:
             row["reading"] = reading
         self._buffers[table] += rows
         if len(self._buffers[table]) >= _BUFFER_ROWS:
-            self.flush()
+            self._write(table)
 
     def divided_traces(self, since: int) -> Iterator[list[Reading]]:
         """The readings of each trace that has several, if one of them is `since` or later."""
@@ -149,19 +149,21 @@ class State:
                 self._workspace.run(f"delete from {name} where reading in (from lanewatch_rows)")
 
     def flush(self) -> None:
-        while self._buffers:
-            table, rows = self._buffers.popitem()
-            if not rows:
-                continue
-            given = set().union(*rows)
-            schema = pa.schema((k, v) for k, v in _COLUMNS[table].items() if k in given)
-            columns = pa.Table.from_struct_array(pa.array(rows, pa.struct(schema)))
-            with self._workspace.lend("lanewatch_rows", columns):
-                self._workspace.run(
-                    f"insert into {self._workspace.name(table)} by name"
-                    " select *, ? as store from lanewatch_rows",
-                    self._store,
-                )
+        for table in list(self._buffers):
+            self._write(table)
+
+    def _write(self, table: str) -> None:
+        if not (rows := self._buffers.pop(table)):
+            return
+        given = set().union(*rows)
+        schema = pa.schema((k, v) for k, v in _COLUMNS[table].items() if k in given)
+        columns = pa.Table.from_struct_array(pa.array(rows, pa.struct(schema)))
+        with self._workspace.lend("lanewatch_rows", columns):
+            self._workspace.run(
+                f"insert into {self._workspace.name(table)} by name"
+                " select *, ? as store from lanewatch_rows",
+                self._store,
+            )
 
     def _after(self, column: str, table: str) -> int:
         name = self._workspace.name(table)
