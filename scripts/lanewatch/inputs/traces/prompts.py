@@ -16,7 +16,6 @@ Exchange = Sequence[Part]
 _CANCELLED = re.compile(r"cancel|abort|GeneratorExit|KeyboardInterrupt", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"[\w.:-]+", re.ASCII)
 _OPENING_LETTERS = 64
-_NEW_EXCHANGE = (Voice.MODEL, Voice.USER)
 _NO_HISTORY = {
     **dict.fromkeys(("history_chars", "exchanges", "extra_copies", "extra_chars"), 0),
     **dict.fromkeys(("repeated_exchanges", "repeated_request_chars"), 0),
@@ -101,9 +100,9 @@ def _opening_checksum(opening: str) -> int | None:
 def _exchanges(parts: Iterable[Part]) -> list[list[Part]]:
     """An exchange ends where the user speaks after the model's answer. The last is still open."""
     exchanges: list[list[Part]] = [[]]
-    last = None
+    last: Voice | None = None
     for part in parts:
-        if (last, part.voice) == _NEW_EXCHANGE:
+        if last is Voice.MODEL and part.voice is Voice.USER:
             exchanges.append([])
         exchanges[-1].append(part)
         last = part.voice

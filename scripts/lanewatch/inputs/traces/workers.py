@@ -16,7 +16,8 @@ from subprocess import DEVNULL, PIPE, Popen
 from threading import get_ident
 from typing import TypeVar
 
-_Job, _Result = TypeVar("_Job"), TypeVar("_Result")
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
 _MOST_WORKERS = 4
 """Each takes about 150 MB, and the parent could not keep more of them busy."""
 
