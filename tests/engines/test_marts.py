@@ -5,6 +5,7 @@ from pprint import pformat
 import duckdb
 import pytest
 
+from lanewatch.project.package import package_dir
 from support.builds import build, copy_checkout
 from support.troubles import RULES
 from support.warehouses import differences
@@ -13,7 +14,12 @@ each_store = pytest.mark.parametrize("store", ["planted", "demo"])
 other_engines = pytest.mark.parametrize("engine", ["PostgreSQL", "Spark"])
 
 OF_ONE_RUN = {"build_history.build_id", "build_history.built_at"}
-TABLES_ON_SPARK = {"audit_lanewatch__starts": "success", "audit_lanewatch__spans": "success"}
+# Where these are ephemeral, dbt gives them no result.
+VIEWS_ON_DUCKDB = {
+    model.stem: "success"
+    for model in (package_dir() / "models").rglob("*.sql")
+    if "view_or_ephemeral" in model.read_text(encoding="utf-8")
+}
 OF_THE_LOADER = {
     "source_health.location",  # a file there, a schema here
     "source_health.store",
@@ -51,7 +57,7 @@ def test_every_mart_equals_duckdbs(run_on, engine, store):
 @each_store
 def test_tests_and_summary_equal_duckdbs(run_on, engine, store):
     found, expected = (run_on(name).audits[store].build for name in (engine, "DuckDB"))
-    assert found.results == expected.results | (TABLES_ON_SPARK if engine == "Spark" else {})
+    assert VIEWS_ON_DUCKDB | found.results == VIEWS_ON_DUCKDB | expected.results
     assert bool(found.nodes("fail")) == (store == "planted")
     assert not [name for name in found.nodes("fail") if "sound" in name or "guarantee" in name]
     assert summary(found) == summary(expected)
