@@ -8,11 +8,21 @@
 with edges as (
     select
         {% for name in windows %}
-            max(case when not in_{{ name }} then last_number end) over (partition by install_id)
-                as before_{{ name }},
+            max(case when not in_{{ name }} then last_number end) as before_{{ name }},
         {% endfor %}
-        *
+        install_id
     from {{ ref('int_lanewatch__event_sums') }}
+    group by install_id
+),
+
+sums as (
+    select
+        {% for name in windows %}
+            edges.before_{{ name }},
+        {% endfor %}
+        event_sums.*
+    from {{ ref('int_lanewatch__event_sums') }} as event_sums
+    inner join edges on event_sums.install_id = edges.install_id
 )
 
 select
@@ -54,4 +64,4 @@ select
     unsized_rows,
     first_at,
     last_at
-from edges
+from sums

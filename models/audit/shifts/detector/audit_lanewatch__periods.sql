@@ -100,10 +100,16 @@ periods as (
     from grouped
 ),
 
+-- A sum of counts would otherwise be a slow number of 128 bits.
+{% set counts = ['periods', 'days', 'rests', 'rest_starts', 'trials'] %}
 running as (
     select
         {% for name in lanewatch.period_sums() %}
-            sum({{ name }}) over ({{ by_hour }}) as running_{{ name }},
+            {% if name in counts %}
+                cast(sum({{ name }}) over ({{ by_hour }}) as bigint) as running_{{ name }},
+            {% else %}
+                sum({{ name }}) over ({{ by_hour }}) as running_{{ name }},
+            {% endif %}
         {% endfor %}
         *
     from periods

@@ -66,7 +66,12 @@ select
     * compared.sibling_trials as has_sound_siblings,
     -- Most series have too little to look into.
     case when catalog.unit = 'percent' then compared.amount else compared.trials end
-    >= catalog.least_count as is_suspect
+    >= catalog.least_count
+    -- Of many lanes and many slices, most have hardly met. It takes three turns to show a habit.
+    and not (
+        compared.measure = 'turns_without_lane' and compared.slice_name <> ''
+        and compared.trials - compared.amount < 3
+    ) as is_suspect
 from compared
 inner join {{ ref('audit_lanewatch__measure_catalog') }} as catalog
     on compared.measure = catalog.measure

@@ -3,23 +3,42 @@
 
 {{ config(materialized=lanewatch.view_or_ephemeral()) }}
 
-select
-    *,
-    '' as slice_name,
-    '' as slice_value
-from {{ ref('audit_lanewatch__measures') }}
-
-{% for name, column in lanewatch.slice_columns().items() %}
-    union all
-
+with topics as (
     select
-        *,
-        {{ lanewatch.literal(name) }} as slice_name,
-        {{ column }} as slice_value
+        {% for column in lanewatch.slice_columns().values() %}
+            min({{ column }}) <> max({{ column }}) as differs_by_{{ column }},
+        {% endfor %}
+        topic
     from {{ ref('audit_lanewatch__measures') }}
-    where topic in (
-        select alike.topic from {{ ref('audit_lanewatch__measures') }} as alike
-        group by alike.topic
-        having min(alike.{{ column }}) <> max(alike.{{ column }})
-    )
-{% endfor %}
+    group by topic
+),
+
+ways as (
+    select
+        topic,
+        '' as slice_name
+    from topics
+
+    {% for name, column in lanewatch.slice_columns().items() %}
+        union all
+
+        select
+            topic,
+            {{ lanewatch.literal(name) }} as slice_name
+        from topics
+        where differs_by_{{ column }}
+    {% endfor %}
+)
+
+-- A join, since DuckDB can run out of memory as it sums a large union.
+select
+    measures.*,
+    ways.slice_name,
+    case ways.slice_name
+        {% for name, column in lanewatch.slice_columns().items() %}
+            when {{ lanewatch.literal(name) }} then measures.{{ column }}
+        {% endfor %}
+        else ''
+    end as slice_value
+from {{ ref('audit_lanewatch__measures') }} as measures
+inner join ways on measures.topic = ways.topic

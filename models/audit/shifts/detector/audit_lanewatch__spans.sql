@@ -158,8 +158,7 @@ judged as (
                     and after_days >= 2
                     and past_days >= 8
                     and evidence >= 30 + many_slices
-            -- Until it has been in use for a while, a lane may be one that a single task needed.
-            when usual > 0.15 and past_days - past_rests < 8 then false
+            when is_too_new then false
             when day_evidence >= least_day_evidence + many_slices then true
             else
                 evidence >= least_evidence + many_slices and before_trials >= 50

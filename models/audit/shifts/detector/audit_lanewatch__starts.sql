@@ -131,7 +131,10 @@ levelled as (
 lined as (
     select
         *,
-        (usual + faulty) / 2 + 1e-6 as line
+        (usual + faulty) / 2 + 1e-6 as line,
+        -- Until it has been in use for a while, a lane may be one that a single task needed.
+        fault = 'silence' and compared_with = 'past' and usual > 0.15
+        and past_days - past_rests < 8 as is_too_new
     from levelled
 )
 
@@ -140,3 +143,5 @@ where
     direction * (mean - line) > 0
     and fault <> case when direction = 1 then 'shrinks' else 'grows' end
     and (compared_with <> 'limit' or coalesce(previous_mean < line, true))
+    -- That is no fault, and only a whole topic gets a note.
+    and not (is_too_new and slice_name <> '')

@@ -35,7 +35,7 @@ alike as (
         masks.word,
         masks.lane_mask,
         count(*) as seen_turns,
-        {{ lanewatch.total('not turns.is_whole') }} as turns,
+        {{ lanewatch.total('not turns.is_whole') }} as partial_turns,
         min(turns.first_at) as first_at,
         max(turns.first_at) as last_at
     from turns
@@ -47,7 +47,7 @@ sightings as (
     select
         {{ cell }},
         bits.lane,
-        sum(alike.turns) as turns,
+        sum(alike.partial_turns) as partial_turns,
         sum(alike.seen_turns) as seen_turns,
         min(alike.first_at) as first_at,
         max(alike.last_at) as last_at
@@ -59,50 +59,44 @@ sightings as (
 
 lanes as (
     select distinct
-        install_id as lane_install,
-        stack as lane_stack,
+        install_id,
+        stack,
         lane
     from sightings
 ),
 
-whole_turns as (
+cells as (
     select
         {{ cell }},
-        count(*) as turns,
-        min(first_at) as first_at,
-        max(first_at) as last_at
+        {{ lanewatch.total('is_whole') }} as whole_turns,
+        min(case when is_whole then first_at end) as first_at,
+        max(case when is_whole then first_at end) as last_at
     from turns
-    where is_whole
     group by {{ cell }}
-),
-
-counts as (
-    select * from sightings
-
-    union all
-
-    select
-        {{ cell }},
-        lanes.lane,
-        whole_turns.turns,
-        0 as seen_turns,
-        whole_turns.first_at,
-        whole_turns.last_at
-    from whole_turns
-    inner join lanes
-        on whole_turns.install_id = lanes.lane_install and whole_turns.stack = lanes.lane_stack
 ),
 
 summed as (
     select
-        {{ cell }},
-        lane,
-        cast(sum(turns) as bigint) as turns,
-        cast(sum(seen_turns) as bigint) as seen_turns,
-        min(first_at) as first_at,
-        max(last_at) as last_at
-    from counts
-    group by {{ cell }}, lane
+        {% for column in cell.split(', ') %}
+            cells.{{ column }},
+        {% endfor %}
+        lanes.lane,
+        cast(cells.whole_turns + coalesce(sightings.partial_turns, 0) as bigint) as turns,
+        cast(coalesce(sightings.seen_turns, 0) as bigint) as seen_turns,
+        least(cells.first_at, sightings.first_at) as first_at,
+        greatest(cells.last_at, sightings.last_at) as last_at
+    from cells
+    inner join lanes on cells.install_id = lanes.install_id and cells.stack = lanes.stack
+    left join sightings
+        on
+            cells.install_id = sightings.install_id and cells.stack = sightings.stack
+            and cells.day = sightings.day and cells.hour = sightings.hour
+            and coalesce(cells.slices, '') = coalesce(sightings.slices, '')
+            {% for column in ['source', 'version', 'model'] %}
+                and cells.{{ column }} is not distinct from sightings.{{ column }}
+            {% endfor %}
+            and lanes.lane = sightings.lane
+    where cells.whole_turns > 0 or sightings.lane is not null
 ),
 
 -- On a day when a lane is logged with no turn id, it may be on the turns that seem to lack it.
