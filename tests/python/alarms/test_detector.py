@@ -174,8 +174,8 @@ def test_each_case_gives_its_faults_and_no_others(marts):
 
 # A model, and the first word of a result that only one `case` of it has.
 VERDICTS = {
-    "what it is compared with": ("audit_lanewatch__episodes", "siblings"),
-    "whether it is a fault": ("audit_lanewatch__episodes", "after_days"),
+    "what it is compared with": ("audit_lanewatch__starts", "siblings"),
+    "whether it is a fault": ("audit_lanewatch__spans", "after_days"),
     "whether its slices explain it": (FAULTS, "slicings"),
 }
 
