@@ -73,7 +73,10 @@ def _ingest(
         load_traces(workspace, project, settings)
 
     schema = settings["raw_schema"]
-    scanned = scan_project(project, settings["scan"], stated("lane"), stated("entrypoint"))
+    registries = list(map(project.path, settings["registries"].values()))
+    scanned = scan_project(
+        project, settings["scan"], stated("lane"), stated("entrypoint"), registries
+    )
     for name, rows in scanned.items():
         _write(con, schema, name, seed_columns(name), rows)
     registry_rows = list(_registry_rows(project, settings["registries"]))

@@ -28,6 +28,7 @@ def run(args: argparse.Namespace) -> int:
         _options(project),
         lanes=_declared(project, "lanes", "lane"),
         entrypoints=_declared(project, "stack_entrypoints", "entrypoint"),
+        registries=project.registries.values(),
     )
     for row in rows["scan_files"]:
         if row["outcome"] == "missing_tree":

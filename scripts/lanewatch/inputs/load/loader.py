@@ -125,9 +125,7 @@ class _Loader:
                 if inputs[role].selection:
                     self._take_in(role)
                 else:
-                    workspace.create(role, role)
-                    workspace.drop(_side_table(role))
-                    forget_pages(workspace, role)
+                    self._clear(role)
             workspace.run(
                 f"create or replace view {workspace.name('events')} as"
                 f" select * exclude (digest) from {workspace.name(MIRROR)}"
@@ -153,6 +151,14 @@ class _Loader:
         else:
             workspace.rename(side, role)
         pages.save()
+
+    def _clear(self, role: str) -> None:
+        workspace = self.workspace
+        workspace.drop(_side_table(role))
+        is_current = list(workspace.columns(role)) == workspace.shaper.empty(role).column_names
+        if not is_current or workspace.run(f"from {workspace.name(role)} limit 1"):
+            workspace.create(role, role)
+            forget_pages(workspace, role)
 
     def _input_row(self, role: str, found: Input) -> tuple[Any, ...]:
         config = self.settings["inputs"].get(role)

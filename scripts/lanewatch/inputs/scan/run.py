@@ -22,12 +22,13 @@ def scan_project(
     options: Mapping[str, Any],
     lanes: Collection[str],
     entrypoints: Collection[str],
+    registries: Collection[Path],
 ) -> Rows:
     """Scan the trees that `options` names, leaving out the project itself and its registries."""
     settings = Options.parse(options)
     trees = [project.path(tree) for tree in settings.trees]
     optional = {real_path(project.path(tree)) for tree in settings.optional}
-    skip = [project.root, *project.registries.values()]
+    skip = [project.root, *registries]
     return scan(
         trees, lanes=lanes, entrypoints=entrypoints, options=options, skip=skip, optional=optional
     )

@@ -6,6 +6,7 @@ written by a program, and is audited with its faults.
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -38,9 +39,10 @@ def _batches(path: Path, layout: Layout) -> Iterator[list[Any]]:
             if len(row) != width:
                 torn[index] = filled([cell for cell in row[width:] if cell not in nulls]) > 0
                 short[index], rows[index] = len(row) < width, (row + [""] * width)[:width]
-        cells = [pa.array([row[index] for row in rows], pa.string()) for index in range(width)]
-        cells = [pc.if_else(pc.is_in(each, pa.array(nulls)), null, each) for each in cells]
-        yield [*cells, torn, short]
+        cells = pa.array(list(chain.from_iterable(rows)), pa.string())
+        cells = pc.if_else(pc.is_in(cells, pa.array(nulls)), null, cells)
+        columns = [cells.take(pa.arange(index, len(cells), width)) for index in range(width)]
+        yield [*columns, torn, short]
 
 
 def _finished_rows(path: Path, layout: Layout) -> Iterator[list[Row]]:
@@ -56,7 +58,7 @@ def _finished_rows(path: Path, layout: Layout) -> Iterator[list[Row]]:
         nonlocal narrowest
         narrowest = min([narrowest, *map(len, rows)])
         if len(names) < _MAX_NAMES:
-            names.update(row[-1] for row in rows if row[-1][:1].isalpha())
+            names.update(end for end in {row[-1] for row in rows} if end[:1].isalpha())
         return rows
 
     with open_text(path) as blocks:
