@@ -99,19 +99,18 @@ def _place_in_list(name: str) -> tuple[str, list[str], str] | None:
 
 def leaves(value: Any) -> list[str]:
     """The data in a value, as texts: no keys, and nothing that only says what type a part is."""
-    if isinstance(value := decoded(value), str):
+    value = decoded(value)
+    if isinstance(value, str):
         return [value] if value and not value.isspace() else []
-    found = []
     if isinstance(value, dict):
-        for key, part in value.items():
-            if key != "isError" and not (key == "type" and part in _WRAPPER_TYPES):
-                found += leaves(part)
-    elif isinstance(value, list):
-        for part in value:
-            found += leaves(part)
-    elif value is not None:
-        found.append(str(value))
-    return found
+        value = [
+            part
+            for key, part in value.items()
+            if key != "isError" and not (key == "type" and part in _WRAPPER_TYPES)
+        ]
+    if isinstance(value, list):
+        return [leaf for part in value for leaf in leaves(part)]
+    return [] if value is None else [str(value)]
 
 
 def checksum(texts: Iterable[str]) -> int:
