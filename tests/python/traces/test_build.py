@@ -18,6 +18,13 @@ def test_a_folder_of_traces_needs_nothing_else_and_keeps_its_text(tmp_path):
     assert done.nodes("warn") >= {"lane_failing", "lane_not_delivered", "unreadable_rows"}
     assert "retrieval:user_memory is fetched in the stack cron and reaches no prompt" in done.output
 
+    # A subject with no input has its marts and its rules' status, but no other model and no test.
+    assert not {"stg_lanewatch__saves", "broken_link", "receipt_missing"} & done.results.keys()
+    assert done.rows("from capture_outcomes") == []
+    status = "select status from rule_status where rule = 'broken_link'"
+    assert done.rows(status) == [("not_checked",)]
+    assert "WARNING" not in done.output
+
     written = [done.output.encode()]
     for folder in ("state", "output", "logs", "target"):
         for file in filter(lambda path: path.is_file(), (project / folder).rglob("*")):
