@@ -19,7 +19,7 @@ ERROR = {"status": {"code": 2}, "more": {"gen_ai.output.messages": None}}
 SHORT, MAIN, GARBLED = "partly/cut", "partly/main_text", "dropped/garbled"
 PAGE = " ".join(f"Line {n} of the handbook is about shelf {n * 7}." for n in range(40))
 ROWS = [{"unit": n, "state": ("on loan", "in stock")[n % 2]} for n in range(100, 160)]
-MODEL, EVIDENCE = "int_lanewatch__deliveries", "int_lanewatch__delivery_evidence"
+MODEL, ITEMS = "int_lanewatch__deliveries", "int_lanewatch__found_items"
 CASES = {}
 
 
@@ -867,7 +867,7 @@ def test_dropping_or_swapping_a_branch_fails_a_case(audit):
 
 def test_dropping_a_branch_of_an_item_s_class_fails_a_case(audit):
     # The branch for a recorded class has the next test.
-    assert set(survivors(audit, EVIDENCE, "faint", "drop")) == {"drop items"}
+    assert set(survivors(audit, ITEMS, "faint", "drop")) == {"drop items"}
 
 
 @pytest.mark.parametrize(
