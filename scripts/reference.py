@@ -147,11 +147,10 @@ def _seeds() -> Iterator[str]:
 
 
 def _marts() -> Iterator[str]:
-    # A test on the manifest holds that the marts are the models that have a guarantee.
-    guarantees = "".join(file.read_text("utf-8") for file in ROOT.glob("tests/guarantees/*.sql"))
+    # A test on the manifest holds that only a mart's name lacks the package's.
     rows = []
     for name, (file, model) in _described("models").items():
-        if f" {name}=dict(" in guarantees:
+        if "lanewatch_" not in name:
             link = f"[`{name}`](../../{file.relative_to(ROOT).as_posix()})"
             columns = ", ".join(column["name"] for column in model["columns"])
             rows.append([link, model["description"], columns])

@@ -90,6 +90,11 @@ def test_every_mart_has_a_guarantee(manifest, models):
     assert tested == marts - {"turn_lanes"} | parts
 
 
+def test_only_a_marts_name_lacks_that_of_the_package(models):
+    for node in models.values():
+        assert ("lanewatch_" not in node["name"]) == (node["access"] == "public"), node["name"]
+
+
 def test_dbt_docs_show_only_the_marts(models):
     assert all(node["docs"]["show"] == (node["access"] == "public") for node in models.values())
 
