@@ -47,10 +47,11 @@ models:
       +incremental_strategy: append
       +full_refresh: false
     staging:
-      stores:
+      log:
         # The log is typed inside the models that sum it, which read only the days that they need.
         stg_lanewatch__events:
           +materialized: ephemeral
+      memory:
         stg_lanewatch__messages:
           # On PostgreSQL a view would bar the agent from altering or dropping the table behind it.
           +materialized: &view "{{ {'duckdb': 'lanewatch_view', 'postgres': 'table'}.get(target.type, 'view') }}"
