@@ -74,7 +74,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--engines", action="store_true", help=f"the parts {' and '.join(ENGINES)}")
     add("--apart", action="store_true", help="give an engine the log and the traces one by one")
     add("--against", metavar="COMMIT", help="take turns with this commit in log and audit")
-    add("--rounds", type=int, default=3, help="of nights and of audits; default: %(default)s")
+    add("--rounds", type=int, default=3, help="of builds and of audits; default: %(default)s")
     add("--events", type=int, nargs=2, help="of the small and the large log; default: %(default)s")
     add("--megabytes", type=int, help="of traces, and a tenth for an engine; default: %(default)s")
     add("--turns", type=int, help="from which growth starts; default: %(default)s")

@@ -1,5 +1,6 @@
 """Generate each input once, and give the parts copies that they may change."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
@@ -24,6 +25,7 @@ class Data(NamedTuple):
     def copy(self, root: Path, to: Path) -> Path:
         """The copy is read once, so that the first build finds it in the file cache too."""
         shutil.copytree(self.under(root), to)
+        os.sync()  # Or it would be written to the disk while that build is timed.
         for path in filter(Path.is_file, to.rglob("*")):
             with path.open("rb") as file:
                 while file.read(1 << 20):

@@ -1,5 +1,6 @@
 """First builds and nightlies on a small and a large install, beside the SQL by hand."""
 
+import shutil
 from collections import defaultdict
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -56,16 +57,18 @@ def _install(bench: Bench, events: int) -> Data:
 
 
 def _builds(bench: Bench, install: Path) -> dict[tuple[str, str], Build]:
-    """The commits take turns on the same stores. A nightly is the median night."""
+    """The commits take turns on the same stores. Each figure is the median of the rounds."""
     found: dict[tuple[str, str], list[Build]] = defaultdict(list)
-    for night in range(1 + bench.rounds):
-        end = append_day(install) if night else extent(install)[0]
-        for checkout in bench.in_turn(night):
-            project = install.with_name(checkout.folder_name)
-            if not night:
-                checkout.init(project, "--vodou", install)
-            build = checkout.build(project, f"night-{night}" if night else "first", end)
-            found[NIGHTLY if night else FIRST, checkout.name].append(build)
+    for kind in (FIRST, NIGHTLY):
+        for number in range(bench.rounds):
+            end = extent(install)[0] if kind == FIRST else append_day(install)
+            for checkout in bench.in_turn(number):
+                project = install.with_name(checkout.folder_name)
+                if kind == FIRST:
+                    shutil.rmtree(project, ignore_errors=True)
+                    checkout.init(project, "--vodou", install)
+                name = f"{kind.split()[0].lower()}-{number + 1}"
+                found[kind, checkout.name].append(checkout.build(project, name, end))
     return {key: _median(builds) for key, builds in found.items()}
 
 
