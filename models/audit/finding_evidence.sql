@@ -7,6 +7,18 @@ with turns as (
     select * from {{ ref('int_lanewatch__turns') }}
 ),
 
+-- The faults that were going on when an outage of their subject opened.
+outages as (
+    select faults.*
+    from {{ ref('audit_lanewatch__all_faults') }} as faults
+    inner join {{ ref('lanewatch', 'finding_history') }} as history
+        on faults.subject = history.subject
+    where
+        history.rule = 'outage' and faults.rule in {{ lanewatch.outage_rules() }}
+        and faults.since_at <= history.opened_at
+        and coalesce(faults.cleared_at >= history.opened_at, true)
+),
+
 hits as (
     select
         rule,
@@ -17,6 +29,25 @@ hits as (
         hit_at
     from {{ ref('audit_lanewatch__bad_trials') }}
     where rule is not null
+
+    union all
+
+    -- A past outage keeps its rows. A turn may have begun a little before its fault.
+    select
+        'outage' as rule,
+        trials.subject,
+        trials.install_id,
+        trials.turn_id,
+        trials.save_id,
+        trials.hit_at
+    from {{ ref('audit_lanewatch__bad_trials') }} as trials
+    inner join outages
+        on
+            trials.rule = outages.rule and trials.subject = outages.subject
+            and trials.install_id = outages.install_id
+    where
+        trials.hit_at
+        between {{ lanewatch.add_minutes('outages.since_at', -60) }} and outages.until_at
 
     union all
 
@@ -55,7 +86,7 @@ saves as (
     group by install_id, save_id
 ),
 
--- An outage and the note on an end have the rows of their fault. A past outage keeps them.
+-- An outage and the note on an end have the rows of their fault.
 names as (
     select
         rule as fault_rule,
@@ -71,16 +102,6 @@ names as (
         rule
     from {{ ref('lanewatch', 'findings') }}
     where fault_rule is not null
-
-    union
-
-    select
-        hits.rule as fault_rule,
-        history.subject,
-        history.rule
-    from {{ ref('lanewatch', 'finding_history') }} as history
-    inner join hits on history.subject = hits.subject
-    where history.rule = 'outage' and hits.rule in {{ lanewatch.outage_rules() }}
 ),
 
 ranked as (

@@ -32,6 +32,14 @@ open_before as (
     where age = 1 and entry = 'opened'
 ),
 
+-- The rule `outage` is checked if any of its kinds is, which need not be the kind that is open.
+unchecked_faults as (
+    select open_before.subject
+    from open_before
+    inner join rules on open_before.topic = rules.rule
+    where rules.status = 'not_checked' and rules.rule in {{ lanewatch.outage_rules() }}
+),
+
 status_entries as (
     select
         subject,
@@ -84,6 +92,10 @@ changes as (
             select 1 from ({{ lanewatch.precedence() }}) as precedence
             inner join findings as speaking on precedence.gives_way_to = speaking.rule
             where precedence.rule = open_before.topic and speaking.subject = open_before.subject
+        )
+        and not (
+            open_before.topic = 'outage'
+            and open_before.subject in (select unchecked_faults.subject from unchecked_faults)
         )
 
     union all
