@@ -68,7 +68,8 @@ results as (
 )
 
 {#- An engine would copy these large tables if they had a name in the list above. -#}
-{% set turns, parts = ref('int_lanewatch__turns') | string, ref('int_lanewatch__turn_parts') | string %}
+{% set turns = ref('int_lanewatch__turns') | string %}
+{% set parts = ref('int_lanewatch__turn_parts') | string %}
 {% set is_of_turn = 'not trials.is_later and trials.turn_id is not null' %}
 {% set in_stack = "faults.stack = coalesce(trials.stack, 'unknown')" %}
 {% set of_source = 'faults.subject = trials.source' %}

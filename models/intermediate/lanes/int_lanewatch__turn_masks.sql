@@ -1,4 +1,4 @@
--- One row per recent turn and word of lane bits in which it has a lane. Each turn has the first word.
+-- One row per recent turn and word of lane bits in which it has a lane. All have the first word.
 
 {% set masks = ['lane_mask', 'failed_mask', 'unknown_state_mask', 'filled_mask'] %}
 

@@ -8,7 +8,8 @@
 {% set days = lanewatch.setting('alert_days') %}
 
 with flagged as (
-    {% for role, spec in lanewatch.roles_in_use().items() if role == 'events' or lanewatch.role_mapping(role) %}
+    {% for role, spec in lanewatch.roles_in_use().items()
+        if role == 'events' or lanewatch.role_mapping(role) %}
         {% set input = lanewatch.input(role) %}
         {% set columns = lanewatch.checked_columns(role, input) %}
         {% set time = columns | select('in', forms.time) | first | default(none) %}
