@@ -51,7 +51,9 @@ select
     replace(column_name, 'meta_', 'meta.') as column_name,
     case
         {% for form, names in forms.items() %}
-            when column_name in ('{{ names | join("', '") }}') then '{{ form }}'
+            {% for name in names %}
+                when column_name = '{{ name }}' then '{{ form }}'
+            {% endfor %}
         {% endfor %}
         else 'object'
     end as form,
