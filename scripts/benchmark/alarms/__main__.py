@@ -21,11 +21,13 @@ DAYS = [1, 2, 3, 5, 14, 28]
 
 
 def compiled_project(scratch: Path) -> Path:
-    """A project on a store of one event, built so that its SQL is compiled."""
+    """A project on a store of one event and no save, built so that its SQL is compiled."""
     store, project = scratch / "store.db", scratch / "project"
     with closing(sqlite3.connect(store)) as connection:
         columns = "'memory' as lane, '2025-01-01' as at, 'orchard' as project"
         connection.execute(f"create table events as select {columns}")
+        connection.execute("create table saves (id, saved_at, project)")
+        connection.execute("create table memories (save_id, created_at)")
     audit: list[str | Path] = ["audit", project, "--store", store, "--as-of", "2025-01-02"]
     Checkout.ours().lanewatch(scratch / "audit.log", *audit, "--by", "project")
     return project

@@ -59,7 +59,7 @@ class Replay:
         nodes = json.loads((project / "target" / "manifest.json").read_bytes())["nodes"]
         graph = {key: node["depends_on"].get("nodes", []) for key, node in nodes.items()}
         self.models = [
-            (node["relation_name"], node["compiled_code"])
+            (node["relation_name"], _kind(node), node["compiled_code"])
             for key in TopologicalSorter(graph).static_order()
             if (node := nodes.get(key))
             and node["resource_type"] == "model"
@@ -97,13 +97,13 @@ class Replay:
             con.execute("set variable clock = (select max(as_of) from build_history)")
             con.execute("begin")  # and never committed, which spares the disk
             con.execute(self._inputs(con))
-            for relation, query in self.models:
-                con.execute(f"create or replace table {relation} as {query}")
+            for relation, kind, query in self.models:
+                con.execute(f"create or replace {kind} {relation} as {query}")
             yield con
 
     def _quiet_stores(self, con: duckdb.DuckDBPyConnection) -> Iterator[tuple[str, str]]:
         """That rule judges a whole store, so it is run for each night that ends an idle day."""
-        [query] = [query for relation, query in self.models if "input_pauses" in relation]
+        [query] = [query for relation, _, query in self.models if "input_pauses" in relation]
         query = re.sub(INTERMEDIATE, r"(from \g<0> where install_id = $night)", query)
         for (night,) in con.execute("select install_id from nights where is_idle").fetchall():
             if con.execute(f"from ({query}) where is_quiet", {"night": night}).fetchall():
@@ -118,6 +118,10 @@ class Replay:
         ).fetchall():
             script = script.replace(f"replace table {name} ", f"replace table {schema}.{name} ")
         return script
+
+
+def _kind(node: dict[str, Any]) -> str:
+    return "view" if node["config"]["materialized"].endswith("view") else "table"
 
 
 def turns(number: int, run: Run) -> pa.Table:
