@@ -130,7 +130,7 @@ def test_seeds_are_optional_and_found_by_name(tmp_path):
     write(project / "seeds" / "lanes.csv", "lane\nrecall\n")
     lanes = ("build", "--select", "+stg_lanewatch__lanes")
     stale = build(project, *lanes)
-    assert stale.nodes("error") == {"stg_lanewatch__declared_lanes"}
+    assert stale.nodes("error") == {"stg_lanewatch__lanes"}
     assert "--no-partial-parse, or list your seeds in the var lanewatch_seeds" in stale.output
     found = build(project, *lanes, "--no-partial-parse")
     assert rows(found, "select lane from main_lanewatch_staging.stg_lanewatch__lanes") == [
