@@ -34,7 +34,7 @@ open_before as (
 
 -- The rule `outage` is checked if any of its kinds is, which need not be the kind that is open.
 unchecked_faults as (
-    select open_before.subject
+    select distinct open_before.subject
     from open_before
     inner join rules on open_before.topic = rules.rule
     where rules.status = 'not_checked' and rules.rule in {{ lanewatch.outage_rules() }}
@@ -81,8 +81,10 @@ changes as (
     inner join rules on open_before.topic = rules.rule
     left join findings
         on open_before.topic = findings.rule and open_before.subject = findings.subject
+    left join unchecked_faults
+        on open_before.topic = 'outage' and open_before.subject = unchecked_faults.subject
     where
-        findings.rule is null and rules.status <> 'not_checked'
+        findings.rule is null and rules.status <> 'not_checked' and unchecked_faults.subject is null
         and not exists (
             select 1 from rules as stores
             where stores.rule = 'no_evidence' and stores.status = 'failed'
@@ -92,10 +94,6 @@ changes as (
             select 1 from ({{ lanewatch.precedence() }}) as precedence
             inner join findings as speaking on precedence.gives_way_to = speaking.rule
             where precedence.rule = open_before.topic and speaking.subject = open_before.subject
-        )
-        and not (
-            open_before.topic = 'outage'
-            and open_before.subject in (select unchecked_faults.subject from unchecked_faults)
         )
 
     union all
