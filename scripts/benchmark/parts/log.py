@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 from benchmark import baseline, report
@@ -28,26 +29,27 @@ def inputs(bench: Bench) -> list[Data]:
 
 
 def measure(bench: Bench) -> Figures:
-    nightlies = []
-    for events, limits in zip(bench.events, MOST_OF_THE_OTHER, strict=True):
-        size = f"{events:,} events"
-        install = _install(bench, events).copy(bench.data, bench.folder / f"log-{events}/install")
-        gigabytes = sum(store.stat().st_size for store in install.rglob("*.db")) / 1e9
-        found = _builds(bench, install)
-        ours = {name: found[name, bench.ours.name] for name in (FIRST, NIGHTLY)}
-        for name, build in ours.items():
+    installs = [
+        _install(bench, events).copy(bench.data, bench.folder / f"log-{events}/install")
+        for events in bench.events
+    ]
+    gigabytes = [sum(db.stat().st_size for db in each.rglob("*.db")) / 1e9 for each in installs]
+    builds = _builds(bench, installs)
+    for place, (events, found) in enumerate(zip(bench.events, builds, strict=True)):
+        size, limits = f"{events:,} events", MOST_OF_THE_OTHER[place]
+        for name in (FIRST, NIGHTLY):
+            build = found[name, bench.ours.name]
             yield Peak(build.peak_bytes, f"{name.lower()}, {size}")
             if bench.other and name in limits:
                 label = f"{name}, {size}: time beside {bench.other.name}"
                 other = found[name, bench.other.name]
                 yield Target.ratio(label, build.seconds, other.seconds, limits[name])
-        nightlies.append(ours[NIGHTLY].seconds)
-        if len(nightlies) > 1:
-            label = f"{NIGHTLY}, {size}: time beside {bench.events[0]:,}"
-            yield Target.ratio(label, nightlies[1], nightlies[0], MOST_NIGHTLY_GROWTH)
         named = {", ".join(key): build for key, build in found.items()}
-        yield report.builds(f"{size} ({gigabytes:.2f} GB)", named)
-        yield _by_hand(install, size)
+        yield report.builds(f"{size} ({gigabytes[place]:.2f} GB)", named)
+        yield _by_hand(installs[place], size)
+    small, large = (found[NIGHTLY, bench.ours.name].seconds for found in builds)
+    label = f"{NIGHTLY}, {bench.events[1]:,} events: time beside {bench.events[0]:,}"
+    yield Target.ratio(label, large, small, MOST_NIGHTLY_GROWTH)
 
 
 def _install(bench: Bench, events: int) -> Data:
@@ -56,11 +58,11 @@ def _install(bench: Bench, events: int) -> Data:
     return Data(f"install-{events}-{end:%F}", partial(generate, events=events, end=end))
 
 
-def _builds(bench: Bench, install: Path) -> dict[tuple[str, str], Build]:
-    """The commits take turns on the same stores. Each figure is the median of the rounds."""
-    found: dict[tuple[str, str], list[Build]] = defaultdict(list)
-    for kind in (FIRST, NIGHTLY):
-        for number in range(bench.rounds):
+def _builds(bench: Bench, installs: list[Path]) -> list[dict[tuple[str, str], Build]]:
+    """The medians on each install. Commits and sizes take turns, since a machine's speed drifts."""
+    found: list[dict[tuple[str, str], list[Build]]] = [defaultdict(list) for _ in installs]
+    for kind, number in product((FIRST, NIGHTLY), range(bench.rounds)):
+        for install, builds in zip(installs, found, strict=True):
             end = extent(install)[0] if kind == FIRST else append_day(install)
             for checkout in bench.in_turn(number):
                 project = install.with_name(checkout.folder_name)
@@ -68,8 +70,8 @@ def _builds(bench: Bench, install: Path) -> dict[tuple[str, str], Build]:
                     shutil.rmtree(project, ignore_errors=True)
                     checkout.init(project, "--vodou", install)
                 name = f"{kind.split()[0].lower()}-{number + 1}"
-                found[kind, checkout.name].append(checkout.build(project, name, end))
-    return {key: _median(builds) for key, builds in found.items()}
+                builds[kind, checkout.name].append(checkout.build(project, name, end))
+    return [{key: _median(each) for key, each in builds.items()} for builds in found]
 
 
 def _median(builds: list[Build]) -> Build:
